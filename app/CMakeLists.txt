@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp)
+add_library(gpuduel_commands STATIC ${sources})
+add_library(gpuduel::commands ALIAS gpuduel_commands)
+target_include_directories(gpuduel_commands PUBLIC include PRIVATE .)
+target_link_libraries(gpuduel_commands PUBLIC gpuduel::common
+  PRIVATE gpuduel_internals CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_options(gpuduel_commands PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.
+
+add_executable(gpuduel_program main.cpp)
+set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
+target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands)

@@ -1,0 +1,64 @@
+# Compilers, and the flags that all of the project's own targets share.
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+if(GPUDUEL_CUDA AND NOT GPUDUEL_SANITIZE AND NOT CMAKE_CUDA_COMPILER)
+  find_program(GPUDUEL_NVCC nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
+  if(GPUDUEL_NVCC)
+    execute_process(COMMAND ${GPUDUEL_NVCC} --version OUTPUT_VARIABLE nvcc_version)
+    if(nvcc_version MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 12)
+      set(CMAKE_CUDA_COMPILER ${GPUDUEL_NVCC})
+    else()
+      message(WARNING "${GPUDUEL_NVCC} is older than CUDA 12 and has no C++20")
+    endif()
+  endif()
+endif()
+
+if(GPUDUEL_CUDA AND NOT GPUDUEL_SANITIZE AND CMAKE_CUDA_COMPILER)
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    # The cards that are here. With none, Hopper, and PTX that any card from sm_75 on compiles at start.
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+      OUTPUT_VARIABLE cards RESULT_VARIABLE no_cards ERROR_QUIET)
+    string(REPLACE "." "" cards "${cards}")
+    string(REGEX MATCHALL "[0-9]+" architectures "${cards}")
+    list(REMOVE_DUPLICATES architectures)
+    if(no_cards OR NOT architectures)
+      set(architectures 75-virtual 90-real)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to compile for")
+  endif()
+  # CMake before 3.25.2 does not know nvcc's C++20 flag.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  enable_language(CUDA)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  find_package(CUDAToolkit REQUIRED)
+  set(GPUDUEL_HAS_CUDA ON CACHE INTERNAL "")
+else()
+  message(STATUS "gpuduel: building without the CUDA backend")
+  set(GPUDUEL_HAS_CUDA OFF CACHE INTERNAL "")
+endif()
+
+# A designated initialiser that leaves members out is how this code takes defaults.
+set(warnings -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GPUDUEL_WERROR}>:-Werror>)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
+                    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GPUDUEL_WERROR}>>:-Werror=all-warnings>")
+
+if(GPUDUEL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)

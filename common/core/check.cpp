@@ -1,0 +1,36 @@
+#include <gpuduel/check.hpp>
+
+#include <gpuduel/reference.hpp>
+
+namespace gpuduel {
+
+Checker::Checker(const Algorithm& algorithm, std::any input)
+    : algorithm_(algorithm), input_(std::move(input)) {}
+
+Verdict Checker::check(const std::any& output, std::optional<Rule> declared) {
+  const Rule own_rule = algorithm_.rule ? algorithm_.rule(input_) : Rule::identical;
+  if ((own_rule != Rule::identical || declared.value_or(own_rule) != Rule::identical) && algorithm_.judge) {
+    const FloatMode plain_ieee(Subnormals::keep);
+    if (!judge_) judge_ = algorithm_.judge(input_);
+    if (*judge_) {
+      Verdict verdict = (*judge_)(output);
+      verdict.rule = own_rule == Rule::identical ? declared.value_or(own_rule) : own_rule;
+      return verdict;
+    }
+  }
+  if (!expected_.has_value()) expected_ = algorithm_.run_reference(input_);
+  return compare_outputs(algorithm_, expected_, output);
+}
+
+Verdict compare_outputs(const Algorithm& algorithm, const std::any& expected, const std::any& got) {
+  for (const OutputField& field : algorithm.outputs) {
+    if (field.diagnostic) continue;
+    const AnyArray nothing;
+    Verdict verdict = compare_identical(field.name, field.get(expected).value_or(nothing),
+                                        field.get(got).value_or(nothing), field.origin);
+    if (!verdict.ok()) return verdict;
+  }
+  return {};
+}
+
+}  // namespace gpuduel

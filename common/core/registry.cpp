@@ -1,0 +1,99 @@
+#include <gpuduel/registry.hpp>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <gpuduel/backend.hpp>
+#include <gpuduel/contract.hpp>
+
+#include "core/cpu_backend.hpp"
+
+namespace gpuduel {
+namespace {
+
+std::string key_of(const std::shared_ptr<const Algorithm>& algorithm) { return algorithm->name; }
+std::string key_of(const BackendInfo& backend) { return backend.name; }
+std::string key_of(const Variant& variant) { return variant.id(); }
+
+template <class Item>
+const Item* find_item(const std::vector<Item>& items, std::string_view key) {
+  const auto found = std::ranges::find_if(items, [&](const Item& item) { return key_of(item) == key; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+template <class Item>
+const Item& item_named(const std::vector<Item>& items, std::string_view key, std::string_view missing) {
+  if (const Item* item = find_item(items, key)) return *item;
+  std::vector<std::string> keys;
+  keys.reserve(items.size());
+  for (const Item& item : items) keys.push_back(key_of(item));
+  throw InputError(fmt::format("{} '{}'; choose from {}", missing, key, fmt::join(keys, ", ")));
+}
+
+template <class Item>
+void require_new(const std::vector<Item>& items, std::string_view key) {
+  if (find_item(items, key) != nullptr) throw std::logic_error(fmt::format("'{}' is registered twice", key));
+}
+
+}  // namespace
+
+Registry::Registry() { add(cpu_backend()); }
+
+void Registry::add(Algorithm algorithm) {
+  require_new(algorithms_, algorithm.name);
+  if (algorithm.inputs.empty() || algorithm.outputs.empty() || algorithm.patterns.empty() ||
+      !algorithm.reference || !algorithm.work) {
+    throw std::logic_error(algorithm.name +
+                           " needs inputs, outputs, patterns, a reference and its least work");
+  }
+  algorithms_.push_back(std::make_shared<const Algorithm>(std::move(algorithm)));
+  add(reference_variant(algorithms_.back()));
+}
+
+void Registry::add(BackendInfo backend) {
+  require_new(backends_, backend.name);
+  backends_.push_back(std::move(backend));
+}
+
+void Registry::add(Variant variant) {
+  require_new(variants(variant.algorithm), variant.id());
+  std::ignore = backend(variant.backend);
+  variants_.push_back(std::move(variant));
+}
+
+const std::shared_ptr<const Algorithm>& Registry::algorithm(std::string_view name) const {
+  return item_named(algorithms_, name, "there is no algorithm");
+}
+
+const BackendInfo& Registry::backend(std::string_view name) const {
+  return item_named(backends_, name, "there is no backend");
+}
+
+std::vector<Variant> Registry::variants(std::string_view algorithm) const {
+  const std::string& name = this->algorithm(algorithm)->name;
+  std::vector<Variant> found;
+  for (const BackendInfo& backend : backends_) {
+    for (const Variant& variant : variants_) {
+      if (variant.algorithm == name && variant.backend == backend.name) found.push_back(variant);
+    }
+  }
+  return found;
+}
+
+Variant Registry::variant(std::string_view algorithm, std::string_view id) const {
+  const std::vector<Variant> all = variants(algorithm);
+  if (const Variant* tuned = find_item(all, fmt::format("{}/tuned", id))) return *tuned;
+  if (const auto first = std::ranges::find(all, id, &Variant::backend); first != all.end()) return *first;
+  return item_named(all, id, fmt::format("{} has no variant", algorithm));
+}
+
+Backend Registry::open(std::string_view backend) const { return open(backend, {}); }
+
+Backend Registry::open(std::string_view backend, const OpenOptions& options) const {
+  const BackendInfo& info = this->backend(backend);
+  return {*this, info.name, info.open(options)};
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,49 @@
+#include "core/replay.hpp"
+
+namespace gpuduel {
+namespace {
+
+std::string quote(const std::string& word) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=_^";
+  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+std::vector<std::string> arguments_of(const Settings& options) {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : options) {
+    words.push_back("--" + name);
+    if (value != "true") words.push_back(value);
+  }
+  return words;
+}
+
+std::vector<std::string> arguments_of(const Case& generated) {
+  Settings all = generated.options;
+  all["size"] = generated.size;
+  all.try_emplace("seed", std::to_string(generated.seed));
+  if (!generated.pattern.empty()) all["pattern"] = generated.pattern;
+  if (generated.type != ElementType::f32) all["type"] = name_of(generated.type);
+  return arguments_of(all);
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string command;
+  for (const std::string& word : words) command += (command.empty() ? "" : " ") + quote(word);
+  return command;
+}
+
+std::string replay_command(const std::string& algorithm, const std::vector<std::string>& arguments,
+                           const std::string& variant) {
+  std::vector<std::string> words{"gpuduel", "compare", algorithm};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  words.insert(words.end(), {"--on", variant});
+  return shell_command(words);
+}
+
+}  // namespace gpuduel

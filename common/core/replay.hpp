@@ -1,0 +1,20 @@
+// Commands that reproduce a comparison.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <gpuduel/contract.hpp>
+
+namespace gpuduel {
+
+std::vector<std::string> arguments_of(const Settings& options);
+std::vector<std::string> arguments_of(const Case& generated);
+
+/// Quoted for a POSIX shell.
+std::string shell_command(const std::vector<std::string>& words);
+
+std::string replay_command(const std::string& algorithm, const std::vector<std::string>& arguments,
+                           const std::string& variant);
+
+}  // namespace gpuduel

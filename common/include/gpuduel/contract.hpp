@@ -1,0 +1,176 @@
+// An algorithm is a struct with a `name`, an `Input`, an `Output` and a static `contract()`.
+#pragma once
+
+#include <any>
+#include <functional>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <gpuduel/array.hpp>
+#include <gpuduel/error.hpp>
+#include <gpuduel/fields.hpp>
+#include <gpuduel/generate.hpp>
+#include <gpuduel/option.hpp>
+#include <gpuduel/picture.hpp>
+#include <gpuduel/verdict.hpp>
+
+namespace gpuduel {
+
+/// A generated input, in the words of the command line, so that any case can be replayed.
+struct Case {
+  std::string size;
+  /// Empty means the algorithm's first pattern.
+  std::string pattern;
+  ElementType type = ElementType::f32;
+  Settings options;
+  std::uint64_t seed = 1;
+};
+
+struct Presets {
+  /// Small enough for software devices. Its size is also the default of `run`.
+  Case quick;
+  /// Fills a GPU.
+  Case full;
+  std::optional<Case> headline;
+  std::vector<std::string> headline_variants;
+};
+
+/// The conformance suite tries each type and each of `options` on every size and every pattern.
+struct TestPlan {
+  std::vector<std::string> sizes;
+  std::vector<Settings> options;
+  /// Further cases, run as they are.
+  std::vector<Case> cases;
+  /// Cases that are too slow for software devices.
+  std::vector<Case> large_cases;
+};
+
+/// The least that any method must do. Shares of a ceiling count this, never a variant's own traffic.
+struct Work {
+  double bytes_read = 0;
+  double bytes_written = 0;
+  double operations = 0;
+  /// What the plain reference does, where that is much more than `operations`.
+  double reference_operations = 0;
+};
+
+/// The part of a contract that is plain data.
+struct Description {
+  std::string summary;
+  /// The equality rule in a few words, for `list`.
+  std::string equality = "identical";
+  /// What `--size` means.
+  std::string size_help = "N: the number of values";
+  std::vector<InputField> inputs;
+  std::vector<Option> options;
+  std::vector<OutputField> outputs;
+  std::vector<std::string> patterns = value_patterns();
+  Presets presets;
+  TestPlan tests;
+};
+
+template <class Input, class Output>
+struct Behaviour {
+  using Judge = std::function<Verdict(const Output&)>;
+
+  /// Fills the arrays of an input whose options are set.
+  std::function<void(Input&, const Recipe&)> generate;
+  /// Optional. Throws InputError.
+  std::function<void(const Input&)> validate;
+  /// Plain loops, run with subnormals flushed.
+  std::function<Output(const Input&)> reference;
+  std::function<Work(const Input&)> work;
+
+  /// Optional; without it the rule is `identical`.
+  std::function<Rule(const Input&)> rule;
+  /// Optional. Does the costly part of a `within-bound` or `consistent` check once, and returns the rest.
+  /// Returns an empty judge for an input on which only identical results are right.
+  std::function<Judge(const Input&)> judge;
+  /// Optional. Checks a part of an output, for inputs on which the whole reference would take minutes.
+  std::function<Verdict(const Input&, const Output&)> check_part;
+
+  /// Optional. What `-o FILE.png` draws.
+  std::function<Picture(const Input&, const Output&)> picture;
+  /// Optional. What `run` prints in place of the list of outputs.
+  std::function<std::string(const Input&, const Output&)> summarise;
+  /// Optional. Reasons not to trust this output.
+  std::function<std::vector<std::string>(const Input&, const Output&)> warnings;
+};
+
+/// A contract with its types erased: what registries, commands and the conformance suite work with.
+struct Algorithm : Description, Behaviour<std::any, std::any> {
+  std::string name;
+  /// An Input with default options and empty arrays.
+  std::any default_input;
+
+  /// Whether the first input may be f32, i32 or u32.
+  bool takes_types() const { return !inputs.front().type; }
+
+  /// The default input with these options set. Throws InputError for an unknown or bad one.
+  std::any input_with(const Settings& settings) const;
+  Settings settings_of(const std::any& input) const;
+
+  /// Generates and validates.
+  std::any make_input(const Case& wanted) const;
+
+  /// Checks the arrays' forms and types, then calls `validate`.
+  void require_valid(const std::any& input) const;
+
+  /// Calls `reference` in the float mode of the GPUs.
+  std::any run_reference(const std::any& input) const;
+
+  /// The input with its arrays reduced to their types and shapes.
+  std::any without_values(std::any input) const;
+};
+
+namespace detail {
+
+template <class Input, class Result>
+std::function<Result(const std::any&)> erase(const std::function<Result(const Input&)>& typed) {
+  if (!typed) return {};
+  return [typed](const std::any& input) { return typed(std::any_cast<const Input&>(input)); };
+}
+
+template <class Input, class Output, class Result>
+std::function<Result(const std::any&, const std::any&)> erase(
+    const std::function<Result(const Input&, const Output&)>& typed) {
+  if (!typed) return {};
+  return [typed](const std::any& input, const std::any& output) {
+    return typed(std::any_cast<const Input&>(input), std::any_cast<const Output&>(output));
+  };
+}
+
+}  // namespace detail
+
+template <class A>
+using BehaviourOf = Behaviour<typename A::Input, typename A::Output>;
+
+template <class A>
+using Judge = typename BehaviourOf<A>::Judge;
+
+/// Builds what `A::contract()` returns.
+template <class A>
+Algorithm define(Description description, const BehaviourOf<A>& typed) {
+  using detail::erase;
+  Algorithm algorithm{std::move(description), {}, std::string(A::name), typename A::Input{}};
+  algorithm.generate = [generate = typed.generate](std::any& input, const Recipe& recipe) {
+    generate(std::any_cast<typename A::Input&>(input), recipe);
+  };
+  algorithm.validate = erase(typed.validate);
+  algorithm.reference = erase(typed.reference);
+  algorithm.work = erase(typed.work);
+  algorithm.rule = erase(typed.rule);
+  if (typed.judge) {
+    algorithm.judge = [judge = erase(typed.judge)](const std::any& input) { return erase(judge(input)); };
+  }
+  algorithm.check_part = erase(typed.check_part);
+  algorithm.picture = erase(typed.picture);
+  algorithm.summarise = erase(typed.summarise);
+  algorithm.warnings = erase(typed.warnings);
+  return algorithm;
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,78 @@
+// Names for the members of an algorithm's Input and Output, so that commands can read and write them.
+#pragma once
+
+#include <any>
+#include <functional>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <gpuduel/array.hpp>
+#include <gpuduel/files.hpp>
+#include <gpuduel/verdict.hpp>
+
+namespace gpuduel {
+
+struct InputTraits {
+  Form form = Form::list;
+  /// For a table, how many columns it must have; 0 means any number.
+  Index columns = 0;
+  /// Refuses NaN and infinities, naming the row.
+  bool finite = false;
+  /// If not empty, the input is optional and is given as `--NAME FILE`, with this help text.
+  std::string option_help;
+};
+
+struct InputField : InputTraits {
+  std::string name;
+  /// Unset for an AnyArray member, which takes f32, i32 and u32.
+  std::optional<ElementType> type;
+  std::function<AnyArray(const std::any& input)> get;
+  std::function<void(std::any& input, const AnyArray& array)> set;
+};
+
+template <class Input, class Member>
+InputField input(std::string name, Member Input::* member, InputTraits traits = {}) {
+  std::optional<ElementType> type;
+  if constexpr (!std::is_same_v<Member, AnyArray>) type = element_type_of<typename Member::value_type>;
+  return {
+      std::move(traits), std::move(name), type,
+      [member](const std::any& from) -> AnyArray { return std::any_cast<const Input&>(from).*member; },
+      [member](std::any& to, const AnyArray& array) { std::any_cast<Input&>(to).*member = Member(array); }};
+}
+
+struct OutputTraits {
+  Origin origin = Origin::computed;
+  /// The first row is the lowest y, so a picture shows it at the bottom.
+  bool y_upwards = false;
+  /// Tells how a variant worked, such as its number of passes. Variants may differ in it.
+  bool diagnostic = false;
+};
+
+struct OutputField : OutputTraits {
+  std::string name;
+  /// A number comes back with shape {}, and an unset std::optional member as nothing.
+  std::function<std::optional<AnyArray>(const std::any& output)> get;
+};
+
+namespace detail {
+
+inline std::optional<AnyArray> to_array(const AnyArray& array) { return array; }
+inline std::optional<AnyArray> to_array(const Scalar& number) { return AnyArray::from_scalar(number); }
+
+template <class T>
+std::optional<AnyArray> to_array(const std::optional<T>& member) {
+  return member ? to_array(*member) : std::nullopt;
+}
+
+}  // namespace detail
+
+template <class Output, class Member>
+OutputField output(std::string name, Member Output::* member, OutputTraits traits = {}) {
+  return {traits, std::move(name), [member](const std::any& from) {
+            return detail::to_array(std::any_cast<const Output&>(from).*member);
+          }};
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <gpuduel/job.hpp>
+
+namespace gpuduel {
+
+struct Algorithm;
+struct OpenOptions;
+class Backend;
+class Device;
+
+struct BackendInfo {
+  std::string name;
+  std::string summary;
+  /// Throws DeviceError, saying what is missing and how to get it.
+  std::function<std::shared_ptr<Device>(const OpenOptions&)> open;
+  /// The backend that a comparison replaces with this one when it has no device.
+  std::string stands_in_for;
+  /// Other people's libraries: they may decline any input, and their bits need not repeat.
+  bool is_peer = false;
+};
+
+/// The algorithms, backends and variants that a program knows. Nothing registers itself.
+class Registry {
+ public:
+  /// Starts with the `cpu` backend.
+  Registry();
+
+  /// Also adds the algorithm's `cpu/reference` variant.
+  void add(Algorithm algorithm);
+  void add(BackendInfo backend);
+  void add(Variant variant);
+
+  const std::vector<std::shared_ptr<const Algorithm>>& algorithms() const { return algorithms_; }
+  const std::vector<BackendInfo>& backends() const { return backends_; }
+
+  // Each of these throws InputError for an unknown name, listing the known ones.
+  const std::shared_ptr<const Algorithm>& algorithm(std::string_view name) const;
+  const BackendInfo& backend(std::string_view name) const;
+
+  /// By an id such as "gl/textbook". A backend's name alone means its `tuned` variant, or else its first.
+  Variant variant(std::string_view algorithm, std::string_view id) const;
+
+  /// In the order of the backends.
+  std::vector<Variant> variants(std::string_view algorithm) const;
+
+  Backend open(std::string_view backend) const;
+  Backend open(std::string_view backend, const OpenOptions& options) const;
+
+ private:
+  std::vector<std::shared_ptr<const Algorithm>> algorithms_;
+  std::vector<BackendInfo> backends_;
+  std::vector<Variant> variants_;
+};
+
+}  // namespace gpuduel

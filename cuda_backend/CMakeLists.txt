@@ -1,0 +1,19 @@
+# These files are compiled for the GPU and, unchanged, for the simulator.
+file(GLOB portable_sources CONFIGURE_DEPENDS runtime/allocation.cu runtime/workspace.cpp parts/*.cu)
+
+if(GPUDUEL_HAS_CUDA)
+  add_library(gpuduel_cuda STATIC ${portable_sources} runtime/gpu.cpp runtime/probes.cu)
+  add_library(gpuduel::cuda ALIAS gpuduel_cuda)
+  gpuduel_add_algorithms(gpuduel_cuda "gpuduel::cuda::inline real" algorithms/NAME.cu)
+  target_include_directories(gpuduel_cuda PUBLIC include PRIVATE .)
+  target_link_libraries(gpuduel_cuda PUBLIC gpuduel::common CUDA::cudart_static PRIVATE gpuduel_internals)
+  # Flush subnormals and fuse only where fmaf says so, as the contracts do.
+  target_compile_options(gpuduel_cuda PUBLIC
+    "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
+
+  file(GLOB peer_support CONFIGURE_DEPENDS peers/support/*.cpp)
+  add_library(gpuduel_peers STATIC ${peer_support})
+  gpuduel_add_algorithms(gpuduel_peers gpuduel::peer peers/NAME.cu)
+  target_include_directories(gpuduel_peers PRIVATE .)
+  target_link_libraries(gpuduel_peers PRIVATE gpuduel::cuda gpuduel_internals ${CMAKE_DL_LIBS})
+endif()

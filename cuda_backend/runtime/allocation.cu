@@ -1,0 +1,71 @@
+#include <gpuduel/cuda.cuh>
+
+#include <algorithm>
+#include <string>
+
+namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace {
+
+__global__ void poison_words(Span<std::uint32_t> words) {
+  for (Index i = thread_index(); i < words.size; i += thread_count()) words[i] = poison_word;
+}
+
+}  // namespace
+
+void check(cudaError_t status, std::string_view call) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would be blamed too.
+  throw DeviceError("CUDA: " + std::string(call) + " failed: " + cudaGetErrorString(status));
+}
+
+Allocation::Allocation(ArrayInfo array, cudaStream_t stream)
+    : DeviceArray(std::move(array)),
+      stream_(stream),
+      rows_(info().shape.size() == 2 ? info().shape.front() : 1),
+      row_bytes_(element_count(info().shape) / std::max<Index>(rows_, 1) * size_of(info().type)),
+      pitch_bytes_(round_up(row_bytes_, Index{4} * info().packing.channels)) {
+  if (info().packing.planes != 1) throw std::logic_error("CUDA buffers have no planes");
+  if (device_bytes() == 0) return;
+  check(cudaMalloc(&data_, device_bytes()),
+        "cudaMalloc of " + std::to_string(device_bytes()) + " bytes for '" + info().name + "'");
+}
+
+Allocation::~Allocation() { cudaFree(data_); }
+
+void Allocation::transfer(void* to, Index to_pitch, const void* from, Index from_pitch,
+                          cudaMemcpyKind direction) const {
+  if (device_bytes() == 0) return;
+  if (rows_ == 1 || row_bytes_ == pitch_bytes_) {
+    check(cudaMemcpyAsync(to, from, rows_ * row_bytes_, direction, stream_), "cudaMemcpyAsync");
+  } else {
+    check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes_, rows_, direction, stream_),
+          "cudaMemcpy2DAsync");
+  }
+  check(cudaStreamSynchronize(stream_), "the transfer of '" + info().name + "'");
+}
+
+void Allocation::upload(const AnyArray& values) {
+  require_fit(values);
+  transfer(data_, pitch_bytes_, values.bytes().data(), row_bytes_, cudaMemcpyHostToDevice);
+}
+
+AnyArray Allocation::download() const {
+  return with_element_type(info().type, [&]<class T>(T) {
+    std::vector<T> values(element_count(info().shape));
+    transfer(values.data(), row_bytes_, data_, pitch_bytes_, cudaMemcpyDeviceToHost);
+    return AnyArray(info().shape, std::move(values));
+  });
+}
+
+void Allocation::poison() {
+  const Span<std::uint32_t> words{static_cast<std::uint32_t*>(data_), device_bytes() / 4};
+  const Index blocks = std::min<Index>(ceil_div(words.size, 256 * 64), 4096);
+  Workspace({.stream = stream_}).launch<poison_words>({.blocks = blocks, .threads = 256}, words);
+}
+
+void Allocation::copy_from(const DeviceArray& source) {
+  const auto& from = dynamic_cast<const Allocation&>(source);
+  transfer(data_, pitch_bytes_, from.data_, from.pitch_bytes_, cudaMemcpyDeviceToDevice);
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

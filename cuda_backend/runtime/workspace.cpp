@@ -1,0 +1,79 @@
+#include <gpuduel/cuda/workspace.hpp>
+
+#include <algorithm>
+
+namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace {
+
+/// An extent that does not fit becomes one that the launch refuses, rather than a smaller one.
+dim3 to_dim3(const Extent& extent) {
+  const auto side = [](Index size) {
+    return std::in_range<unsigned>(size) ? static_cast<unsigned>(size) : 0U;
+  };
+  return {side(extent.x), side(extent.y), side(extent.z)};
+}
+
+}  // namespace
+
+std::string detail::name_in_signature(std::string_view signature) {
+  constexpr std::string_view marker = "kernel = ";
+  signature.remove_prefix(signature.find(marker) + marker.size());
+  std::string name;
+  for (const char letter : signature.substr(0, signature.find_first_of(";]"))) {
+    if (letter == ':') {
+      name.erase(name.find_last_of("<, ", name.ends_with('>') ? name.rfind('<') - 1 : name.size()) + 1);
+    } else if (letter != '&') {
+      name += letter;
+    }
+  }
+  return name;
+}
+
+std::shared_ptr<Allocation> Workspace::allocate(ArrayInfo info) {
+  require_preparing("allocate");
+  auto memory = std::make_shared<Allocation>(std::move(info), stream());
+  track(memory);
+  return memory;
+}
+
+void Workspace::copy_bytes(void* to, const void* from, Index count, cudaMemcpyKind direction) {
+  if (count == 0) return;
+  check(cudaMemcpyAsync(to, from, count, direction, stream()), "cudaMemcpyAsync");
+  if (direction == cudaMemcpyDeviceToHost) finish();
+}
+
+cudaError_t Workspace::enqueue(const void* kernel, const Launch& launch, void** arguments) const {
+  constexpr Index granted_without_asking = Index{32} * 1024;  // 48 KB, less room for static shared memory.
+  if (launch.shared_bytes > granted_without_asking) {
+    const cudaError_t status = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                    static_cast<int>(launch.shared_bytes));
+    if (status != cudaSuccess) return status;
+  }
+  return cudaLaunchKernel(kernel, to_dim3(launch.blocks), to_dim3(launch.threads), arguments,
+                          launch.shared_bytes, stream());
+}
+
+Dispatch Workspace::describe(std::string_view name, const Launch& launch,
+                             const std::vector<const void*>& written) const {
+  Dispatch dispatch{.program = name,
+                    .extent = {launch.blocks.x * launch.threads.x, launch.blocks.y * launch.threads.y,
+                               launch.blocks.z * launch.threads.z}};
+  for (const std::shared_ptr<DeviceArray>& array : arrays()) {
+    const auto* const begin = static_cast<const std::byte*>(dynamic_cast<const Allocation&>(*array).data());
+    const auto is_inside = [&](const void* address) {
+      return std::less_equal<const void*>()(begin, address) &&
+             std::less<const void*>()(address, begin + array->device_bytes());
+    };
+    if (std::ranges::any_of(written, is_inside)) dispatch.written.push_back(array.get());
+  }
+  return dispatch;
+}
+
+void Workspace::library_call(std::string_view name, cudaError_t status) {
+  check(status, name);
+  dispatched([&] { return Dispatch{.program = name}; });
+}
+
+void Workspace::finish() { check(cudaStreamSynchronize(stream()), "a kernel"); }
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

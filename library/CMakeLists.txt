@@ -1,0 +1,14 @@
+gpuduel_algorithm_files(headers "${PROJECT_SOURCE_DIR}/common/include/gpuduel/algorithms/NAME.hpp")
+list(TRANSFORM headers REPLACE ".*/(.+)" "#include <gpuduel/algorithms/\\1>")
+list(JOIN headers "\n" includes)
+file(CONFIGURE OUTPUT include/gpuduel/algorithms.hpp CONTENT "#pragma once\n\n${includes}\n")
+
+add_library(gpuduel STATIC builtin.cpp)
+add_library(gpuduel::gpuduel ALIAS gpuduel)
+target_include_directories(gpuduel PUBLIC include "${CMAKE_CURRENT_BINARY_DIR}/include"
+  PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(gpuduel PUBLIC gpuduel::common PRIVATE gpuduel::gl)
+if(GPUDUEL_HAS_CUDA)
+  target_link_libraries(gpuduel PRIVATE gpuduel::cuda gpuduel_peers)
+endif()
+target_compile_definitions(gpuduel PRIVATE GPUDUEL_HAS_CUDA=$<BOOL:${GPUDUEL_HAS_CUDA}>)

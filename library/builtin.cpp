@@ -1,0 +1,41 @@
+#include <gpuduel/gpuduel.hpp>
+
+#include "common/core/builtin.hpp"
+#include "cuda_backend/runtime/backend.hpp"
+#include "gl_backend/runtime/backend.hpp"
+
+namespace gpuduel {
+namespace {
+
+std::shared_ptr<Device> open_cuda([[maybe_unused]] const OpenOptions& options) {
+#if GPUDUEL_HAS_CUDA
+  return cuda::real::open_gpu(options);
+#else
+  throw DeviceError("CUDA was not built; install the CUDA Toolkit 12 or later and build again");
+#endif
+}
+
+}  // namespace
+
+Registry builtin_registry() {
+  Registry registry;
+  registry.add(
+      BackendInfo{.name = "gl", .summary = "fragment shaders, OpenGL 4.1", .open = gl::open_context});
+  registry.add(BackendInfo{.name = "cuda", .summary = "CUDA kernels", .open = open_cuda});
+  registry.add(
+      BackendInfo{.name = "peer", .summary = "NVIDIA's libraries", .open = open_cuda, .is_peer = true});
+
+  add_algorithms(registry);
+  gl::add_algorithms(registry);
+#if GPUDUEL_HAS_CUDA
+  cuda::real::add_algorithms(registry);
+  peer::add_algorithms(registry);
+#endif
+  return registry;
+}
+
+Backend open(std::string_view backend, const OpenOptions& options) {
+  return builtin_registry().open(backend, options);
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,132 @@
+#include <gpuduel/conformance.hpp>
+
+#include <fmt/format.h>
+
+#include <gpuduel/check.hpp>
+
+#include "core/replay.hpp"
+
+namespace gpuduel::testing {
+namespace {
+
+constexpr std::size_t most_failures = 3;
+
+/// Up to this size every pattern meets every size. Beyond it, and for other options, patterns take turns.
+constexpr Index fully_crossed_size = 2200;
+
+constexpr Index largest_small_size = 20'000;
+constexpr std::size_t small_stride = 7;
+
+Index length_of(const std::string& size) { return element_count(parse_size(size)); }
+
+std::vector<Case> ordinary_cases(const Algorithm& algorithm) {
+  using enum ElementType;
+  const std::vector<ElementType> types =
+      algorithm.takes_types() ? std::vector{f32, i32, u32} : std::vector{f32};
+  const std::vector<Settings> option_sets =
+      algorithm.tests.options.empty() ? std::vector<Settings>(1) : algorithm.tests.options;
+  const std::vector<std::string>& patterns = algorithm.patterns;
+  const std::vector<std::string>& sizes = algorithm.tests.sizes;
+
+  std::vector<Case> cases;
+  std::size_t round = 0;
+  for (const ElementType type : types) {
+    for (const Settings& options : option_sets) {
+      const auto add = [&](const std::string& size, const std::string& pattern) {
+        cases.push_back({.size = size,
+                         .pattern = pattern,
+                         .type = type,
+                         .options = options,
+                         .seed = 2 * cases.size() + 1});
+      };
+      for (std::size_t turn = 0; !sizes.empty() && turn < std::max(sizes.size(), patterns.size()); ++turn) {
+        const std::string& size = sizes[turn % sizes.size()];
+        if (round == 0 && length_of(size) <= fully_crossed_size) {
+          for (const std::string& pattern : patterns) add(size, pattern);
+        } else {
+          add(size, patterns[(turn + round) % patterns.size()]);
+        }
+      }
+      ++round;
+    }
+  }
+  cases.insert(cases.end(), algorithm.tests.cases.begin(), algorithm.tests.cases.end());
+  return cases;
+}
+
+std::vector<Case> sample_of(const std::vector<Case>& cases) {
+  std::vector<Case> sample;
+  std::size_t seen = 0;
+  for (const Case& candidate : cases) {
+    if (length_of(candidate.size) <= largest_small_size && seen++ % small_stride == 0)
+      sample.push_back(candidate);
+  }
+  return sample;
+}
+
+/// Takes one job through one case. `current` follows the input in hand, for the replay command.
+std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend& backend,
+                                      const Variant& variant, bool must_repeat, Case& current) {
+  const Device::Scope scope(backend.device());
+  std::any input = algorithm.make_input(current);
+  Run run = backend.prepare(algorithm.name, input, variant.name);
+  std::any output;
+  for (const bool is_second : {false, true}) {
+    if (is_second) {
+      ++current.seed;
+      input = algorithm.make_input(current);
+    }
+    run.upload(input);
+    run.poison();
+    run.compute();
+    output = run.download();
+    const Verdict verdict = Checker(algorithm, input).check(output, variant.rule);
+    if (!verdict.ok()) return (is_second ? "on the job's second input, " : "") + verdict.describe();
+  }
+
+  run.compute();
+  const std::any again = run.download();
+  const Verdict repeat = must_repeat ? compare_outputs(algorithm, output, again)
+                                     : Checker(algorithm, input).check(again, variant.rule);
+  if (!repeat.ok()) return "computing again does not repeat the result: " + repeat.describe();
+  return {};
+}
+
+}  // namespace
+
+std::vector<Case> conformance_cases(const Algorithm& algorithm, Sizes sizes) {
+  if (sizes == Sizes::large) return algorithm.tests.large_cases;
+  const std::vector<Case> cases = ordinary_cases(algorithm);
+  return sizes == Sizes::small ? sample_of(cases) : cases;
+}
+
+Conformance check_conformance(const Registry& registry, const Backend& backend, const Variant& variant,
+                              const std::vector<Case>& cases) {
+  const Algorithm& algorithm = *registry.algorithm(variant.algorithm);
+  const bool is_peer = registry.backend(variant.backend).is_peer;
+  Conformance result;
+  for (Case current : cases) {
+    std::optional<std::string> fault;
+    try {
+      fault = find_fault(algorithm, backend, variant, !is_peer, current);
+    } catch (const Unsupported& refusal) {
+      if (is_peer) {
+        ++result.declined;
+        continue;
+      }
+      fault = fmt::format("declined a valid input: {}", refusal.what());
+    } catch (const std::exception& error) {
+      fault = error.what();
+    }
+    if (!fault) {
+      ++result.passed;
+      continue;
+    }
+    result.failures.push_back(fmt::format(
+        "{}\n  replay: {}", *fault, replay_command(algorithm.name, arguments_of(current), variant.id())));
+    if (result.failures.size() == most_failures) break;
+  }
+  return result;
+}
+
+}  // namespace gpuduel::testing
