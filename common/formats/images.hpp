@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/source.hpp"
+
+namespace gpuduel::formats {
+
+inline constexpr std::string_view png_magic = "\x89PNG";
+
+/// An i32 grid of the stored samples, or of their luma when the image has colour.
+AnyArray decode_png(std::string_view bytes, const Source& source);
+
+bool is_pgm(std::string_view bytes);
+
+/// An i32 grid of the stored samples.
+AnyArray decode_pgm(std::string_view bytes, const Source& source);
+
+}  // namespace gpuduel::formats

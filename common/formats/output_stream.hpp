@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gpuduel::formats {
+
+/// A file that takes its name only on commit(). Devices and pipes, which cannot be replaced, are written
+/// directly. Every failure is an InputError.
+class OutputStream {
+ public:
+  explicit OutputStream(std::string path);
+  OutputStream(const OutputStream&) = delete;
+  OutputStream& operator=(const OutputStream&) = delete;
+  ~OutputStream();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void open_draft();
+
+  std::string path_;
+  std::string target_;  ///< The path with its links followed. Empty when writing directly.
+  std::string draft_;   ///< The temporary name, once the file has one.
+  int descriptor_ = -1;
+};
+
+}  // namespace gpuduel::formats

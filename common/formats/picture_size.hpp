@@ -1,0 +1,10 @@
+#pragma once
+
+#include <gpuduel/array.hpp>
+
+namespace gpuduel::formats {
+
+/// Throws InputError for a picture with no pixels, or with more than image viewers open.
+void require_picture_size(Index width, Index height);
+
+}  // namespace gpuduel::formats

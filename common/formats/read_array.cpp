@@ -1,0 +1,58 @@
+#include <new>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "formats/columns.hpp"
+#include "formats/conversion.hpp"
+#include "formats/images.hpp"
+#include "formats/loaded_array.hpp"
+#include "formats/npy.hpp"
+
+namespace gpuduel {
+namespace formats {
+namespace {
+
+AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
+  const Form form = source.options().form;
+  if (form == Form::list) return array.reshaped({array.size()});
+  if (form == Form::natural || array.rank() == 2) return array;
+  if (array.rank() > 2) {
+    source.fail(fmt::format("its size is {}, but two dimensions are needed", fmt::join(array.shape(), "x")));
+  }
+  return array.reshaped(form == Form::grid ? Shape{1, array.size()} : Shape{array.size(), 1});
+}
+
+LoadedArray load(const std::string& path, const Source& source) {
+  std::string bytes = read_bytes(path, source);
+  AnyArray stored;
+  if (bytes.starts_with(npy_magic)) {
+    stored = decode_npy(bytes, source);
+  } else if (bytes.starts_with(png_magic)) {
+    stored = decode_png(bytes, source);
+  } else if (is_pgm(bytes)) {
+    stored = decode_pgm(bytes, source);
+  } else {
+    source.fail("is not a PNG, PGM or .npy file");
+  }
+  std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
+  return {.array = in_wanted_form(convert(select_columns(stored, source), source), source)};
+}
+
+}  // namespace
+}  // namespace formats
+
+LoadedArray load_array(const std::string& path, const ReadOptions& options) {
+  const formats::Source source(path, options);
+  try {
+    return formats::load(path, source);
+  } catch (const std::bad_alloc&) {
+    source.fail("there is not enough memory to read it");
+  }
+}
+
+AnyArray read_array(const std::string& path, const ReadOptions& options) {
+  return load_array(path, options).array;
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,98 @@
+#include "formats/source.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <gpuduel/error.hpp>
+
+namespace gpuduel::formats {
+namespace {
+
+double host_memory() {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+void require_memory(double bytes, std::string_view what, const Source& source) {
+  if (bytes <= host_memory()) return;
+  source.fail(fmt::format("{} would take {:.1f} GB, and this computer has {:.1f} GB of memory", what,
+                          bytes / 1e9, host_memory() / 1e9));
+}
+
+[[noreturn]] void fail_to_read(const Source& source) {
+  source.fail("cannot be read: " + std::generic_category().message(errno));
+}
+
+struct FileCloser {
+  void operator()(std::FILE* file) const {
+    if (file != stdin) std::fclose(file);
+  }
+};
+
+}  // namespace
+
+void Source::fail(std::string_view problem) const { throw InputError(fmt::format("{}: {}", name_, problem)); }
+
+void Source::fail(Index line, std::string_view problem) const {
+  throw InputError(fmt::format("{}, line {}: {}", name_, line, problem));
+}
+
+void Source::note(std::string_view remark) const {
+  if (options_.on_note) options_.on_note(fmt::format("{}: {}", name_, remark));
+}
+
+void Source::note(Index line, std::string_view remark) const {
+  if (options_.on_note) options_.on_note(fmt::format("{}, line {}: {}", name_, line, remark));
+}
+
+Index Source::claimed_count(const Shape& shape) const {
+  const std::string size = fmt::format("the size {}", fmt::join(shape, "x"));
+  Index count = 0;
+  try {
+    count = element_count(shape);
+  } catch (const InputError& error) {
+    fail(fmt::format("its header claims {}: {}", size, error.what()));
+  }
+  require_memory(static_cast<double>(count) * sizeof(float), size, *this);
+  return count;
+}
+
+std::string read_bytes(const std::string& path, const Source& source) {
+  const std::unique_ptr<std::FILE, FileCloser> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0) fail_to_read(source);
+  // A device such as /dev/zero never ends.
+  if (S_ISCHR(status.st_mode) && isatty(fileno(file.get())) == 0) source.fail("holds no data to read");
+
+  // A regular file takes one read. A pipe does not tell its size, so the room doubles until it ends.
+  std::string bytes;
+  std::size_t filled = 0;
+  std::size_t room = std::max<std::size_t>(S_ISREG(status.st_mode) ? status.st_size + 1 : 0, 4096);
+  for (; filled == bytes.size(); room *= 2) {
+    require_memory(static_cast<double>(room), "reading it", source);
+    bytes.resize(room);
+    filled += std::fread(bytes.data() + filled, 1, room - filled, file.get());
+  }
+  if (std::ferror(file.get()) != 0) fail_to_read(source);
+  if (filled == 0) source.fail("the file is empty");
+  bytes.resize(filled);
+  return bytes;
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 40);
+  while (length < text.size() && length < 44 && (text[length] & 0xC0) == 0x80) ++length;  // Whole characters.
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  return fmt::format("\"{}{}\"", shown, length < text.size() ? "..." : "");
+}
+
+}  // namespace gpuduel::formats

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <gpuduel/files.hpp>
+
+namespace gpuduel::formats {
+
+/// A file that is being read: what the caller asked for, and how to tell them about it.
+class Source {
+ public:
+  Source(const std::string& path, const ReadOptions& options)
+      : name_(path == "-" ? "standard input" : path), options_(options) {}
+
+  const ReadOptions& options() const { return options_; }
+
+  [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail(Index line, std::string_view problem) const;
+  void note(std::string_view remark) const;
+  void note(Index line, std::string_view remark) const;
+
+  /// The number of values that a header claims. Fails past max_elements or the memory of this computer.
+  Index claimed_count(const Shape& shape) const;
+
+ private:
+  std::string name_;
+  const ReadOptions& options_;
+};
+
+/// The whole of a file, or of standard input for "-". Never empty.
+std::string read_bytes(const std::string& path, const Source& source);
+
+/// A piece of a file in quotes, short and on one line, for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace gpuduel::formats
