@@ -1,5 +1,6 @@
 #include <gpuduel/verdict.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -80,7 +81,8 @@ std::string_view name_of(Rule rule) {
 }
 
 std::string Verdict::describe() const {
-  if (!mismatch) return std::string(name_of(rule));
+  if (!mismatch && unbounded_count == 0) return std::string(name_of(rule));
+  if (!mismatch) return fmt::format("no bound applies to {} of the values, whose terms overflow a float", unbounded_count);
   if (mismatch->position.empty()) {
     return fmt::format("{}: expected {}, got {}", mismatch->output, mismatch->expected, mismatch->got);
   }
@@ -119,7 +121,8 @@ Verdict compare_within(const std::string& output, const Array<double>& expected,
       return fmt::format("{:.9g} +- {:.3g}", expected[i], bounds[i]);
     };
     return Verdict{.rule = Rule::within_bound,
-                   .mismatch = find_mismatch(output, got.as<T>(), is_right, show_expected)};
+                   .mismatch = find_mismatch(output, got.as<T>(), is_right, show_expected),
+ .unbounded_count = std::ranges::count_if(bounds, [](double bound) { return std::isinf(bound); })};
   });
 }
 

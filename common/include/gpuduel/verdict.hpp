@@ -28,6 +28,8 @@ struct Mismatch {
 struct Verdict {
   Rule rule = Rule::identical;
   std::optional<Mismatch> mismatch;
+  /// Values to which no bound applies, because their terms overflow a float in some orders.
+  Index unbounded_count = 0;
 
   bool ok() const { return !mismatch; }
 

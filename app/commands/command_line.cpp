@@ -1,0 +1,1 @@
+#include <gpuduel/commands.hpp>
