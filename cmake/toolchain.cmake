@@ -50,6 +50,9 @@ endif()
 
 # A designated initialiser that leaves members out is how this code takes defaults.
 set(warnings -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GPUDUEL_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND warnings -Wno-restrict)  # It fires inside std::string's operator+.
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GPUDUEL_WERROR}>>:-Werror=all-warnings>")

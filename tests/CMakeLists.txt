@@ -6,6 +6,7 @@ target_link_libraries(gpuduel_tests PRIVATE
   gpuduel::gpuduel gpuduel::gl gpuduel::commands gpuduel::testing gpuduel_internals nlohmann_json::nlohmann_json)
 # Assertions are slow to optimise and gain nothing from it.
 target_compile_options(gpuduel_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
+target_precompile_headers(gpuduel_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gpuduel/testing.hpp$<ANGLE-R>>")
 gpuduel_discover_tests(gpuduel_tests)
 
 if(NOT GPUDUEL_ONLY)

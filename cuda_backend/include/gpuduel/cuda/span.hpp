@@ -17,6 +17,9 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
+template <class Constant, class T>
+concept ReadOnlyOf = std::is_same_v<Constant, const T>;
+
 /// A list in device memory.
 template <class T>
 struct Span {
@@ -36,7 +39,8 @@ struct Span {
     return Span<Viewed>{reinterpret_cast<Viewed*>(data), count};
   }
 
-  __host__ __device__ operator Span<const T>() const { return {data, size}; }
+  template <ReadOnlyOf<T> Constant>
+  __host__ __device__ operator Span<Constant>() const { return {data, size}; }
 };
 
 /// Rows and columns in device memory. Rows start `pitch` values apart.
@@ -50,7 +54,8 @@ struct Grid {
   __device__ Span<T> row(int y) const { return {data + y * pitch, width}; }
   __device__ T& operator()(int y, int x) const { return row(y)[x]; }
 
-  __host__ __device__ operator Grid<const T>() const { return {data, width, height, pitch}; }
+  template <ReadOnlyOf<T> Constant>
+  __host__ __device__ operator Grid<Constant>() const { return {data, width, height, pitch}; }
 };
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
