@@ -5,9 +5,12 @@
 
 #include "formats/columns.hpp"
 #include "formats/conversion.hpp"
+#include "formats/encoding.hpp"
 #include "formats/images.hpp"
 #include "formats/loaded_array.hpp"
 #include "formats/npy.hpp"
+#include "formats/table.hpp"
+#include "formats/tsplib.hpp"
 
 namespace gpuduel {
 namespace formats {
@@ -33,7 +36,8 @@ LoadedArray load(const std::string& path, const Source& source) {
   } else if (is_pgm(bytes)) {
     stored = decode_pgm(bytes, source);
   } else {
-    source.fail("is not a PNG, PGM or .npy file");
+    const std::string text = to_utf8(std::move(bytes), source);
+    return is_tsplib(text) ? read_tsplib(text, source) : read_table(survey(text, source), source);
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
   return {.array = in_wanted_form(convert(select_columns(stored, source), source), source)};
