@@ -1,6 +1,8 @@
 # These files are compiled for the GPU and, unchanged, for the simulator.
 file(GLOB portable_sources CONFIGURE_DEPENDS runtime/allocation.cu runtime/workspace.cpp parts/*.cu)
 
+add_subdirectory(simulator)
+
 if(GPUDUEL_HAS_CUDA)
   add_library(gpuduel_cuda STATIC ${portable_sources} runtime/gpu.cpp runtime/probes.cu)
   add_library(gpuduel::cuda ALIAS gpuduel_cuda)

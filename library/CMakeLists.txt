@@ -7,7 +7,7 @@ add_library(gpuduel STATIC builtin.cpp)
 add_library(gpuduel::gpuduel ALIAS gpuduel)
 target_include_directories(gpuduel PUBLIC include "${CMAKE_CURRENT_BINARY_DIR}/include"
   PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(gpuduel PUBLIC gpuduel::common PRIVATE gpuduel::gl)
+target_link_libraries(gpuduel PUBLIC gpuduel::common PRIVATE gpuduel::gl gpuduel::cuda_sim)
 if(GPUDUEL_HAS_CUDA)
   target_link_libraries(gpuduel PRIVATE gpuduel::cuda gpuduel_peers)
 endif()

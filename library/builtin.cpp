@@ -15,6 +15,17 @@ std::shared_ptr<Device> open_cuda([[maybe_unused]] const OpenOptions& options) {
 #endif
 }
 
+/// Without nvcc the CUDA variants are still listed, so that they show as skipped rather than not at all.
+[[maybe_unused]] void add_unbuilt_cuda_variants(Registry& registry) {
+  for (const auto& algorithm : registry.algorithms()) {
+    for (Variant variant : registry.variants(algorithm->name)) {
+      if (variant.backend != "cuda-sim") continue;
+      variant.backend = "cuda";  // It never opens, so nothing is prepared.
+      registry.add(std::move(variant));
+    }
+  }
+}
+
 }  // namespace
 
 Registry builtin_registry() {
@@ -22,14 +33,21 @@ Registry builtin_registry() {
   registry.add(
       BackendInfo{.name = "gl", .summary = "fragment shaders, OpenGL 4.1", .open = gl::open_context});
   registry.add(BackendInfo{.name = "cuda", .summary = "CUDA kernels", .open = open_cuda});
+  registry.add(BackendInfo{.name = "cuda-sim",
+                           .summary = "the same CUDA kernels, simulated on the CPU",
+                           .open = cuda::simulated::open_simulator,
+                           .stands_in_for = "cuda"});
   registry.add(
       BackendInfo{.name = "peer", .summary = "NVIDIA's libraries", .open = open_cuda, .is_peer = true});
 
   add_algorithms(registry);
   gl::add_algorithms(registry);
+  cuda::simulated::add_algorithms(registry);
 #if GPUDUEL_HAS_CUDA
   cuda::real::add_algorithms(registry);
   peer::add_algorithms(registry);
+#else
+  add_unbuilt_cuda_variants(registry);
 #endif
   return registry;
 }

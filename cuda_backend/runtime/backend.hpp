@@ -16,6 +16,15 @@ void add_algorithms(Registry& registry);
 
 }  // namespace gpuduel::cuda::inline real
 
+namespace gpuduel::cuda::inline simulated {
+
+/// Throws InputError when GPUDUEL_SIM_ORDER is not understood.
+std::shared_ptr<Device> open_simulator(const OpenOptions& options);
+
+void add_algorithms(Registry& registry);
+
+}  // namespace gpuduel::cuda::inline simulated
+
 namespace gpuduel::peer {
 
 void add_algorithms(Registry& registry);

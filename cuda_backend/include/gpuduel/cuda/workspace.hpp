@@ -141,6 +141,9 @@ class Workspace final : public gpuduel::Workspace {
              std::type_identity_t<Parameters>... arguments) {
     if (launch.blocks.x == 0 || launch.blocks.y == 0 || launch.blocks.z == 0) return;
     std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
+#ifdef GPUDUEL_SIMULATED
+    simulator::declare_kernel(kernel, name);
+#endif
     check(enqueue(reinterpret_cast<const void*>(kernel), launch, addresses.data()), name);
     dispatched([&] { return describe(name, launch, {detail::writable_memory(arguments)...}); });
   }

@@ -1,0 +1,83 @@
+// A stack to run on. Boost's bare switch is used because its fiber class tells AddressSanitizer nothing
+// unless Boost was built for it, and unwinds stacks that a failed launch only wants to drop.
+#pragma once
+
+#include <cstddef>
+
+#include <boost/context/detail/fcontext.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define GPUDUEL_HAS_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define GPUDUEL_HAS_ASAN
+#endif
+#endif
+
+#ifdef GPUDUEL_HAS_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace gpuduel::simulator {
+
+class Fiber {
+ public:
+  /// The caller's own stack.
+  Fiber() = default;
+
+  /// `work` never returns. Stacks start at different offsets by `number`, or they would share cache sets.
+  Fiber(void (*work)(), std::size_t number) : work_(work), stack_(Stacks(stack_bytes).allocate()) {
+    size_ = stack_.size - number * 448 % 4096;
+    bottom_ = static_cast<char*>(stack_.sp) - stack_.size;
+    context_ = boost::context::detail::make_fcontext(
+        const_cast<char*>(static_cast<const char*>(bottom_)) + size_, size_, begin);
+  }
+
+  ~Fiber() {
+    if (stack_.sp == nullptr) return;
+#ifdef GPUDUEL_HAS_ASAN
+    __asan_unpoison_memory_region(bottom_, size_);
+#endif
+    Stacks(stack_bytes).deallocate(stack_);
+  }
+
+  Fiber(const Fiber&) = delete;
+  Fiber& operator=(const Fiber&) = delete;
+
+  /// Call it on the running fiber. It returns when another switches back.
+  [[gnu::always_inline]] void switch_to(Fiber& next) {
+    next_ = &next;
+#ifdef GPUDUEL_HAS_ASAN
+    __sanitizer_start_switch_fiber(&fake_stack_, next.bottom_, next.size_);
+#endif
+    arrive(boost::context::detail::jump_fcontext(next.context_, this));
+  }
+
+ private:
+  using Stacks = boost::context::protected_fixedsize_stack;
+
+  /// Only the pages that are touched cost memory.
+  static constexpr std::size_t stack_bytes = 512 << 10;
+
+  static Fiber& arrive(boost::context::detail::transfer_t transfer) {
+    Fiber& left = *static_cast<Fiber*>(transfer.data);
+    left.context_ = transfer.fctx;
+#ifdef GPUDUEL_HAS_ASAN
+    __sanitizer_finish_switch_fiber(left.next_->fake_stack_, &left.bottom_, &left.size_);
+#endif
+    return *left.next_;
+  }
+
+  static void begin(boost::context::detail::transfer_t transfer) { arrive(transfer).work_(); }
+
+  boost::context::detail::fcontext_t context_ = nullptr;
+  Fiber* next_ = nullptr;
+  void (*work_)() = nullptr;
+  boost::context::stack_context stack_;
+  const void* bottom_ = nullptr;
+  std::size_t size_ = 0;
+  [[maybe_unused]] void* fake_stack_ = nullptr;
+};
+
+}  // namespace gpuduel::simulator

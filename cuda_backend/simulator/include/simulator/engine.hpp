@@ -1,0 +1,78 @@
+// What the inline parts of the simulator, and of Span and Workspace, call in its library.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace gpuduel::simulator {
+
+template <class T, class... Types>
+concept OneOf = (std::same_as<T, Types> || ...);
+
+template <class T>
+std::uint64_t to_word(T value) {
+  static_assert(sizeof(T) <= sizeof(std::uint64_t));
+  std::uint64_t word = 0;
+  std::memcpy(&word, &value, sizeof(T));
+  return word;
+}
+
+template <class T>
+T from_word(std::uint64_t word) {
+  T value;
+  std::memcpy(&value, &word, sizeof(T));
+  return value;
+}
+
+/// As a default argument, the place of the call.
+struct Site {
+  const char* file;
+  int line;
+
+  Site(const char* caller_file = __builtin_FILE(), int caller_line = __builtin_LINE())
+      : file(caller_file), line(caller_line) {}
+};
+
+/// Waits for the whole block. Returns how many of its threads voted true.
+int meet_block(bool vote, Site site);
+
+enum class WarpOp { sync, shuffle, ballot, match, add, min, max, bit_and, bit_or, bit_xor };
+
+/// Waits for the lanes in `mask`, and returns this lane's result. Only a shuffle has a `source` lane.
+std::uint64_t meet_warp(WarpOp op, unsigned mask, std::uint64_t value, unsigned source = 0);
+
+/// The lanes of this warp that come to `site` before they wait for anything else.
+unsigned lanes_at(Site site);
+
+unsigned current_lane();
+
+/// Lets the block's other threads run.
+void yield();
+
+/// Stores and loads of words that blocks wait for. A load may lag behind, as if their writer were still
+/// running.
+void publish_word(void* slot, std::uint64_t word, std::size_t bytes);
+std::uint64_t peek_word(const void* slot, std::size_t bytes);
+
+/// Its address never changes.
+void* dynamic_shared_memory();
+
+/// Poisons a `__shared__` variable when a block first comes to it.
+void declare_shared(const volatile void* variable, std::size_t bytes);
+
+// Each of these ends the launch with an error.
+[[noreturn]] void fail(const char* problem);
+[[noreturn]] void fail_outside(const char* what, std::int64_t index, std::int64_t size);
+[[noreturn]] void fail_misaligned(std::size_t alignment);
+
+inline void require_inside(const char* what, std::int64_t index, std::int64_t size) {
+  if (index < 0 || index >= size) fail_outside(what, index, size);
+}
+
+inline void require_aligned(const volatile void* address, std::size_t alignment) {
+  if (reinterpret_cast<std::uintptr_t>(address) % alignment != 0) fail_misaligned(alignment);
+}
+
+}  // namespace gpuduel::simulator
