@@ -4,11 +4,13 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "formats/ascii.hpp"
 #include "formats/conversion.hpp"
+#include "formats/short_decimal.hpp"
 
 namespace gpuduel::formats {
 namespace {
@@ -130,6 +132,15 @@ bool parse_integer(const Cell& cell, T& value) {
   return size <= greatest;
 }
 
+std::optional<ShortDecimal> as_short_decimal(const Cell& cell) {
+  if (cell.kind != Cell::Kind::number || cell.digits >> std::numeric_limits<double>::digits != 0)
+    return std::nullopt;
+  if (cell.exponent > 0 || -cell.exponent >= ShortDecimal::most_digits) return std::nullopt;
+  return ShortDecimal{.negative = cell.negative,
+                      .digits = static_cast<std::int64_t>(cell.digits),
+                      .places = static_cast<int>(-cell.exponent)};
+}
+
 /// The number as std::from_chars wants it, with a point, an 'e' and an ASCII minus.
 std::string plain_spelling(std::string_view text) {
   std::string plain;
@@ -194,7 +205,8 @@ bool parse_number(const Cell& cell, T& value) {
   if constexpr (std::integral<T>) {
     return parse_integer(cell, value);
   } else {
-    return parse_float(cell, value);
+    const std::optional<ShortDecimal> number = as_short_decimal(cell);
+    return (number && number->convert(value)) || parse_float(cell, value);
   }
 }
 
@@ -209,11 +221,11 @@ bool loses_digits(const Cell& cell, float value) {
   if (cell.digits == 0) return false;
   if (value == 0) return true;
   if (cell.digits < 1'000'000 && std::isnormal(value)) return false;  // A float always keeps six digits.
-  const double last_place = std::pow(10.0, static_cast<double>(cell.exponent));
-  if (std::abs(std::abs(value) / last_place - static_cast<double>(cell.digits)) < 0.5) return false;
+  if (const auto number = as_short_decimal(cell); number && number->is_kept_by(value)) return false;
   double wide = 0;
   parse_float(cell, wide);
-  return !reads_the_same(value, wide);
+  const double half_last_place = std::pow(10.0, static_cast<double>(cell.exponent)) / 2;
+  return std::abs(wide - value) > half_last_place && !reads_the_same(value, wide);
 }
 
 bool loses_digits(const Cell& cell, double value) {

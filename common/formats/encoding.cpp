@@ -92,12 +92,8 @@ bool is_utf16(std::string_view bytes, std::endian order) {
 
 std::string to_utf8(std::string bytes, const Source& source) {
   refuse_other_formats(bytes, source);
-  std::string text = std::move(bytes);
-  if (is_utf16(text, std::endian::little)) {
-    text = from_utf16(text, std::endian::little, source);
-  } else if (is_utf16(text, std::endian::big)) {
-    text = from_utf16(text, std::endian::big, source);
-  }
+  const std::endian order = is_utf16(bytes, std::endian::little) ? std::endian::little : std::endian::big;
+  std::string text = is_utf16(bytes, order) ? from_utf16(bytes, order, source) : std::move(bytes);
   constexpr std::string_view mark = "\xEF\xBB\xBF";
   while (text.starts_with(mark)) text.erase(0, mark.size());
   if (text.ends_with('\x1A')) text.pop_back();  // The end-of-file mark of DOS.

@@ -21,6 +21,12 @@ bool holds_number(std::string_view field) {
 
 bool has_number(const Record& row) { return std::ranges::any_of(row.fields, holds_number); }
 
+Record uncommented(const Record& comment, char delimiter) {
+  Record row;
+  RecordReader(trimmed(comment.text).substr(1), delimiter).next(row);
+  return row;
+}
+
 std::string unescaped(std::string_view field) {
   std::string name;
   for (std::size_t i = 0; i < field.size(); ++i) {
@@ -51,6 +57,9 @@ class Survey {
     layout.columns.count = std::max(width(), std::ssize(layout.columns.names));
     layout.chosen = layout.columns.named_by_caller(source_);
     if (layout.chosen.empty()) layout.chosen = numeric_columns(layout.columns);
+    for (const Record& comment : comments_) {
+      if (first == rows_.begin() || comment.line > first[-1].line) check_comment(comment, layout, source_);
+    }
     if (layout.columns.names.empty() && std::ranges::count(contents_, Content::text) > 0) {
       source_.note(first->line, "is read as data, not as a header, since it holds numbers");
     }
@@ -160,6 +169,7 @@ class Survey {
 
   /// Also true of a damaged row, which must be reported and not skipped as a title.
   bool looks_like_data(const Record& row) const {
+    if (row.field(0).starts_with('#') && row.field(0).size() > 1 && width() == 1) return true;  // #DIV/0!
     if (!fits(row) && Cell(row.field(0)).kind == Cell::Kind::text) {
       return contents_.front() == Content::text && has_number(row) && delimiter_ != spaces;
     }
@@ -210,17 +220,33 @@ class Survey {
   std::vector<std::string> commented_names(const Record& first) const {
     const auto comment = std::ranges::find(comments_, first.line - 1, &Record::line);
     if (comment == comments_.end()) return {};
-    Record header;
-    RecordReader(trimmed(comment->text).substr(1), delimiter_).next(header);
+    const Record header = uncommented(*comment, delimiter_);
     if (header.used_width() != width() || has_number(header)) return {};
     return names_in(header);
+  }
+
+  /// Whether `upper` could name every column, with the line of text `lower` directly below it.
+  bool is_header_above(const Record& upper, const Record& lower) const {
+    return upper.line + 1 == lower.line && fits(upper) && fits(lower) && !has_number(upper) &&
+           upper.used_width() == width() && count_of(Cell::Kind::missing, upper) <= (width() > 1 ? 1 : 0);
   }
 
   /// The names of the columns, if any. Says which other lines are passed over.
   std::vector<std::string> read_preamble(Row first) const {
     if (first == rows_.begin()) return commented_names(*first);
-    std::vector<std::string> names = header_names(first[-1], *first);
-    const Index titles = first - rows_.begin() - (names.empty() ? 0 : 1);
+    auto header = first - 1;
+    if (header != rows_.begin() && is_header_above(header[-1], *header)) {
+      if (width() == 1)
+        source_.fail(header->line, excerpt(header->text) + " is neither the header nor a number");
+      source_.note(header->line, excerpt(header->text) + " is skipped as a second line of the header");
+      --header;
+    }
+    std::vector<std::string> names = header_names(*header, *first);
+    const Index titles = (names.empty() ? first : header) - rows_.begin();
+    constexpr Index long_title = 4;
+    if (names.empty() && titles >= long_title && titles > rows_.end() - first) {
+      source_.fail("is not a table: most of its lines are text");
+    }
     if (titles > 0) {
       source_.note(rows_.front().line,
                    fmt::format("{} is skipped as a title{}", excerpt(rows_.front().text),
@@ -257,5 +283,13 @@ class Survey {
 }  // namespace
 
 Layout survey(std::string_view text, const Source& source) { return Survey(text, source).layout(); }
+
+void check_comment(const Record& comment, const Layout& layout, const Source& source) {
+  if (!layout.starts_with_text) return;
+  const Record row = uncommented(comment, layout.delimiter);
+  if (row.used_width() == layout.width && Cell(row.field(layout.chosen.front())).is_number()) {
+    source.fail(comment.line, "may be a comment or a row; remove it, or put its first field in quotes");
+  }
+}
 
 }  // namespace gpuduel::formats

@@ -23,4 +23,7 @@ struct Layout {
 /// Finds the delimiter, the header and the columns to read from the first rows of UTF-8 text.
 Layout survey(std::string_view text, const Source& source);
 
+/// Fails when a comment may be a row, as "#1,5" may under a column of labels.
+void check_comment(const Record& comment, const Layout& layout, const Source& source);
+
 }  // namespace gpuduel::formats

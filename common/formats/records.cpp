@@ -16,12 +16,6 @@ bool starts_comment(std::string_view rest) {
 
 }  // namespace
 
-Index Record::used_width() const {
-  Index width = std::ssize(fields);
-  while (width > 0 && fields[width - 1].empty()) --width;
-  return width;
-}
-
 bool RecordReader::next(Record& record) {
   if (at_ == end_) return false;
   const char* const start = at_;
@@ -38,23 +32,26 @@ bool RecordReader::next(Record& record) {
   record.text = {start, at_};
 
   // Python's csv module writes CR CR LF on Windows, which is still one line.
-  const char* const feed = std::find_if(at_, std::min(end_, at_ + 2), [](char c) { return c != '\r'; });
-  if (feed != end_ && *feed == '\n') at_ = feed;
+  const std::string_view rest(at_, end_);
+  if (rest.starts_with("\r\n")) at_ += 1;
+  if (rest.starts_with("\r\r\n")) at_ += 2;
   if (at_ != end_) ++at_;
   ++line_;
   return true;
 }
 
-void RecordReader::skip_padding() {
+inline void RecordReader::skip_padding() {
   while (at_ != end_ && (*at_ == ' ' || (*at_ == '\t' && delimiter_ != '\t'))) ++at_;
 }
 
-void RecordReader::read_fields(Record& record) {
+inline void RecordReader::read_fields(Record& record) {
   while (delimiter_ != spaces || !at_line_end()) {
     if (at_ == end_ || *at_ != '"' || !read_quoted_field(record)) {
-      const char* const start = at_;
-      while (!at_field_end()) ++at_;
-      record.fields.push_back(trimmed({start, at_}));
+      const char* stop = at_;
+      while (stop != end_ && !ends_field(*stop)) ++stop;
+      const std::string_view field = trimmed({at_, stop});
+      record.fields.emplace_back(field.data(), field.size());
+      at_ = stop;
     }
     if (at_line_end()) return;
     ++at_;
@@ -73,7 +70,7 @@ bool RecordReader::read_quoted_field(Record& record) {
   if (close != end_) {
     at_ = close + 1;
     if (delimiter_ != spaces) skip_padding();
-    if (at_field_end()) {
+    if (at_ == end_ || ends_field(*at_)) {
       record.fields.push_back(trimmed(inside));
       line_ += breaks;
       return true;

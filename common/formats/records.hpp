@@ -20,10 +20,16 @@ struct Record {
   bool unclosed_quote = false;
 
   /// The number of fields, up to the last that is not empty. Zero for a blank row or a comment.
-  Index used_width() const;
+  Index used_width() const {
+    Index width = std::ssize(fields);
+    while (width > 0 && fields[width - 1].empty()) --width;
+    return width;
+  }
 
   /// Empty past the last field.
-  std::string_view field(Index column) const { return column < std::ssize(fields) ? fields[column] : ""; }
+  std::string_view field(Index column) const {
+    return column < std::ssize(fields) ? fields[column] : std::string_view();
+  }
 };
 
 /// Splits text as RFC 4180 does, with any delimiter and with lines that end in LF, CRLF or CR.
@@ -35,10 +41,13 @@ class RecordReader {
   /// False at the end of the text. Reuses the record's memory.
   bool next(Record& record);
 
+  std::string_view unread() const { return {at_, end_}; }
+  Index line() const { return line_; }
+
  private:
   bool at_line_end() const { return at_ == end_ || *at_ == '\n' || *at_ == '\r'; }
-  bool at_field_end() const {
-    return at_line_end() || *at_ == delimiter_ || (delimiter_ == spaces && *at_ == '\t');
+  bool ends_field(char c) const {
+    return c == delimiter_ || (c <= '\r' && (c == '\n' || c == '\r' || (c == '\t' && delimiter_ == spaces)));
   }
   void skip_padding();
   void read_fields(Record& record);

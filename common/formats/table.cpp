@@ -3,196 +3,12 @@
 #include <algorithm>
 #include <optional>
 
-#include <fmt/format.h>
-
-#include "formats/ascii.hpp"
-#include "formats/cell.hpp"
 #include "formats/conversion.hpp"
+#include "formats/row_walker.hpp"
+#include "formats/short_decimal.hpp"
 
 namespace gpuduel::formats {
 namespace {
-
-/// The first place where something was seen.
-struct Sighting {
-  Index line = 0;
-  std::string_view field;
-
-  explicit operator bool() const { return line != 0; }
-  void see(Index at, std::string_view text = {}) {
-    if (line == 0) *this = {.line = at, .field = text};
-  }
-};
-
-/// Watches a file's decimal marks, since 1,234 and 1.234 each have two meanings.
-class DecimalMarks {
- public:
-  void see(const Cell& cell, const Record& row, std::string_view field) {
-    if (cell.decimal_mark == 0) return;
-    Mark& mark = cell.decimal_mark == '.' ? point_ : comma_;
-    mark.first.see(row.line, field);
-    mark.certain = mark.certain || !could_be_grouped(field);
-    quoted_ = quoted_ || (field.data() != row.text.data() && *std::prev(field.data()) == '"');
-  }
-
-  void judge(const Layout& layout, const Source& source) const {
-    const Sighting& comma = comma_.first;
-    const Sighting& point = point_.first;
-    if (comma && point) {
-      const auto [early, late] = std::minmax(comma, point, [](auto a, auto b) { return a.line < b.line; });
-      source.fail(late.line, fmt::format("{} and {} on line {} have different decimal marks; use one "
-                                         "throughout, and no thousands separators",
-                                         excerpt(late.field), excerpt(early.field), early.line));
-    }
-    // Semicolons are the delimiter of those who write decimal commas.
-    const bool continental = layout.delimiter == ';';
-    if (point && !point_.certain && continental) {
-      source.note(point.line,
-                  fmt::format("the point in {} is read as a decimal point", excerpt(point.field)));
-    }
-    if (!comma) return;
-    if (layout.width == 1 && layout.columns.names.empty() && !quoted_) {
-      source.fail(comma.line, fmt::format("{} may be one number or two; add a header line that names each "
-                                          "column, and fill every row",
-                                          excerpt(comma.field)));
-    }
-    if (!comma_.certain && !continental) {
-      source.fail(comma.line, fmt::format("the comma in {} may mark decimals or thousands; use a decimal "
-                                          "point, and no thousands separators",
-                                          excerpt(comma.field)));
-    }
-    if (!comma_.certain || layout.delimiter == spaces) {
-      source.note(comma.line, fmt::format("the comma in {} is read as a decimal mark", excerpt(comma.field)));
-    }
-  }
-
- private:
-  struct Mark {
-    Sighting first;
-    bool certain = false;  ///< Seen where it cannot separate thousands.
-  };
-  Mark point_;
-  Mark comma_;
-  bool quoted_ = false;
-};
-
-/// Walks the rows of data and checks all that does not depend on the type of their numbers.
-class RowWalker {
- public:
-  RowWalker(const Layout& layout, const Source& source)
-      : layout_(layout), source_(source), reader_(layout.body, layout.delimiter, layout.first_line) {}
-
-  /// Moves to the next row whose chosen cells are all numbers. False at the end.
-  bool next() {
-    while (reader_.next(row_)) {
-      if (row_.comment) {
-        check_comment();
-      } else if (const Index used = row_.used_width(); used == 0 && row_.text != "\"\"") {
-        blank_ = row_.line;
-      } else {
-        check_fields(used);
-        if (scan_cells()) return true;
-      }
-    }
-    return false;
-  }
-
-  Index line() const { return row_.line; }
-  const std::vector<Cell>& cells() const { return cells_; }
-  std::string_view field(std::size_t place) const { return row_.field(layout_.chosen[place]); }
-
-  std::string describe(std::size_t place) const {
-    return fmt::format("{} in column {}", excerpt(field(place)),
-                       layout_.columns.label(layout_.chosen[place]));
-  }
-
-  /// Reports what only the whole file shows.
-  void finish() const {
-    marks_.judge(layout_, source_);
-    if (total_) {
-      source_.fail(total_.line, fmt::format("the last row, {}, seems to sum up the others; remove it",
-                                            excerpt(total_.field)));
-    }
-    if (gap_) source_.note(gap_.line, "blank rows between rows of data are skipped");
-    if (skipped_) {
-      source_.note(skipped_.line,
-                   fmt::format("rows with a missing value are skipped, {} in all", skipped_count_));
-    }
-  }
-
- private:
-  /// Under a column of labels, "#1,5" may be a row as well as a comment.
-  void check_comment() const {
-    if (!layout_.starts_with_text) return;
-    Record uncommented;
-    RecordReader(trimmed(row_.text).substr(1), layout_.delimiter).next(uncommented);
-    if (uncommented.used_width() == layout_.width && Cell(uncommented.field(layout_.chosen[0])).is_number()) {
-      source_.fail(line(), "may be a comment or a row; remove it, or put its first field in quotes");
-    }
-  }
-
-  void check_fields(Index used) {
-    if (row_.unclosed_quote) source_.fail(line(), "a quote is not closed");
-    if (std::ssize(row_.fields) < layout_.width || used > layout_.columns.count) {
-      source_.fail(line(),
-                   fmt::format("{} has {} field{}, but other rows have {}", excerpt(row_.text),
-                               row_.fields.size(), row_.fields.size() == 1 ? "" : "s", layout_.width));
-    }
-    if (blank_ != 0) gap_.see(blank_);
-    total_ = {};
-    if (layout_.starts_with_text && is_total(row_.fields.front())) total_.see(line(), row_.fields.front());
-  }
-
-  static bool is_total(std::string_view label) {
-    if (label.ends_with(':')) label.remove_suffix(1);
-    constexpr std::string_view words[] = {"total", "totals", "grand total", "sum"};
-    return std::ranges::any_of(words, [&](std::string_view word) { return equal_in_any_case(label, word); });
-  }
-
-  /// False when the row is to be skipped.
-  bool scan_cells() {
-    cells_.clear();
-    bool complete = true;
-    for (std::size_t place = 0; place < layout_.chosen.size(); ++place) {
-      const Cell& cell = cells_.emplace_back(field(place));
-      if (cell.is_number()) {
-        marks_.see(cell, row_, field(place));
-      } else if (cell.kind == Cell::Kind::missing && source_.options().skip_missing) {
-        complete = false;
-      } else {
-        refuse(place);
-      }
-    }
-    if (complete) return true;
-    skipped_.see(line());
-    ++skipped_count_;
-    return false;
-  }
-
-  [[noreturn]] void refuse(std::size_t place) const {
-    if (cells_[place].kind == Cell::Kind::missing) {
-      source_.fail(line(), fmt::format("column {} has no value; --skip-missing drops such rows",
-                                       layout_.columns.label(layout_.chosen[place])));
-    }
-    if (cells_[place].kind == Cell::Kind::decorated) {
-      source_.fail(line(),
-                   describe(place) + " is not a plain number; remove symbols and thousands separators");
-    }
-    source_.fail(line(), describe(place) + " is not a number" +
-                             (layout_.width > 1 ? "; correct it, or choose others with --columns" : ""));
-  }
-
-  const Layout& layout_;
-  const Source& source_;
-  RecordReader reader_;
-  Record row_;
-  std::vector<Cell> cells_;
-  DecimalMarks marks_;
-  Index blank_ = 0;
-  Sighting gap_;
-  Sighting total_;
-  Sighting skipped_;
-  Index skipped_count_ = 0;
-};
 
 /// Enough for every row, and never more than the text could fill.
 Index most_rows(const Layout& layout) {
@@ -200,43 +16,89 @@ Index most_rows(const Layout& layout) {
   return std::min(lines, 1 + std::ssize(layout.body) / std::max<Index>(layout.width, 1));
 }
 
-/// When a number does not fit T: nothing if T is only being tried, else an error.
 template <Element T>
-std::optional<LoadedArray> read_rows(const Layout& layout, const Source& source, bool trying = false) {
-  std::vector<T> values;
-  std::vector<Index> lines;
-  lines.reserve(most_rows(layout));
-  values.reserve(lines.capacity() * layout.chosen.size());
-  Index rounded_line = 0;
-  std::string rounded;
-  RowWalker rows(layout, source);
-  while (rows.next()) {
-    lines.push_back(rows.line());
-    for (std::size_t place = 0; place < layout.chosen.size(); ++place) {
-      const Cell& cell = rows.cells()[place];
-      if (!parse_number(cell, values.emplace_back())) {
+class TableReader {
+ public:
+  TableReader(const Layout& layout, const Source& source)
+      : layout_(layout), source_(source), rows_(layout, source), simple_row_(layout.width) {
+    lines_.reserve(most_rows(layout));
+    values_.reserve(lines_.capacity() * layout.chosen.size());
+  }
+
+  /// When a number does not fit T: nothing if T is only being tried, else an error.
+  std::optional<LoadedArray> read(bool trying = false) {
+    const bool may_be_simple = !layout_.starts_with_text && layout_.columns.count == layout_.width;
+    while (rows_.next()) {
+      lines_.push_back(rows_.line());
+      for (std::size_t place = 0; place < layout_.chosen.size(); ++place) {
+        if (take_cell(place)) continue;
         if (trying) return std::nullopt;
-        source.fail(rows.line(), misfit_problem(rows.describe(place), element_type_of<T>));
+        source_.fail(rows_.line(), misfit_problem(rows_.describe(place), element_type_of<T>));
       }
-      if constexpr (std::floating_point<T>) {
-        if (rounded_line != 0 || !loses_digits(cell, values.back())) continue;
-        rounded_line = rows.line();
-        rounded = rounding_remark(excerpt(rows.field(place)), values.back());
+      if (may_be_simple) take_simple_rows();
+    }
+    rows_.finish();
+    if (rounded_line_ != 0) source_.note(rounded_line_, rounded_);
+    const Shape shape{std::ssize(lines_), std::ssize(layout_.chosen)};
+    return LoadedArray{.array = AnyArray(shape, std::move(values_)), .lines = std::move(lines_)};
+  }
+
+ private:
+  bool take_cell(std::size_t place) {
+    if (!parse_number(rows_.cell(place), values_.emplace_back())) return false;
+    if constexpr (std::floating_point<T>) {
+      if (rounded_line_ == 0 && loses_digits(rows_.cell(place), values_.back())) {
+        rounded_line_ = rows_.line();
+        rounded_ = rounding_remark(excerpt(rows_.field(place)), values_.back());
       }
     }
+    return true;
   }
-  rows.finish();
-  if (rounded_line != 0) source.note(rounded_line, rounded);
-  const Shape shape{std::ssize(lines), std::ssize(layout.chosen)};
-  return LoadedArray{.array = AnyArray(shape, std::move(values)), .lines = std::move(lines)};
-}
+
+  /// Most rows are short decimals that need no check and no note. One pass over them doubles the speed.
+  void take_simple_rows() {
+    const char mark = rows_.settled_mark();
+    const char* at = rows_.reader().unread().data();
+    const char* const end = at + rows_.reader().unread().size();
+    Index line = rows_.reader().line();
+    while (const char* const next = scan_simple_row(at, end, mark)) {
+      for (const Index column : layout_.chosen) values_.push_back(simple_row_[column]);
+      lines_.push_back(line++);
+      at = next;
+    }
+    rows_.reader() = RecordReader({at, end}, layout_.delimiter, line);
+  }
+
+  /// The start of the next row, or null when this one is not simple.
+  const char* scan_simple_row(const char* at, const char* end, char mark) {
+    for (Index column = 0; column < layout_.width; ++column) {
+      if (column > 0 && (at == end || *at++ != layout_.delimiter)) return nullptr;
+      while (at != end && *at == ' ') ++at;
+      ShortDecimal number;
+      T& value = simple_row_[column];
+      if (!number.scan(at, end, mark) || !number.convert(value)) return nullptr;
+      if (std::same_as<T, float> && rounded_line_ == 0 && !number.is_kept_by(value)) return nullptr;
+    }
+    if (at != end && *at == '\r') ++at;
+    return at != end && *at == '\n' ? at + 1 : nullptr;
+  }
+
+  const Layout& layout_;
+  const Source& source_;
+  RowWalker rows_;
+  std::vector<T> simple_row_;
+  std::vector<T> values_;
+  std::vector<Index> lines_;
+  Index rounded_line_ = 0;
+  std::string rounded_;
+};
 
 LoadedArray read_in_wanted_type(const Layout& layout, const Source& source) {
   if (const auto type = source.options().type) {
-    return *with_element_type(*type, [&]<class T>(T) { return read_rows<T>(layout, source); });
+    return *with_element_type(*type, [&]<class T>(T) { return TableReader<T>(layout, source).read(); });
   }
-  if (auto whole = read_rows<std::int32_t>(layout, source, true)) return std::move(*whole);
-  return *read_rows<float>(layout, source);
+  if (auto whole = TableReader<std::int32_t>(layout, source).read(true)) return std::move(*whole);
+  return *TableReader<float>(layout, source).read();
 }
 
 /// Whether the file is one line of numbers, with no header.
