@@ -229,7 +229,8 @@ bool loses_digits(const Cell& cell, float value) {
 }
 
 bool loses_digits(const Cell& cell, double value) {
-  if (value == 0) return cell.digits != 0;
+  if (cell.digits == 0) return false;
+  if (value == 0) return true;
   // A long fraction was printed from a double. A long integer may be an exact count.
   const double size = std::abs(value);
   return cell.decimal_mark == 0 && cell.exponent == 0 &&

@@ -49,7 +49,11 @@ AnyArray convert_values(const Array<From>& array, const Source& source) {
     values[i] = static_cast<To>(array[i]);
     if (first_rounded < 0 && loses_digits(array[i], values[i])) first_rounded = i;
   }
-  if (first_rounded >= 0) source.note(rounding_remark(located(array, first_rounded), values[first_rounded]));
+  if (first_rounded >= 0) {
+    source.note(rounding_remark(located(array, first_rounded), values[first_rounded]));
+  } else if (std::integral<From> && std::floating_point<To> && !source.options().type) {
+    source.note("its integers do not fit 32 bits, so they are read as f32");
+  }
   return {array.shape(), std::move(values)};
 }
 
@@ -71,9 +75,6 @@ AnyArray convert(const AnyArray& array, const Source& source) {
     const Array<From> typed(array);
     const ElementType type = source.options().type ? *source.options().type : default_type(typed);
     if (type == array.type()) return array;
-    if (std::integral<From> && type == ElementType::f32 && !source.options().type) {
-      source.note("its integers do not fit 32 bits, so they are read as f32");
-    }
     return with_element_type(type, [&]<class To>(To) { return convert_values<To>(typed, source); });
   });
 }

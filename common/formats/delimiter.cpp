@@ -98,6 +98,19 @@ bool commas_separate(std::string_view text) {
   });
 }
 
+/// Whether tabs are only padding, because spaces too stand between numbers.
+bool tabs_mix_with_spaces(std::string_view text) {
+  const auto holds_several_numbers = [](std::string_view field) {
+    Record parts;
+    RecordReader(field, spaces).next(parts);
+    return parts.fields.size() > 1 && !could_be_grouped(field) &&
+           std::ranges::all_of(parts.fields, [](std::string_view part) { return Cell(part).is_number(); });
+  };
+  return std::ranges::any_of(first_rows(text, '\t'), [&](const Record& row) {
+    return std::ranges::any_of(row.fields, holds_several_numbers);
+  });
+}
+
 /// Whether rows such as "1 234" stand under a header of one word.
 bool spaces_group_thousands(std::string_view text) {
   const std::vector<Record> rows = first_rows(text, spaces);
@@ -120,6 +133,7 @@ char guess_delimiter(std::string_view text) {
     best_score = candidate_score;
   }
   if (best == ',' && !commas_separate(text)) best = spaces;
+  if (best == '\t' && tabs_mix_with_spaces(text)) return spaces;
   if (best != spaces) return best;
   if (spaces_group_thousands(text)) return '\t';
   if (best_score > 0) return spaces;

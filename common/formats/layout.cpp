@@ -27,6 +27,15 @@ Record uncommented(const Record& comment, char delimiter) {
   return row;
 }
 
+/// Whether a line is several numbers and nothing else, under whatever delimiters.
+bool is_row_of_numbers(std::string_view line) {
+  std::string spaced(line);
+  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
+  Record row;
+  RecordReader(spaced, spaces).next(row);
+  return row.fields.size() > 1 && std::ranges::all_of(row.fields, holds_number);
+}
+
 std::string unescaped(std::string_view field) {
   std::string name;
   for (std::size_t i = 0; i < field.size(); ++i) {
@@ -234,6 +243,11 @@ class Survey {
   /// The names of the columns, if any. Says which other lines are passed over.
   std::vector<std::string> read_preamble(Row first) const {
     if (first == rows_.begin()) return commented_names(*first);
+    const auto stray = std::ranges::find_if(rows_.begin(), first, is_row_of_numbers, &Record::text);
+    if (stray != first) {
+      source_.fail(stray->line, fmt::format("{} is a row of numbers, but unlike those from line {} on",
+                                            excerpt(stray->text), first->line));
+    }
     auto header = first - 1;
     if (header != rows_.begin() && is_header_above(header[-1], *header)) {
       if (width() == 1)

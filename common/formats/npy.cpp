@@ -45,6 +45,7 @@ Shape parse_shape(std::string_view text, const Source& source) {
     shape.push_back(*value);
     rest = trimmed(rest);
   }
+  if (shape.size() > 64) source.fail("the .npy shape has more than NumPy's 64 dimensions");
   return shape;
 }
 

@@ -1,0 +1,185 @@
+#include <random>
+
+#include <gpuduel/testing.hpp>
+
+#include "formats/reading.hpp"
+
+namespace gpuduel::testing {
+namespace {
+
+using namespace std::string_literals;
+
+std::string big_endian(std::uint64_t value, int size) {
+  std::string bytes;
+  while (size-- > 0) bytes += static_cast<char>(value >> 8 * size);
+  return bytes;
+}
+
+std::string little_endian(std::uint64_t value, int size) {
+  const std::string bytes = big_endian(value, size);
+  return {bytes.rbegin(), bytes.rend()};
+}
+
+/// The values are given as bit patterns.
+std::string npy(const std::string& type, const std::string& shape, const std::vector<std::uint64_t>& values,
+                const std::string& fortran_order = "False", int version = 1) {
+  const std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type, fortran_order, shape);
+  std::string bytes =
+      "\x93NUMPY" + little_endian(version, 2) + little_endian(header.size(), version == 1 ? 2 : 4) + header;
+  for (const std::uint64_t value : values) {
+    bytes += (type[0] == '>' ? big_endian : little_endian)(value, type[2] - '0');
+  }
+  return bytes;
+}
+
+std::string png_chunk(const std::string& type, const std::string& data) {
+  std::uint32_t crc = ~0U;
+  for (const unsigned char byte : type + data) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc % 2 * 0xEDB88320);
+  }
+  return big_endian(data.size(), 4) + type + data + big_endian(~crc, 4);
+}
+
+/// A PNG of one row, stored without compression.
+std::string png(int width, int depth, int colour_type, const std::string& samples,
+                const std::string& chunks = "", int claimed_height = 1) {
+  const std::string row = '\0' + samples;
+  std::uint32_t low = 1;
+  std::uint32_t high = 0;
+  for (const unsigned char byte : row) high += low += byte;
+  const std::string adler32 = big_endian(high % 65521, 2) + big_endian(low % 65521, 2);
+  const std::string header = big_endian(width, 4) + big_endian(claimed_height, 4) + big_endian(depth, 1) +
+                             big_endian(colour_type, 1) + big_endian(0, 3);
+  const std::string stream =
+      "\x78\1\1" + little_endian(row.size(), 2) + little_endian(~row.size(), 2) + row + adler32;
+  return "\x89PNG\r\n\x1A\n" + png_chunk("IHDR", header) + chunks + png_chunk("IDAT", stream) +
+         png_chunk("IEND", "");
+}
+
+TEST_CASE(".npy files read in every version, type and order", "[formats]") {
+  struct Stored {
+    std::string type;
+    std::vector<std::uint64_t> bits;
+    std::string expected;
+  };
+  const std::vector<Stored> types{
+      {"b1", {0, 1}, "i32 2: 0 1"},
+      {"i1", {0xFF, 2}, "i32 2: -1 2"},
+      {"u1", {0xFF, 2}, "i32 2: 255 2"},
+      {"i2", {0xFFFE, 2}, "i32 2: -2 2"},
+      {"u2", {0xFFFE, 2}, "i32 2: 65534 2"},
+      {"i4", {0xFFFFFFFE, 2}, "i32 2: -2 2"},
+      {"u4", {1, 2}, "u32 2: 1 2"},
+      {"i8", {~1ULL, 2}, "i32 2: -2 2"},
+      {"u8", {0xFFFFFFFE, 2}, "u32 2: 4294967294 2"},
+      {"i8", {~0ULL, 1ULL << 31}, "f32 2: -1 " + to_text(0x1p31F)},
+      {"f2", {0xBE00, 0x7C00}, "f32 2: -1.5 inf"},
+      {"f2", {0x0001, 0x7E00}, "f32 2: 5.9604645e-08 nan"},
+      {"f4", {0x3FC00000, 0x80000000}, "f32 2: 1.5 -0"},
+      {"f8", {0x3FB999999999999A, 0}, "f32 2: 0.1 0"},
+  };
+  for (const Stored& stored : types) {
+    INFO(stored.type);
+    CHECK(Reading(npy("<" + stored.type, "2,", stored.bits)).result == stored.expected);
+    CHECK(Reading(npy(">" + stored.type, "2L,", stored.bits, "False", 2)).result == stored.expected);
+  }
+  CHECK(Reading(npy("|u1", "2, 3", {1, 4, 2, 5, 3, 6}, "True", 3)).result == "i32 2x3: 1 2 3 4 5 6");
+  CHECK(Reading(npy("|u1", "2, 2, 2", {0, 4, 2, 6, 1, 5, 3, 7}, "True")).result ==
+        "i32 2x2x2: 0 1 2 3 4 5 6 7");
+  CHECK(Reading(npy("<f4", "0, 3", {}, "True")).result == "f32 0x3:");
+  CHECK(Reading(npy("|u1", "", {7})).result == "i32 : 7");
+}
+
+TEST_CASE("arrays take the form and the type that are asked for", "[formats]") {
+  const std::string grid = npy("|u1", "2, 2", {1, 2, 3, 4});
+  const std::string list = npy("|i1", "2,", {1, 0xFF});
+  CHECK(Reading(grid, {.form = Form::list}).result == "i32 4: 1 2 3 4");
+  CHECK(Reading(grid, {.form = Form::list, .columns = {"2"}}).result == "i32 2: 2 4");
+  CHECK(Reading(grid, {.columns = {"2", "1"}, .type = ElementType::f64}).result == "f64 2x2: 2 1 4 3");
+  CHECK(Reading(list, {.form = Form::grid}).result == "i32 1x2: 1 -1");
+  CHECK(Reading(list, {.form = Form::table}).result == "i32 2x1: 1 -1");
+
+  CHECK_THAT(Reading(grid, {.columns = {"3"}}).result, contains("only the numbers 1 to 2"));
+  CHECK_THAT(Reading(npy("|u1", "1, 1, 1", {1}), {.form = Form::grid}).result, contains("size is 1x1x1"));
+  CHECK_THAT(Reading(list, {.type = ElementType::u32}).result, contains("-1 at index 1 does not fit u32"));
+  CHECK_THAT(Reading(npy("<f4", "1,", {0x3FC00000}), {.type = ElementType::i32}).result,
+             contains("1.5 at index 0"));
+  CHECK_THAT(Reading(npy("<f8", "1,", {0x7FE0000000000000})).result, contains("does not fit f32"));
+
+  CHECK(Reading(npy("<f8", "1,", {0x3FB999999999999A})).notes.empty());
+  CHECK(Reading(npy("<f8", "2,", {0x400921FB54442D18, 0x400921FB54442D18})).notes ==
+        "file: f32 loses digits: 3.141592653589793 at index 0 becomes 3.1415927\n");
+  CHECK(Reading(npy("<i8", "1,", {(1ULL << 40) + 1})).notes.starts_with("file: f32 loses digits"));
+  CHECK_THAT(Reading(npy("<i8", "1,", {1ULL << 40})).notes, contains("do not fit 32 bits"));
+}
+
+TEST_CASE("images give their stored samples", "[formats]") {
+  const std::string gamma = png_chunk("gAMA", big_endian(100000, 4));
+  const std::string palette = png_chunk("PLTE", "\x07\x07\x07\xFF\0\0"s);
+  CHECK(Reading(png(3, 1, 0, "\xA0")).result == "i32 1x3: 1 0 1");
+  CHECK(Reading(png(3, 2, 0, "\xD8")).result == "i32 1x3: 3 1 2");
+  CHECK(Reading(png(2, 4, 0, "\xF3")).result == "i32 1x2: 15 3");
+  CHECK(Reading(png(2, 8, 0, "\x80\x01", gamma)).result == "i32 1x2: 128 1");
+  CHECK(Reading(png(1, 16, 0, "\xFF\x01", gamma)).result == "i32 1x1: 65281");
+  CHECK(Reading(png(2, 8, 2, "\0\xFF\0\x09\x09\x09"s)).result == "i32 1x2: 150 9");
+  CHECK(Reading(png(1, 16, 2, "\0\0\0\0\xFF\xFF"s)).result == "i32 1x1: 7471");
+  CHECK(Reading(png(2, 1, 3, "@", palette)).result == "i32 1x2: 7 76");
+  CHECK(Reading(png(2, 8, 3, "\1\0"s, palette + png_chunk("tRNS", "\x01"))).result == "i32 1x2: 76 7");
+  CHECK(Reading(png(2, 8, 4, "\x05\xFF\x06\x01")).result == "i32 1x2: 5 6");
+  CHECK(Reading(png(1, 16, 6, "\1\2\1\2\1\2\xFF\xFF")).result == "i32 1x1: 258");
+  CHECK(Reading(png(1, 16, 6, "\1\2\1\2\1\2\xFF\xFF")).notes.empty());
+  CHECK_THAT(Reading(png(1, 8, 2, "\1\2\3")).notes, contains("luma"));
+  CHECK_THAT(Reading(png(1, 8, 4, "\1\2")).notes, contains("transparency"));
+
+  CHECK(Reading("P2\n# remark\n2 2\n15\n0 1\n14 15\n").result == "i32 2x2: 0 1 14 15");
+  CHECK(Reading("P5 2 1 255\n\n\xFF").result == "i32 1x2: 10 255");
+  CHECK(Reading("P5\n1 1\n1023\n\3\1").result == "i32 1x1: 769");
+  CHECK(Reading("P2 P3\n1 2\n").result == "i32 1x2: 1 2");
+}
+
+TEST_CASE("a false header is refused with the size that it claims", "[formats]") {
+  CHECK_THAT(Reading(npy("<f4", "1000000, 1000000", {})).result, contains("1000000000000 values"));
+  CHECK_THAT(Reading(npy("<f4", "9223372036854775808,", {})).result, contains("9223372036854775808"));
+  CHECK_THAT(Reading(npy("<f4", "3,", {1, 2})).result, contains("3 values in 12 bytes, but 8 bytes follow"));
+  CHECK_THAT(Reading(npy("<c8", "1,", {1})).result, contains("type \"c8\""));
+  CHECK_THAT(Reading(npy("|u1", "0, 4000000000000", {}), {.columns = {"x"}}).result, contains("no column"));
+  CHECK_THAT(Reading(npy("|u1", "4000000000000, 0", {}), {.columns = {"1"}}).result, contains("no column"));
+  CHECK_THAT(Reading(png(65537, 8, 0, "\1", "", 65537)).result, contains("65537x65537"));
+  CHECK_THAT(Reading(png(20000, 8, 0, "\1", "", 20000)).result, contains("20000x20000"));
+  CHECK_THAT(Reading("P5 20000 20000 255\n\1").result, contains("20000x20000"));
+  CHECK_THAT(Reading("P2 1 1 7\n8\n").result, contains("sample 8 is above"));
+}
+
+TEST_CASE("a damaged file gives an array or a one-line InputError, never anything else", "[formats]") {
+  const std::vector<std::string> whole_or_nothing{npy("<f8", "2, 2", {1, 2, 3, 4}, "True"),
+                                                  png(2, 8, 2, "abcdef"), "P5 2 2 999\n\1\2\1\2\1\2\1\2"};
+  for (const std::string& file : whole_or_nothing) {
+    for (std::size_t size = 6; size < file.size(); ++size) {
+      CHECK(Reading(file.substr(0, size)).result.starts_with("file: "));
+    }
+  }
+
+  std::vector<std::string> files = whole_or_nothing;
+  files.insert(files.end(),
+               {"Title\n\"a\",b,c\nx,1.5,-2e3\n\"y,\",NA,4\n# end\n", "a;b\r\n1,5;2\r\n3;4\r\n", "1 2\n3 4\n",
+                "v\n1\n2\n", "NAME: t\nDIMENSION: 2\nNODE_COORD_SECTION\n1 1 2\n2 3 4\nEOF\n"});
+  const std::string alphabet = "0019,,;\t \n\n\r\"#-.eE()'x\0\xFF\xE2"s;
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  for (int round = 0; round < 3000; ++round) {
+    std::string file = files[round % files.size()];
+    for (auto edits = 1 + random() % 4; edits > 0; --edits) {
+      const std::size_t at = random() % (file.size() + 1);
+      const std::size_t removed = random() % 3;
+      const std::size_t added = random() % 2;
+      file.replace(at, removed, added, alphabet[random() % alphabet.size()]);
+    }
+    const Reading reading(file, {.form = static_cast<Form>(random() % 4), .skip_missing = round % 3 == 0});
+    INFO(file);
+    REQUIRE(reading.result.find('\n') == std::string::npos);
+  }
+}
+
+}  // namespace
+}  // namespace gpuduel::testing
