@@ -78,8 +78,9 @@ void validate(const Input& input) {
   if (input.steps < 0) throw InputError("--steps may not be negative");
   if (!std::isfinite(input.ax) || !std::isfinite(input.ay)) throw InputError("--ax and --ay must be finite");
   if (!input.allow_unstable && (input.ax + input.ay > 0.5F || input.ax < 0 || input.ay < 0)) {
-    throw InputError("heat is unstable unless --ax and --ay are at least 0 and add up to at most 0.5; "
-                     "--allow-unstable runs it anyway");
+    throw InputError(
+        "heat is unstable unless --ax and --ay are at least 0 and add up to at most 0.5; "
+        "--allow-unstable runs it anyway");
   }
 }
 
@@ -108,26 +109,30 @@ TestPlan test_plan() {
 }  // namespace
 
 Algorithm Heat::contract() {
-  return define<Heat>(
-      {.summary = "Heat diffusion on a grid, by the five-point stencil",
-       .size_help = "WxH, or N for a square",
-       .inputs = {input("grid", &Input::grid, {.form = Form::grid})},
-       .options = {option("steps", &Input::steps, "Time steps"),
-                   option("ax", &Input::ax, "Diffusion rate along a row"),
-                   option("ay", &Input::ay, "Diffusion rate along a column"),
-                   choice("boundary", &Input::boundary, {"insulated", "fixed", "periodic"}, "What the edges do"),
-                   option("allow-unstable", &Input::allow_unstable, "Accept rates at which values grow without bound")},
-       .outputs = {output("grid", &Output::grid)},
-       .presets = {.quick = {.size = "128x96"},
-                   .full = {.size = "4096x4096"},
-                   .headline = Case{.size = "8192x8192", .options = {{"steps", "256"}}},
-                   .headline_variants = {"gl/textbook", "gl/tuned", "cuda/tuned"}},
-       .tests = test_plan()},
-      {.generate = [](Input& input, const Recipe& recipe) { input.grid = generate_values(recipe, recipe.grid()).as<float>(); },
-       .validate = validate,
-       .reference = reference,
-       .work = work,
-       .check_part = check_middle_rows});
+  return define<Heat>({.summary = "Heat diffusion on a grid, by the five-point stencil",
+                       .size_help = "WxH, or N for a square",
+                       .inputs = {input("grid", &Input::grid, {.form = Form::grid})},
+                       .options = {option("steps", &Input::steps, "Time steps"),
+                                   option("ax", &Input::ax, "Diffusion rate along a row"),
+                                   option("ay", &Input::ay, "Diffusion rate along a column"),
+                                   choice("boundary", &Input::boundary, {"insulated", "fixed", "periodic"},
+                                          "What the edges do"),
+                                   option("allow-unstable", &Input::allow_unstable,
+                                          "Accept rates at which values grow without bound")},
+                       .outputs = {output("grid", &Output::grid)},
+                       .presets = {.quick = {.size = "128x96"},
+                                   .full = {.size = "4096x4096"},
+                                   .headline = Case{.size = "8192x8192", .options = {{"steps", "256"}}},
+                                   .headline_variants = {"gl/textbook", "gl/tuned", "cuda/tuned"}},
+                       .tests = test_plan()},
+                      {.generate =
+                           [](Input& input, const Recipe& recipe) {
+                             input.grid = generate_values(recipe, recipe.grid()).as<float>();
+                           },
+                       .validate = validate,
+                       .reference = reference,
+                       .work = work,
+                       .check_part = check_middle_rows});
 }
 
 void add_heat(Registry& registry) { registry.add(Heat::contract()); }

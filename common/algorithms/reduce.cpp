@@ -64,7 +64,8 @@ Scalar reduce(const Array<T>& values, Op op) {
 }
 
 Output reference(const Input& input) {
-  return {with_32_bit_type(input.values.type(), [&]<class T>(T) { return reduce(input.values.as<T>(), input.op); })};
+  return {with_32_bit_type(input.values.type(),
+                           [&]<class T>(T) { return reduce(input.values.as<T>(), input.op); })};
 }
 
 struct Bounded {
@@ -107,9 +108,10 @@ Bounded bounded_product(const Array<T>& values) {
 Judge<Reduce> judge(const Input& input) {
   const ElementType type = input.values.type();
   if (input.op != Op::product && (input.op != Op::sum || type != ElementType::f32)) return {};
-  const Bounded expected = input.op == Op::sum
-                               ? bounded_sum(input.values.as<float>())
-                               : with_32_bit_type(type, [&]<class T>(T) { return bounded_product(input.values.as<T>()); });
+  const Bounded expected =
+      input.op == Op::sum
+          ? bounded_sum(input.values.as<float>())
+          : with_32_bit_type(type, [&]<class T>(T) { return bounded_product(input.values.as<T>()); });
   return [expected](const Output& output) {
     return compare_within("value", Array<double>({}, {expected.value}), {&expected.bound, 1},
                           AnyArray::from_scalar(output.value));
@@ -129,19 +131,25 @@ Work work(const Input& input) {
 
 TestPlan test_plan() {
   using enum ElementType;
-  return {.sizes = edge_lengths(),
-          .options = {{{"op", "sum"}}, {{"op", "product"}}, {{"op", "min"}}, {{"op", "max"}}, {{"op", "argmin"}}, {{"op", "argmax"}}},
-          .cases = {{.size = "0"},
-                    {.size = "0", .type = i32},
-                    {.size = "0", .options = {{"op", "product"}}},
-                    {.size = "70001", .pattern = "signed"},
-                    {.size = "70001", .pattern = "wide"},
-                    {.size = "70001", .pattern = "near-one", .options = {{"op", "product"}}},
-                    {.size = "3", .type = u32, .options = {{"op", "product"}}},
-                    {.size = "3", .type = i32, .options = {{"op", "product"}}}},
-          .large_cases = {{.size = "16777259", .pattern = "signed"},
-                          {.size = "16777259", .type = u32},
-                          {.size = "16777259", .pattern = "sorted", .type = i32, .options = {{"op", "argmax"}}}}};
+  return {
+      .sizes = edge_lengths(),
+      .options = {{{"op", "sum"}},
+                  {{"op", "product"}},
+                  {{"op", "min"}},
+                  {{"op", "max"}},
+                  {{"op", "argmin"}},
+                  {{"op", "argmax"}}},
+      .cases = {{.size = "0"},
+                {.size = "0", .type = i32},
+                {.size = "0", .options = {{"op", "product"}}},
+                {.size = "70001", .pattern = "signed"},
+                {.size = "70001", .pattern = "wide"},
+                {.size = "70001", .pattern = "near-one", .options = {{"op", "product"}}},
+                {.size = "3", .type = u32, .options = {{"op", "product"}}},
+                {.size = "3", .type = i32, .options = {{"op", "product"}}}},
+      .large_cases = {{.size = "16777259", .pattern = "signed"},
+                      {.size = "16777259", .type = u32},
+                      {.size = "16777259", .pattern = "sorted", .type = i32, .options = {{"op", "argmax"}}}}};
 }
 
 }  // namespace
@@ -150,14 +158,16 @@ Algorithm Reduce::contract() {
   return define<Reduce>(
       {.summary = "The sum, product, least or greatest of many values",
        .inputs = {input("values", &Input::values)},
-       .options = {choice("op", &Input::op, {"sum", "product", "min", "max", "argmin", "argmax"}, "What to compute")},
+       .options = {choice("op", &Input::op, {"sum", "product", "min", "max", "argmin", "argmax"},
+                          "What to compute")},
        .outputs = {output("value", &Output::value)},
        .presets = {.quick = {.size = "2^16"},
                    .full = {.size = "2^26"},
                    .headline = Case{.size = "2^28"},
                    .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = test_plan()},
-      {.generate = [](Input& input, const Recipe& recipe) { input.values = generate_values(recipe, {recipe.length()}); },
+      {.generate = [](Input& input,
+                      const Recipe& recipe) { input.values = generate_values(recipe, {recipe.length()}); },
        .validate = validate,
        .reference = reference,
        .work = work,

@@ -32,7 +32,8 @@ void label_row(const Scene& scene, Index row, std::int32_t* labels, float* dista
       }
     }
   }
-  for (Index column = 0; column < width; ++column) distance[column] = std::sqrt(distance[column]) * scene.unscale;
+  for (Index column = 0; column < width; ++column)
+    distance[column] = std::sqrt(distance[column]) * scene.unscale;
 }
 
 Output reference(const Input& input) {
@@ -41,15 +42,18 @@ Output reference(const Input& input) {
   std::vector<std::int32_t> labels(element_count(input.grid.shape()));
   std::vector<float> distance(labels.size());
   parallel_for(input.grid.height, width * input.points.rows(), [&](Index begin, Index end) {
-    for (Index row = begin; row < end; ++row) label_row(scene, row, &labels[row * width], &distance[row * width]);
+    for (Index row = begin; row < end; ++row)
+      label_row(scene, row, &labels[row * width], &distance[row * width]);
   });
-  return {.labels = {input.grid.shape(), std::move(labels)}, .distance = {input.grid.shape(), std::move(distance)}};
+  return {.labels = {input.grid.shape(), std::move(labels)},
+          .distance = {input.grid.shape(), std::move(distance)}};
 }
 
 Verdict check_some_rows(const Input& input, const Output& output) {
   const Shape shape = input.grid.shape();
   if (output.labels.shape() != shape || output.distance.shape() != shape) {
-    return {.mismatch = Mismatch{.output = "labels and distance", .expected = to_text(input.grid), .got = "another size"}};
+    return {.mismatch = Mismatch{
+                .output = "labels and distance", .expected = to_text(input.grid), .got = "another size"}};
   }
   // The output with about sixteen of its rows computed again.
   const Scene scene(input.points, input.grid, input.bounds);
@@ -59,18 +63,20 @@ Verdict check_some_rows(const Input& input, const Output& output) {
     label_row(scene, row, &labels[row * input.grid.width], &distance[row * input.grid.width]);
   }
   const Verdict verdict = compare_identical("labels", AnyArray(shape, std::move(labels)), output.labels);
-  return verdict.ok() ? compare_identical("distance", AnyArray(shape, std::move(distance)), output.distance) : verdict;
+  return verdict.ok() ? compare_identical("distance", AnyArray(shape, std::move(distance)), output.distance)
+                      : verdict;
 }
 
-void validate(const Input& input) {
-  require_valid_scene(input.points, input.grid, input.bounds);
-}
+void validate(const Input& input) { require_valid_scene(input.points, input.grid, input.bounds); }
 
 /// The least is one distance for each cell: culling spares the rest.
 Work work(const Input& input) {
   const auto cells = static_cast<double>(element_count(input.grid.shape()));
   const auto sites = static_cast<double>(input.points.rows());
-  return {.bytes_read = 8 * sites, .bytes_written = 8 * cells, .operations = 7 * cells, .reference_operations = 6 * cells * sites};
+  return {.bytes_read = 8 * sites,
+          .bytes_written = 8 * cells,
+          .operations = 7 * cells,
+          .reference_operations = 6 * cells * sites};
 }
 
 Picture picture(const Input& input, const Output& output) {
@@ -81,7 +87,8 @@ Picture picture(const Input& input, const Output& output) {
   cells.flip_vertically();
 
   const Bounds bounds = bounds_for(input.points, input.bounds);
-  const double spacing = std::sqrt(static_cast<double>(output.labels.size()) / static_cast<double>(input.points.rows()));
+  const double spacing =
+      std::sqrt(static_cast<double>(output.labels.size()) / static_cast<double>(input.points.rows()));
   for (Index site = 0; site < input.points.rows(); ++site) {
     const Pixel centre = pixel_of(input.points(site, 0), input.points(site, 1), bounds, cells);
     cells.draw_dot(centre, std::clamp(spacing / 16, 0.5, 3.0), Colour{});
@@ -91,18 +98,22 @@ Picture picture(const Input& input, const Output& output) {
 
 TestPlan test_plan() {
   const auto on = [](const char* grid) { return Settings{{"grid", grid}}; };
-  return {.sizes = {"1", "2", "3", "31", "32", "33", "127", "128", "129", "257", "1025"},
-          .options = {on("33x31"), on("1x1"), on("67x1"), on("3x130"),
-                      // Cell centres midway between lattice points, where sites tie; then a window on a corner.
-                      {{"grid", "36x18"}, {"bounds", "-0.125,-0.25,8.875,8.75"}},
-                      {{"grid", "65x40"}, {"bounds", "0.9,0.9,1.1,0.95"}}},
-          .cases = {{.size = "40", .options = on("257x131")},
-                    {.size = "9", .options = on("16384x2")},
-                    {.size = "16411", .pattern = "cocircular", .options = on("34x3")},
-                    {.size = "32771", .options = on("5x7")},
-                    {.size = "70001", .pattern = "duplicates", .options = on("3x2")}},
-          .large_cases = {{.size = "97", .options = on("4099x4097")},
-                          {.size = "70001", .pattern = "clustered", .options = on("257x255")}}};
+  return {
+      .sizes = {"1", "2", "3", "31", "32", "33", "127", "128", "129", "257", "1025"},
+      .options = {on("33x31"),
+                  on("1x1"),
+                  on("67x1"),
+                  on("3x130"),
+                  // Cell centres midway between lattice points, where sites tie; then a window on a corner.
+                  {{"grid", "36x18"}, {"bounds", "-0.125,-0.25,8.875,8.75"}},
+                  {{"grid", "65x40"}, {"bounds", "0.9,0.9,1.1,0.95"}}},
+      .cases = {{.size = "40", .options = on("257x131")},
+                {.size = "9", .options = on("16384x2")},
+                {.size = "16411", .pattern = "cocircular", .options = on("34x3")},
+                {.size = "32771", .options = on("5x7")},
+                {.size = "70001", .pattern = "duplicates", .options = on("3x2")}},
+      .large_cases = {{.size = "97", .options = on("4099x4097")},
+                      {.size = "70001", .pattern = "clustered", .options = on("257x255")}}};
 }
 
 }  // namespace
@@ -113,7 +124,8 @@ Algorithm Voronoi::contract() {
        .size_help = "N: the number of points",
        .inputs = {input("points", &Input::points, {.form = Form::table, .columns = 2, .finite = true})},
        .options = {option("grid", &Input::grid, "Cells, as WxH"),
-                   option("bounds", &Input::bounds, "X0,Y0,X1,Y1 that the grid covers; else the points' box and 5%")},
+                   option("bounds", &Input::bounds,
+                          "X0,Y0,X1,Y1 that the grid covers; else the points' box and 5%")},
        .outputs = {output("labels", &Output::labels, {.y_upwards = true}),
                    output("distance", &Output::distance, {.y_upwards = true})},
        .patterns = point_patterns(),
@@ -122,7 +134,8 @@ Algorithm Voronoi::contract() {
                    .headline = Case{.size = "4096", .options = {{"grid", "2048x2048"}}},
                    .headline_variants = {"gl/textbook", "gl/tuned", "cuda/tuned"}},
        .tests = test_plan()},
-      {.generate = [](Input& input, const Recipe& recipe) { input.points = generate_points(recipe, recipe.length()); },
+      {.generate = [](Input& input,
+                      const Recipe& recipe) { input.points = generate_points(recipe, recipe.length()); },
        .validate = validate,
        .reference = reference,
        .work = work,

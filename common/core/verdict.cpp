@@ -82,7 +82,8 @@ std::string_view name_of(Rule rule) {
 
 std::string Verdict::describe() const {
   if (!mismatch && unbounded_count == 0) return std::string(name_of(rule));
-  if (!mismatch) return fmt::format("no bound applies to {} of the values, whose terms overflow a float", unbounded_count);
+  if (!mismatch)
+    return fmt::format("no bound applies to {} of the values, whose terms overflow a float", unbounded_count);
   if (mismatch->position.empty()) {
     return fmt::format("{}: expected {}, got {}", mismatch->output, mismatch->expected, mismatch->got);
   }
@@ -120,9 +121,10 @@ Verdict compare_within(const std::string& output, const Array<double>& expected,
     const auto show_expected = [&](Index i) {
       return fmt::format("{:.9g} +- {:.3g}", expected[i], bounds[i]);
     };
-    return Verdict{.rule = Rule::within_bound,
-                   .mismatch = find_mismatch(output, got.as<T>(), is_right, show_expected),
- .unbounded_count = std::ranges::count_if(bounds, [](double bound) { return std::isinf(bound); })};
+    return Verdict{
+        .rule = Rule::within_bound,
+        .mismatch = find_mismatch(output, got.as<T>(), is_right, show_expected),
+        .unbounded_count = std::ranges::count_if(bounds, [](double bound) { return std::isinf(bound); })};
   });
 }
 

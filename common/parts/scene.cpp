@@ -27,7 +27,8 @@ struct Axis {
   /// How far from the origin the cell centres and the range of the points lie.
   double reach(double least, double greatest) const {
     const auto from_origin = [&](double value) { return std::abs(value - origin()); };
-    return std::max({from_origin(least), from_origin(greatest), from_origin(centre_of(0)), from_origin(centre_of(cells - 1))});
+    return std::max({from_origin(least), from_origin(greatest), from_origin(centre_of(0)),
+                     from_origin(centre_of(cells - 1))});
   }
 
   float place(double value, double scale) const { return static_cast<float>((value - origin()) * scale); }
@@ -69,7 +70,9 @@ Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& give
   const Bounds box = box_of(points);
   const double longer = std::max(box.width(), box.height());
   // A side of no length borrows the other's margin, and a single point gets a unit square.
-  const auto margin = [longer](double side) { return longer == 0 ? 0.5 : 0.05 * (side == 0 ? longer : side); };
+  const auto margin = [longer](double side) {
+    return longer == 0 ? 0.5 : 0.05 * (side == 0 ? longer : side);
+  };
   return {.x0 = box.x0 - margin(box.width()),
           .y0 = box.y0 - margin(box.height()),
           .x1 = box.x1 + margin(box.width()),
@@ -85,7 +88,8 @@ void require_valid_scene(const Array<double>& points, GridSize grid, const std::
   }
   const double reach = Axes(points, grid, bounds_for(points, given)).reach;
   if (!std::isfinite(reach) || reach > greatest_reach || (reach > 0 && reach < least_reach)) {
-    throw InputError("points and bounds must span between 1e-30 and 1e30, so that distances fit a float; rescale them");
+    throw InputError(
+        "points and bounds must span between 1e-30 and 1e30, so that distances fit a float; rescale them");
   }
 }
 
@@ -96,7 +100,8 @@ Scene::Scene(const Array<double>& original, GridSize grid, const std::optional<B
   const Axes axes(original, grid, bounds_for(original, given));
   const double scale = scale_for(axes.reach);
   std::vector<float> placed(original.size());
-  for (Index i = 0; i < original.size(); ++i) placed[i] = (i % 2 == 0 ? axes.x : axes.y).place(original[i], scale);
+  for (Index i = 0; i < original.size(); ++i)
+    placed[i] = (i % 2 == 0 ? axes.x : axes.y).place(original[i], scale);
   points = std::move(placed);
   xs = axes.x.centres(scale);
   ys = axes.y.centres(scale);

@@ -15,7 +15,8 @@ struct Physics {
 };
 
 /// 2T is exact, so fusing it into the subtraction saves an instruction and changes no bit.
-__device__ float diffuse(float here, float west, float east, float north, float south, const Physics& physics) {
+__device__ float diffuse(float here, float west, float east, float north, float south,
+                         const Physics& physics) {
   const float dx = fmaf(-2.0F, here, east + west);
   const float dy = fmaf(-2.0F, here, south + north);
   return (here + physics.ax * dx) + physics.ay * dy;
@@ -50,8 +51,9 @@ __global__ void step_cells(Grid<const float> from, Grid<float> to, Physics physi
                      from(before(y, from.height), x), from(after(y, from.height), x), physics);
 }
 
-// Tuned: a warp streams down a strip of the grid and takes each row through many steps in registers, so memory
-// is read and written once for all of them. Lanes hold neighbouring columns and trade edges by shuffle.
+// Tuned: a warp streams down a strip of the grid and takes each row through many steps in registers, so
+// memory is read and written once for all of them. Lanes hold neighbouring columns and trade edges by
+// shuffle.
 
 #ifndef HEAT_C
 #define HEAT_C 8
@@ -120,7 +122,8 @@ __device__ void hold_edges(Cells& next, const Cells& here, int y, int x, const G
 
 template <int steps, bool fixed_edges>
 __global__ void __launch_bounds__(warp_size, warps_per_multiprocessor)
-    step_strips(Grid<const float> from, Grid<float> to, Physics physics, int strips_across, int strip_height) {
+    step_strips(Grid<const float> from, Grid<float> to, Physics physics, int strips_across,
+                int strip_height) {
   const int left = blockIdx.x % strips_across * strip_width(steps);
   const int right = min(left + strip_width(steps), to.width);
   const int top = blockIdx.x / strips_across * strip_height;
@@ -198,7 +201,8 @@ class Textbook final : public HeatJob {
   void pass(Grid<const float> from, Grid<float> to, int) override {
     // Blocks are numbered along one axis, because a launch's second axis ends at 65,535.
     const Index across = ceil_div(to.width, 32);
-    gpu_.launch<step_cells>({.blocks = across * ceil_div(to.height, 8), .threads = {32, 8}}, from, to, physics_, across);
+    gpu_.launch<step_cells>({.blocks = across * ceil_div(to.height, 8), .threads = {32, 8}}, from, to,
+                            physics_, across);
   }
 };
 
@@ -238,8 +242,10 @@ class Tuned final : public HeatJob {
 
 void add_heat(Registry& registry) {
   const std::vector<std::string> sources{"cuda_backend/algorithms/heat.cu"};
-  registry.add(variant.job<Textbook>({"textbook", "a thread for each cell, a launch for each step", sources}));
-  registry.add(variant.job<Tuned>({"tuned", "warps stream down strips, many steps a pass in registers", sources}));
+  registry.add(
+      variant.job<Textbook>({"textbook", "a thread for each cell, a launch for each step", sources}));
+  registry.add(
+      variant.job<Tuned>({"tuned", "warps stream down strips, many steps a pass in registers", sources}));
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -55,13 +55,19 @@ void add_reduce(Registry& registry) {
   const std::vector<std::string> ladder{"cuda_backend/algorithms/reduce_ladder.cuh", jobs};
   constexpr Rule reordered = Rule::within_bound;
   registry.add(reduce_by<Pairs>({"textbook", "a launch for each level of the tree", {jobs}}));
-  registry.add(reduce_by<Blocks<Divergent>>({"divergent", "a tree in shared memory, with divergent branches", ladder}));
-  registry.add(reduce_by<Blocks<BankConflicts>>({"bank-conflicts", "whole warps idle, but slots share banks", ladder}));
-  registry.add(reduce_by<Blocks<Sequential>>({"sequential", "sequential addressing: i with i + n/2", ladder, reordered}));
-  registry.add(reduce_by<Blocks<Unrolled>>({"unrolled", "unrolled, with no block barrier in the last warp", ladder, reordered}));
+  registry.add(reduce_by<Blocks<Divergent>>(
+      {"divergent", "a tree in shared memory, with divergent branches", ladder}));
+  registry.add(reduce_by<Blocks<BankConflicts>>(
+      {"bank-conflicts", "whole warps idle, but slots share banks", ladder}));
+  registry.add(reduce_by<Blocks<Sequential>>(
+      {"sequential", "sequential addressing: i with i + n/2", ladder, reordered}));
+  registry.add(reduce_by<Blocks<Unrolled>>(
+      {"unrolled", "unrolled, with no block barrier in the last warp", ladder, reordered}));
   registry.add(reduce_by<Blocks<Shuffle>>({"shuffle", "the last warp trades registers", ladder, reordered}));
-  registry.add(reduce_by<WideTiles>({"tuned", "16-byte loads, 32 values a thread, shuffles in the tree's order",
-                                     {"cuda_backend/parts/tree_reduction.cuh", "cuda_backend/parts/reduction.cuh", jobs}}));
+  registry.add(reduce_by<WideTiles>(
+      {"tuned",
+       "16-byte loads, 32 values a thread, shuffles in the tree's order",
+       {"cuda_backend/parts/tree_reduction.cuh", "cuda_backend/parts/reduction.cuh", jobs}}));
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

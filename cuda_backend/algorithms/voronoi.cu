@@ -58,7 +58,8 @@ struct Box {
   float2 high;
 
   __device__ float nearest(float2 site) const {
-    return squared_length(fmaxf(fmaxf(low.x - site.x, site.x - high.x), 0), fmaxf(fmaxf(low.y - site.y, site.y - high.y), 0));
+    return squared_length(fmaxf(fmaxf(low.x - site.x, site.x - high.x), 0),
+                          fmaxf(fmaxf(low.y - site.y, site.y - high.y), 0));
   }
   __device__ float farthest(float2 site) const {
     return squared_length(fmaxf(site.x - low.x, high.x - site.x), fmaxf(site.y - low.y, high.y - site.y));
@@ -74,7 +75,8 @@ struct Least {
 __device__ float worst_distance(const Box& box, Span<const float2> sites) {
   float least = beyond_reach;
 #pragma unroll 8
-  for (Index site = threadIdx.x; site < sites.size; site += tile_threads) least = fminf(least, box.farthest(sites[site]));
+  for (Index site = threadIdx.x; site < sites.size; site += tile_threads)
+    least = fminf(least, box.farthest(sites[site]));
   return reduce_block(Least{}, least);
 }
 
@@ -106,7 +108,8 @@ __global__ void __launch_bounds__(tile_threads) label_tiles(Diagram diagram, int
     __syncthreads();
     if (threadIdx.x == 0) candidate_count = 0;
     __syncthreads();
-    const Span<const float2> sites = diagram.sites.subspan(batch, std::min<Index>(batch_size, diagram.sites.size - batch));
+    const Span<const float2> sites =
+        diagram.sites.subspan(batch, std::min<Index>(batch_size, diagram.sites.size - batch));
 #pragma unroll 8
     for (int site = threadIdx.x; site < sites.size; site += tile_threads) {
       if (box.nearest(sites[site]) <= limit) candidates[atomicAdd(&candidate_count, 1)] = site;
@@ -138,7 +141,8 @@ void launch_cells(Workspace& gpu, const Diagram& diagram) {
 
 void launch_tiles(Workspace& gpu, const Diagram& diagram) {
   const Index across = ceil_div(diagram.xs.size, tile_side);
-  gpu.launch<label_tiles>({.blocks = across * ceil_div(diagram.ys.size, tile_side), .threads = tile_threads}, diagram, across);
+  gpu.launch<label_tiles>({.blocks = across * ceil_div(diagram.ys.size, tile_side), .threads = tile_threads},
+                          diagram, across);
 }
 
 template <void (*launch)(Workspace&, const Diagram&)>
@@ -160,7 +164,9 @@ class VoronoiJob final : public Job<Voronoi> {
     unscale_ = scene.unscale;
   }
 
-  void compute() override { launch(gpu_, {sites_.span().as<float2>(), xs_, ys_, unscale_, labels_, distance_}); }
+  void compute() override {
+    launch(gpu_, {sites_.span().as<float2>(), xs_, ys_, unscale_, labels_, distance_});
+  }
   Output download() override { return {.labels = labels_.download(), .distance = distance_.download()}; }
 
  private:
@@ -177,8 +183,10 @@ class VoronoiJob final : public Job<Voronoi> {
 
 void add_voronoi(Registry& registry) {
   const std::vector<std::string> sources{"cuda_backend/algorithms/voronoi.cu"};
-  registry.add(variant.job<VoronoiJob<launch_cells>>({"textbook", "a thread for each cell tries every site", sources}));
-  registry.add(variant.job<VoronoiJob<launch_tiles>>({"tuned", "each tile culls the sites into shared memory", sources}));
+  registry.add(variant.job<VoronoiJob<launch_cells>>(
+      {"textbook", "a thread for each cell tries every site", sources}));
+  registry.add(variant.job<VoronoiJob<launch_tiles>>(
+      {"tuned", "each tile culls the sites into shared memory", sources}));
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -78,7 +78,8 @@ __device__ typename Op::Partial leaf(const Op& op, Span<const Source> from, Inde
 template <class Op, class Partial>
 __device__ Partial reduce_warp(const Op& op, Partial mine) {
 #pragma unroll
-  for (int distance = 1; distance < warp_size; distance *= 2) mine = op(mine, __shfl_xor_sync(all_lanes, mine, distance));
+  for (int distance = 1; distance < warp_size; distance *= 2)
+    mine = op(mine, __shfl_xor_sync(all_lanes, mine, distance));
   return mine;
 }
 

@@ -29,7 +29,8 @@ template <class Op, class Source>
 __global__ void __launch_bounds__(WideTiles::threads)
     reduce_wide_tiles(Op op, Span<const Source> from, Span<typename Op::Partial> to) {
   constexpr int rows = WideTiles::rows;
-  const Index first = blockIdx.x * WideTiles::tile + warp_index() * rows * WideTiles::row_size + lane_index() * 4;
+  const Index first =
+      blockIdx.x * WideTiles::tile + warp_index() * rows * WideTiles::row_size + lane_index() * 4;
 
   typename Op::Partial partials[rows];
   if ((blockIdx.x + 1) * WideTiles::tile <= from.size) {
@@ -44,7 +45,8 @@ __global__ void __launch_bounds__(WideTiles::threads)
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
       const Index i = first + row * WideTiles::row_size;
-      partials[row] = op(op(leaf(op, from, i), leaf(op, from, i + 1)), op(leaf(op, from, i + 2), leaf(op, from, i + 3)));
+      partials[row] =
+          op(op(leaf(op, from, i), leaf(op, from, i + 1)), op(leaf(op, from, i + 2), leaf(op, from, i + 3)));
     }
   }
 
@@ -53,7 +55,8 @@ __global__ void __launch_bounds__(WideTiles::threads)
 #pragma unroll
   for (int distance = 1; distance < rows; distance *= 2) {
 #pragma unroll
-    for (int row = 0; row < rows; row += 2 * distance) partials[row] = op(partials[row], partials[row + distance]);
+    for (int row = 0; row < rows; row += 2 * distance)
+      partials[row] = op(partials[row], partials[row + distance]);
   }
   const auto total = reduce_across_warps(op, partials[0]);
   if (threadIdx.x == 0) to[blockIdx.x] = total;
@@ -73,7 +76,8 @@ class TreeReduction {
   TreeReduction(Workspace& gpu, Index count, Op op = {}) : gpu_(gpu), op_(op) {
     do {
       count = std::max<Index>(ceil_div(count, Pass::tile), 1);
-      levels_.push_back(count == 1 ? gpu.output<Partial>("value", {1}) : gpu.scratch<Partial>("partials", {count}));
+      levels_.push_back(count == 1 ? gpu.output<Partial>("value", {1})
+                                   : gpu.scratch<Partial>("partials", {count}));
     } while (count > 1);
   }
 

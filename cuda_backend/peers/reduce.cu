@@ -1,5 +1,5 @@
-#include <cub/device/device_reduce.cuh>
 #include <thrust/iterator/counting_iterator.h>
+#include <cub/device/device_reduce.cuh>
 
 #include "parts/reduction.cuh"
 #include "peers/support/cub_call.cuh"
@@ -11,7 +11,8 @@ namespace {
 template <class T, class Partial>
 cudaError_t call_cub(cuda::Sum<T>, cuda::Span<T> values, Partial* result, void* storage, std::size_t& bytes,
                      cudaStream_t stream) {
-  return cub::DeviceReduce::Sum(storage, bytes, values.data, result, static_cast<std::uint32_t>(values.size), stream);
+  return cub::DeviceReduce::Sum(storage, bytes, values.data, result, static_cast<std::uint32_t>(values.size),
+                                stream);
 }
 
 template <class Op>
@@ -19,16 +20,18 @@ struct Lift {
   Op op;
   const typename Op::Value* values;
 
-  __device__ typename Op::Partial operator()(std::uint32_t index) const { return op.lift(values[index], index); }
+  __device__ typename Op::Partial operator()(std::uint32_t index) const {
+    return op.lift(values[index], index);
+  }
 };
 
 /// CUB's min and max order NaN differently, so the rest go through its general reduction.
 template <class Op, class T, class Partial>
 cudaError_t call_cub(Op op, cuda::Span<T> values, Partial* result, void* storage, std::size_t& bytes,
                      cudaStream_t stream) {
-  return cub::DeviceReduce::TransformReduce(storage, bytes, thrust::counting_iterator<std::uint32_t>(0), result,
-                                            static_cast<std::uint32_t>(values.size), op, Lift<Op>{op, values.data},
-                                            Partial{Op::identity}, stream);
+  return cub::DeviceReduce::TransformReduce(storage, bytes, thrust::counting_iterator<std::uint32_t>(0),
+                                            result, static_cast<std::uint32_t>(values.size), op,
+                                            Lift<Op>{op, values.data}, Partial{Op::identity}, stream);
 }
 
 template <class Op>

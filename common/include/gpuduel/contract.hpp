@@ -84,6 +84,11 @@ struct Behaviour {
   std::function<Output(const Input&)> reference;
   std::function<Work(const Input&)> work;
 
+  /// Optional. The input's size as `--size` spells it, where the first array's shape does not tell it.
+  std::function<std::string(const Input&)> size_text;
+  /// Optional. Throws InputError if the type that a file's values suggested would give a surprising result.
+  std::function<void(const Input&)> validate_guessed_type;
+
   /// Optional; without it the rule is `identical`.
   std::function<Rule(const Input&)> rule;
   /// Optional. Does the costly part of a `within-bound` or `consistent` check once, and returns the rest.
@@ -162,6 +167,8 @@ Algorithm define(Description description, const BehaviourOf<A>& typed) {
   algorithm.validate = erase(typed.validate);
   algorithm.reference = erase(typed.reference);
   algorithm.work = erase(typed.work);
+  algorithm.size_text = erase(typed.size_text);
+  algorithm.validate_guessed_type = erase(typed.validate_guessed_type);
   algorithm.rule = erase(typed.rule);
   if (typed.judge) {
     algorithm.judge = [judge = erase(typed.judge)](const std::any& input) { return erase(judge(input)); };

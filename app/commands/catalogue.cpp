@@ -1,0 +1,78 @@
+// `devices` and `list`: what this program can do here.
+#include <fmt/format.h>
+
+#include "commands/comparison_text.hpp"
+#include "commands/json_text.hpp"
+#include "commands/opened_backends.hpp"
+#include "commands/requests.hpp"
+#include "commands/text_table.hpp"
+
+namespace gpuduel::app {
+namespace {
+
+Json json_of(const BackendRecord& record) {
+  Json json{{"name", record.name}, {"available", record.device.has_value()}};
+  if (record.device) {
+    json.update({{"device", record.device->name},
+                 {"kind", name_of(record.device->kind)},
+                 {"driver", record.device->driver},
+                 {"uuid", record.device->uuid}});
+  } else {
+    json["problem"] = record.problem;
+  }
+  return json;
+}
+
+Json json_of(const Algorithm& algorithm, const std::vector<Variant>& variants) {
+  Json json{{"name", algorithm.name},
+            {"summary", algorithm.summary},
+            {"equality", algorithm.equality},
+            {"patterns", algorithm.patterns},
+            {"options", Json::object()}};
+  for (const Variant& variant : variants) json["variants"].push_back(variant.id());
+  for (const InputField& field : algorithm.inputs) json["inputs"].push_back(field.name);
+  for (const OutputField& field : algorithm.outputs) json["outputs"].push_back(field.name);
+  for (const Option& option : algorithm.options)
+    json["options"][option.name] = option.get(algorithm.default_input);
+  return json;
+}
+
+/// A simulator's variants are those of the backend that it stands in for, so they get no lines of their own.
+std::string text_of(const Registry& registry, const Algorithm& algorithm) {
+  std::vector<Row> rows;
+  for (const Variant& variant : registry.variants(algorithm.name)) {
+    if (!registry.backend(variant.backend).stands_in_for.empty()) continue;
+    rows.push_back({variant.id(), variant.rule ? fmt::format("{} ({})", variant.idea, name_of(*variant.rule))
+                                               : variant.idea});
+  }
+  return fmt::format("{}: {}\n  equal means: {}\n{}\n", algorithm.name, algorithm.summary, algorithm.equality,
+                     lay_out(rows, 2));
+}
+
+}  // namespace
+
+int devices_command(const Registry& registry, const OpenOptions& open, bool json, Console& console) {
+  OpenedBackends backends(registry, open);
+  Json list = Json::array();
+  for (const BackendInfo& backend : registry.backends())
+    list.push_back(json_of(backends.open(backend.name).record));
+  console.print(json ? json_text({{"backends", list}}) + '\n' : backends_text(backends.records()));
+  return fine;
+}
+
+int list_command(const Registry& registry, bool json, Console& console) {
+  Json list = Json::array();
+  std::string text;
+  for (const auto& algorithm : registry.algorithms()) {
+    list.push_back(json_of(*algorithm, registry.variants(algorithm->name)));
+    text += text_of(registry, *algorithm);
+  }
+  for (const BackendInfo& backend : registry.backends()) {
+    if (!backend.stands_in_for.empty())
+      text += fmt::format("Each {} variant also runs on {}.\n", backend.stands_in_for, backend.name);
+  }
+  console.print(json ? json_text({{"algorithms", list}}) + '\n' : text);
+  return fine;
+}
+
+}  // namespace gpuduel::app

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <any>
+
+#include "commands/requests.hpp"
+#include "measuring/results.hpp"
+
+namespace gpuduel::app {
+
+struct LoadedInput {
+  std::any input;
+  Workload workload;
+};
+
+/// Reads the request's files, or generates `preset` with the request's changes. Throws InputError.
+LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
+                       Console& console);
+
+}  // namespace gpuduel::app

@@ -1,0 +1,26 @@
+#include "commands/opened_backends.hpp"
+
+namespace gpuduel::app {
+
+OpenedBackends::Entry& OpenedBackends::open(const std::string& name) {
+  if (const auto found = entries_.find(name); found != entries_.end()) return found->second;
+  Entry entry{.record = {.name = name}};
+  try {
+    entry.backend = registry_.open(name, options_);
+    entry.record.device = entry.backend->device().info();
+  } catch (const DeviceError& error) {
+    entry.record.problem = error.what();
+  }
+  return entries_.emplace(name, std::move(entry)).first->second;
+}
+
+std::vector<BackendRecord> OpenedBackends::records() const {
+  std::vector<BackendRecord> records;
+  for (const BackendInfo& backend : registry_.backends()) {
+    if (const auto found = entries_.find(backend.name); found != entries_.end())
+      records.push_back(found->second.record);
+  }
+  return records;
+}
+
+}  // namespace gpuduel::app

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <gpuduel/backend.hpp>
+
+#include "measuring/results.hpp"
+
+namespace gpuduel::app {
+
+/// Opens each backend when it is first wanted, and keeps what became of it.
+class OpenedBackends {
+ public:
+  OpenedBackends(const Registry& registry, OpenOptions options)
+      : registry_(registry), options_(std::move(options)) {}
+
+  struct Entry {
+    BackendRecord record;
+    std::optional<Backend> backend;
+  };
+
+  Entry& open(const std::string& name);
+
+  /// Of those that were wanted, in the registry's order.
+  std::vector<BackendRecord> records() const;
+
+ private:
+  const Registry& registry_;
+  OpenOptions options_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace gpuduel::app

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <gpuduel/backend.hpp>
+
+#include "commands/inputs.hpp"
+#include "commands/json_text.hpp"
+#include "commands/outputs.hpp"
+
+namespace gpuduel::app {
+namespace {
+
+struct Choice {
+  Variant variant;
+  Backend backend;
+};
+
+Choice open_variant(const Registry& registry, const RunRequest& request, std::string_view id) {
+  Variant variant = registry.variant(request.input.algorithm, id);
+  Backend backend = registry.open(variant.backend, request.open);
+  return {std::move(variant), std::move(backend)};
+}
+
+/// The first of CUDA, OpenGL on hardware, and the CPU. A device that was asked for must be found.
+Choice best_available(const Registry& registry, const RunRequest& request) {
+  const bool is_device_named = !request.open.device.empty();
+  const std::vector<Variant> variants = registry.variants(request.input.algorithm);
+  std::vector<std::string> problems;
+  for (const std::string_view backend : {"cuda", "gl"}) {
+    if (std::ranges::find(variants, backend, &Variant::backend) == variants.end()) continue;
+    try {
+      Choice choice = open_variant(registry, request, backend);
+      if (is_device_named || choice.backend.device().info().kind == DeviceKind::gpu) return choice;
+    } catch (const DeviceError& error) {
+      problems.push_back(fmt::format("{}: {}", backend, error.what()));
+    }
+  }
+  if (is_device_named)
+    throw DeviceError(fmt::format("--device {}: {}", request.open.device, fmt::join(problems, "; ")));
+  return open_variant(registry, request, "cpu");
+}
+
+std::any take_steps(const Choice& choice, const std::any& input, Console& console) {
+  const auto begin = [&](double fraction_done, std::string_view step) {
+    console.progress(fraction_done,
+                     fmt::format("{} {}: {}", choice.variant.algorithm, choice.variant.id(), step));
+  };
+  const Device::Scope scope(choice.backend.device());
+  begin(0.1, "prepare");
+  Run run = choice.backend.prepare(choice.variant.algorithm, input, choice.variant.name);
+  begin(0.2, "upload");
+  run.upload(input);
+  begin(0.4, "compute");
+  run.compute();
+  begin(0.8, "download");
+  return run.download();
+}
+
+}  // namespace
+
+int run_command(const Registry& registry, const RunRequest& request, Console& console) {
+  const Algorithm& algorithm = *registry.algorithm(request.input.algorithm);
+  if (!request.on.empty()) std::ignore = registry.variant(algorithm.name, request.on);
+  std::vector<OutputFile> files;
+  files.reserve(request.outputs.size());
+  for (const std::string& argument : request.outputs) files.emplace_back(algorithm, argument);
+
+  // Only the preset's size: options have the defaults that --help shows.
+  console.progress(0, "reading the input");
+  const std::any input =
+      load_input(algorithm, request.input, {.size = algorithm.presets.quick.size}, console).input;
+  const Choice choice =
+      request.on.empty() ? best_available(registry, request) : open_variant(registry, request, request.on);
+  const std::string& device = choice.backend.device().info().name;
+  if (request.on.empty()) console.note(fmt::format("running {} on {}", choice.variant.id(), device));
+
+  const std::any output = take_steps(choice, input, console);
+  console.progress(0.9, "writing");
+  if (algorithm.warnings) {
+    for (const std::string& warning : algorithm.warnings(input, output)) console.note("warning: " + warning);
+  }
+  if (request.json) {
+    console.print(fmt::format("{{\"algorithm\": {}, \"variant\": {}, \"device\": {}, \"outputs\": {}}}\n",
+                              json_text(algorithm.name), json_text(choice.variant.id()), json_text(device),
+                              outputs_as_json(algorithm, output)));
+  } else {
+    console.print(algorithm.summarise ? algorithm.summarise(input, output)
+                                      : outputs_as_text(algorithm, output));
+  }
+  for (const OutputFile& file : files) file.write(input, output);
+  return fine;
+}
+
+}  // namespace gpuduel::app

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <gpuduel/device.hpp>
+
+namespace gpuduel {
+
+/// Milliseconds. `low` and `high` are the median's 95% interval; with under six samples, their range.
+struct Timing {
+  double median = 0;
+  double low = 0;
+  double high = 0;
+  std::vector<double> samples;
+};
+
+Timing summarise_samples(std::vector<double> samples);
+
+class Stopwatch {
+ public:
+  double milliseconds() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+enum class Timer {
+  device,
+  wall_clock,
+  /// The device has a timer, but the wall clock contradicted it.
+  wall_clock_overruling,
+};
+
+struct Measurement {
+  Timing timing;
+  Timer timer = Timer::wall_clock;
+};
+
+struct Experiment {
+  /// Runs before every sample, untimed.
+  std::function<void()> reset = [] {};
+  /// Does the work and waits for it. Returns the device's own timing, if it has one.
+  std::function<std::optional<double>()> run;
+};
+
+/// Warms up, then samples with cold caches until the interval is tight or the time is up.
+Measurement measure(Device& device, const Experiment& experiment, double budget_ms);
+
+}  // namespace gpuduel

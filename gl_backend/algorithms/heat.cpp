@@ -1,0 +1,131 @@
+#include <gpuduel/algorithms/heat.hpp>
+#include <gpuduel/gl.hpp>
+
+#include <algorithm>
+
+namespace gpuduel::gl {
+namespace {
+
+class HeatJob : public Job<Heat> {
+ public:
+  void upload(const Input& input) override { input_.upload(input.grid); }
+
+ protected:
+  HeatJob(Workspace& gpu, const Input& shapes, Packing packing)
+      : gpu_(gpu),
+        steps_(shapes.steps),
+        size_(shapes.grid.columns(), shapes.grid.rows()),
+        rates_(shapes.ax, shapes.ay),
+        boundary_(static_cast<Index>(shapes.boundary)),
+        input_(gpu.input({.name = "grid", .shape = shapes.grid.shape(), .packing = packing})) {}
+
+  Workspace& gpu_;
+  int steps_;
+  glm::ivec2 size_;
+  glm::vec2 rates_;
+  Index boundary_;
+  Texture input_;
+};
+
+/// One fragment for each cell, one pass for each step.
+class Textbook final : public HeatJob {
+ public:
+  Textbook(Workspace& gpu, const Input& shapes)
+      : HeatJob(gpu, shapes, {}),
+        field_(gpu.ping_pong({.name = "grid", .shape = shapes.grid.shape()}, Role::output)),
+        step_(gpu.program("heat/step.frag", {{"BOUNDARY", boundary_}})) {}
+
+  void compute() override {
+    if (steps_ == 0) gpu_.copy(field_.front(), input_);
+    for (int step = 0; step < steps_; ++step) {
+      const Texture& from = step == 0 ? input_ : field_.front();
+      step_.draw({.into = field_.back(),
+                  .textures = {{"field", from}},
+                  .uniforms = {{"size", size_}, {"rates", rates_}}});
+      field_.swap();
+    }
+  }
+
+  Output download() override { return {.grid = field_.front().download<float>()}; }
+
+ private:
+  PingPong field_;
+  Program step_;
+};
+
+/// One fragment for 32 cells, one pass for four steps, on a grid with a margin in place of edge cases.
+class Tuned final : public HeatJob {
+ public:
+  Tuned(Workspace& gpu, const Input& shapes)
+      : HeatJob(gpu, shapes, blocks),
+        margin_(static_cast<int>(round_up(std::min(steps_, widest_margin), 4))),
+        output_(gpu.output({.name = "grid", .shape = shapes.grid.shape(), .packing = blocks})),
+        field_(
+            gpu.ping_pong({.name = "grid with margin",
+                           .shape = {shapes.grid.rows() + 2 * margin_, shapes.grid.columns() + 2 * margin_},
+                           .packing = blocks})),
+        reframe_(gpu.program("heat/reframe.frag", {{"BOUNDARY", boundary_}})),
+        full_pass_(steps_program(steps_per_pass)),
+        last_pass_(steps_program(steps_ % steps_per_pass == 0 ? steps_per_pass : steps_ % steps_per_pass)) {}
+
+  void compute() override {
+    reframe(field_.front(), margin_, input_, 0);
+    for (int step = 0; step < steps_; step += steps_per_pass) {
+      // The margin goes stale from the outside, a cell with each step.
+      if (step > 0 && step % margin_ == 0) {
+        reframe(field_.back(), margin_, field_.front(), margin_);
+        field_.swap();
+      }
+      const Program& pass = steps_ - step >= steps_per_pass ? full_pass_ : last_pass_;
+      pass.draw({.into = field_.back(),
+                 .textures = {{"field", field_.front()}},
+                 .uniforms = {{"size", size_}, {"margin", margin_}, {"rates", rates_}},
+                 .turns = 80});
+      field_.swap();
+    }
+    reframe(output_, 0, field_.front(), margin_);
+  }
+
+  Output download() override { return {.grid = output_.download<float>()}; }
+
+ private:
+  static constexpr Packing blocks{.channels = 4, .planes = 8};
+  static constexpr int steps_per_pass = 4;
+  static constexpr int widest_margin = 64;
+
+  Program steps_program(int steps) {
+    // Only fixed edges need code of their own.
+    const bool is_fixed = boundary_ == static_cast<Index>(Heat::Boundary::fixed);
+    return gpu_.program("heat/block_steps.frag", {{"BOUNDARY", is_fixed ? boundary_ : 0}, {"STEPS", steps}});
+  }
+
+  void reframe(const Texture& to, int to_margin, const Texture& from, int from_margin) {
+    reframe_.draw({.into = to,
+                   .textures = {{"field", from}},
+                   .uniforms = {{"size", size_}, {"from_margin", from_margin}, {"to_margin", to_margin}},
+                   .turns = 8});
+  }
+
+  int margin_;
+  Texture output_;
+  PingPong field_;
+  Program reframe_;
+  Program full_pass_;
+  Program last_pass_;
+};
+
+}  // namespace
+
+void add_heat(Registry& registry) {
+  const std::string stencil = "shaders/heat/diffuse.glsl";
+  const std::string schedule = "gl_backend/algorithms/heat.cpp";
+  registry.add(variant.job<Textbook>({"textbook",
+                                      "a fragment for each cell, a pass for each step",
+                                      {"shaders/heat/step.frag", stencil, schedule}}));
+  registry.add(variant.job<Tuned>(
+      {"tuned",
+       "32 cells a fragment through 8 targets, 4 steps a pass",
+       {"shaders/heat/block_steps.frag", "shaders/heat/reframe.frag", stencil, schedule}}));
+}
+
+}  // namespace gpuduel::gl

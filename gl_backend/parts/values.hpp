@@ -1,0 +1,23 @@
+// Arrays of f32, i32 or u32, which shaders read as bits; see shaders/common/value.glsl.
+#pragma once
+
+#include <gpuduel/gl.hpp>
+
+namespace gpuduel::gl {
+
+inline Defines::value_type type_define(ElementType type) {
+  static_assert(ElementType::f32 == ElementType{0} && ElementType::i32 == ElementType{2} &&
+                ElementType::u32 == ElementType{3});
+  return {"TYPE", static_cast<Index>(type)};
+}
+
+/// A list with the type and the size of `values`.
+inline TextureSpec list_like(std::string name, const AnyArray& values, Packing packing = {}) {
+  return {.name = std::move(name),
+          .type = values.type(),
+          .shape = {values.size()},
+          .packing = packing,
+          .as_bits = true};
+}
+
+}  // namespace gpuduel::gl

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include <gpuduel/device.hpp>
+#include <gpuduel/gl/workspace.hpp>
+
+#include "runtime/linked_program.hpp"
+#include "runtime/platform.hpp"
+
+namespace gpuduel::gl {
+
+/// An OpenGL device.
+class Context final : public Device {
+ public:
+  explicit Context(std::unique_ptr<Platform> platform);
+  ~Context() override;
+
+  const DeviceInfo& info() const override { return info_; }
+  std::unique_ptr<gpuduel::Workspace> make_workspace() override { return std::make_unique<Workspace>(*this); }
+  std::optional<double> time(const std::function<void()>& work) override;
+  void flush_caches() override;
+  std::optional<Probe> make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) override;
+
+  int max_side() const { return max_side_; }
+
+  /// Compiles each distinct text once.
+  std::shared_ptr<const LinkedProgram> link(const ProgramSpec& spec);
+
+ private:
+  /// What must be freed while the context is current.
+  struct Objects {
+    Object no_vertices = Object::vertex_array();
+    Object start = Object::query();
+    Object stop = Object::query();
+    std::map<std::string, std::shared_ptr<const LinkedProgram>> programs;
+    std::unique_ptr<Workspace> flush_workspace;
+    Probe flush;
+  };
+
+  void enter() override;
+  void leave() noexcept override { platform_->leave(); }
+  void set_defaults() const;
+
+  std::unique_ptr<Platform> platform_;
+  DeviceInfo info_;
+  int max_side_ = 0;
+  std::unique_ptr<Objects> objects_;
+};
+
+}  // namespace gpuduel::gl

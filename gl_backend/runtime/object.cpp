@@ -1,0 +1,57 @@
+#include "runtime/object.hpp"
+
+#include <fmt/format.h>
+
+#include <gpuduel/error.hpp>
+
+namespace gpuduel::gl {
+namespace {
+
+GLuint generated(void (*generate)(GLsizei, GLuint*)) {
+  GLuint name = 0;
+  generate(1, &name);
+  return name;
+}
+
+std::string error_text(GLenum error) {
+  constexpr GLenum context_lost = 0x0507;  // Named only from OpenGL 4.5 on.
+  switch (error) {
+    case GL_OUT_OF_MEMORY: return "out of memory";
+    case context_lost: return "the context was lost";
+    case GL_INVALID_ENUM: return "GL_INVALID_ENUM";
+    case GL_INVALID_VALUE: return "GL_INVALID_VALUE";
+    case GL_INVALID_OPERATION: return "GL_INVALID_OPERATION";
+    case GL_INVALID_FRAMEBUFFER_OPERATION: return "GL_INVALID_FRAMEBUFFER_OPERATION";
+    default: return fmt::format("error {:#x}", error);
+  }
+}
+
+}  // namespace
+
+Object Object::texture() {
+  return {generated(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); }};
+}
+Object Object::query() {
+  return {generated(glGenQueries), [](GLuint name) { glDeleteQueries(1, &name); }};
+}
+Object Object::shader(GLenum stage) { return {glCreateShader(stage), glDeleteShader}; }
+Object Object::program() { return {glCreateProgram(), glDeleteProgram}; }
+
+Object Object::framebuffer() {
+  return {generated(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
+}
+
+Object Object::vertex_array() {
+  return {generated(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }};
+}
+
+void check_errors(std::string_view action) {
+  const GLenum first = glGetError();
+  if (first == GL_NO_ERROR) return;
+  // There is one flag for each kind of error, and a lost context never stops reporting.
+  constexpr int kinds = 8;
+  for (int cleared = 0; cleared < kinds && glGetError() != GL_NO_ERROR;) ++cleared;
+  throw DeviceError(fmt::format("OpenGL: {} failed: {}", action, error_text(first)));
+}
+
+}  // namespace gpuduel::gl

@@ -1,0 +1,42 @@
+// The ways to get an OpenGL 4.1 core context.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include <gpuduel/gl/adopt.hpp>
+
+namespace gpuduel::gl {
+
+class Platform {
+ public:
+  using Loader = GlFunction (*)(const char*);
+
+  Platform() = default;
+  virtual ~Platform() = default;
+  Platform(const Platform&) = delete;
+  Platform& operator=(const Platform&) = delete;
+
+  virtual const char* name() const = 0;
+  virtual Loader loader() const = 0;
+
+  /// Makes the context current, and remembers the one that was.
+  virtual void enter() = 0;
+  virtual void leave() noexcept = 0;
+};
+
+struct Candidate {
+  /// What `--device` calls it: the CUDA number of an NVIDIA GPU, else its place in the list.
+  int number = 0;
+  /// Throws DeviceError.
+  std::function<std::unique_ptr<Platform>()> open;
+};
+
+/// NVIDIA GPUs in CUDA's order, then other hardware, then software. Throws DeviceError if EGL is missing.
+std::vector<Candidate> headless_candidates();
+
+/// Throws DeviceError if there is no display.
+std::unique_ptr<Platform> open_hidden_window();
+
+}  // namespace gpuduel::gl

@@ -1,0 +1,134 @@
+// A context with no window, no display server and no surface.
+#include <glad/egl.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include <gpuduel/error.hpp>
+
+#include "runtime/platform.hpp"
+
+namespace gpuduel::gl {
+namespace {
+
+[[noreturn]] void fail(std::string_view call) {
+  throw DeviceError(fmt::format("{} failed with error {:#x}", call, eglGetError()));
+}
+
+/// EGL's idea of the current API belongs to the thread, and so to the caller.
+class DesktopApi {
+ public:
+  DesktopApi() { eglBindAPI(EGL_OPENGL_API); }
+  ~DesktopApi() { eglBindAPI(callers_); }
+  DesktopApi(const DesktopApi&) = delete;
+  DesktopApi& operator=(const DesktopApi&) = delete;
+
+ private:
+  EGLenum callers_ = eglQueryAPI();
+};
+
+class Headless final : public Platform {
+ public:
+  // The display is never terminated: there is one for each device, shared by the whole process.
+  explicit Headless(EGLDeviceEXT device)
+      : display_(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr)) {
+    if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) fail("eglInitialize");
+    if (gladLoaderLoadEGL(display_) < GLAD_MAKE_VERSION(1, 4)) throw DeviceError("EGL is older than 1.4");
+    constexpr std::array<EGLint, 7> core_4_1{EGL_CONTEXT_MAJOR_VERSION,
+                                             4,
+                                             EGL_CONTEXT_MINOR_VERSION,
+                                             1,
+                                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                             EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                             EGL_NONE};
+    const DesktopApi api;
+    context_ = eglCreateContext(display_, nullptr, EGL_NO_CONTEXT, core_4_1.data());
+    if (context_ == EGL_NO_CONTEXT) fail("eglCreateContext for OpenGL 4.1");
+  }
+
+  ~Headless() override { eglDestroyContext(display_, context_); }
+
+  const char* name() const override { return "EGL"; }
+  Loader loader() const override { return eglGetProcAddress; }
+
+  void enter() override {
+    callers_ = {eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW), eglGetCurrentSurface(EGL_READ),
+                eglGetCurrentContext()};
+    if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
+      fail("eglMakeCurrent (if this thread has a GLX context, release it or use gl::adopt_current_context)");
+    }
+  }
+
+  void leave() noexcept override {
+    {
+      const DesktopApi api;
+      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    if (callers_.context != EGL_NO_CONTEXT)
+      eglMakeCurrent(callers_.display, callers_.draw, callers_.read, callers_.context);
+  }
+
+ private:
+  struct Current {
+    EGLDisplay display;
+    EGLSurface draw;
+    EGLSurface read;
+    EGLContext context;
+  };
+
+  EGLDisplay display_;
+  EGLContext context_;
+  Current callers_{};
+};
+
+bool has_extension(EGLDeviceEXT device, std::string_view name) {
+  const char* const extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
+  return extensions != nullptr && std::string_view(extensions).find(name) != std::string_view::npos;
+}
+
+std::optional<int> cuda_number(EGLDeviceEXT device) {
+  EGLAttrib number = -1;
+  if (has_extension(device, "EGL_NV_device_cuda"))
+    eglQueryDeviceAttribEXT(device, EGL_CUDA_DEVICE_NV, &number);
+  return number < 0 ? std::nullopt : std::optional(static_cast<int>(number));
+}
+
+std::vector<EGLDeviceEXT> list_devices() {
+  static const bool loaded = gladLoaderLoadEGL(EGL_NO_DISPLAY) != 0;
+  if (!loaded) throw DeviceError("libEGL.so.1 is missing");
+  if (eglQueryDevicesEXT == nullptr || eglQueryDeviceStringEXT == nullptr ||
+      eglGetPlatformDisplayEXT == nullptr) {
+    throw DeviceError("libEGL has no driver that can list devices");
+  }
+  std::vector<EGLDeviceEXT> devices(64);
+  EGLint count = 0;
+  if (eglQueryDevicesEXT(static_cast<EGLint>(devices.size()), devices.data(), &count) == EGL_FALSE ||
+      count == 0) {
+    throw DeviceError("EGL has no devices");
+  }
+  devices.resize(count);
+  return devices;
+}
+
+}  // namespace
+
+std::vector<Candidate> headless_candidates() {
+  std::vector<EGLDeviceEXT> devices = list_devices();
+  std::ranges::stable_sort(devices, {}, [](EGLDeviceEXT device) {
+    const std::optional<int> number = cuda_number(device);
+    return std::tuple(has_extension(device, "EGL_MESA_device_software"), !number, number);
+  });
+  std::vector<Candidate> candidates;
+  candidates.reserve(devices.size());
+  for (EGLDeviceEXT device : devices) {
+    candidates.push_back({.number = cuda_number(device).value_or(static_cast<int>(candidates.size())),
+                          .open = [device] { return std::make_unique<Headless>(device); }});
+  }
+  return candidates;
+}
+
+}  // namespace gpuduel::gl

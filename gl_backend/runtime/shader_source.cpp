@@ -1,0 +1,82 @@
+#include "runtime/shader_source.hpp"
+
+#include <optional>
+
+#include <fmt/format.h>
+
+#include <gpuduel/option.hpp>
+
+namespace gpuduel::gl {
+namespace {
+
+const std::string& text_of(const std::string& path, const ShaderFiles& files) {
+  for (const ShaderFiles* table : {&files, &builtin_shaders()}) {
+    if (const auto found = table->find(path); found != table->end()) return found->second;
+  }
+  throw DeviceError(fmt::format("there is no shader file '{}'", path));
+}
+
+std::optional<std::string> included_path(std::string_view line) {
+  constexpr std::string_view directive = "#include \"";
+  if (!line.starts_with(directive)) return {};
+  line.remove_prefix(directive.size());
+  return std::string(line.substr(0, line.find('"')));
+}
+
+struct Complaint {
+  std::size_t line;
+  std::string text;
+};
+
+/// Mesa writes "0:12(5): error...", NVIDIA "0(12) : error..." and others "ERROR: 0:12: ...".
+std::optional<Complaint> parse_complaint(const std::string& message) {
+  for (const std::string_view opening : {"0:", "0(", "ERROR: 0:", "WARNING: 0:"}) {
+    if (!message.starts_with(opening)) continue;
+    const std::size_t digits_end = message.find_first_not_of("0123456789", opening.size());
+    const std::size_t colon = message.find(':', digits_end);
+    if (digits_end == opening.size() || colon == std::string::npos) continue;
+    return Complaint{.line = std::stoul(message.substr(opening.size())), .text = message.substr(colon + 1)};
+  }
+  return {};
+}
+
+}  // namespace
+
+ShaderSource::ShaderSource(const std::string& path, const Defines& defines, const ShaderFiles& files)
+    : path_(path) {
+  append_file(path, defines, files);
+  for (const Line& line : lines_) text_ += line.text + '\n';
+}
+
+void ShaderSource::append_file(const std::string& path, const Defines& defines, const ShaderFiles& files) {
+  if (!included_.insert(path).second) return;
+  int number = 0;
+  for (const std::string& line : split(text_of(path, files), '\n')) {
+    ++number;
+    if (const std::optional<std::string> included = included_path(line)) {
+      append_file(*included, {}, files);
+      continue;
+    }
+    lines_.push_back({path, number, line});
+    if (!line.starts_with("#version")) continue;
+    for (const auto& [name, value] : defines)
+      lines_.push_back({path, number, fmt::format("#define {} {}", name, value)});
+  }
+}
+
+std::string ShaderSource::explain(std::string_view log) const {
+  std::string explained;
+  for (const std::string& message : split(log, '\n')) {
+    const std::optional<Complaint> complaint = parse_complaint(message);
+    if (complaint && complaint->line >= 1 && complaint->line <= lines_.size()) {
+      const Line& line = lines_[complaint->line - 1];
+      explained += fmt::format("\n{}:{}:{}\n{:5} | {}", line.file, line.number, complaint->text, line.number,
+                               line.text);
+    } else if (!message.empty()) {
+      explained += '\n' + message;
+    }
+  }
+  return explained;
+}
+
+}  // namespace gpuduel::gl

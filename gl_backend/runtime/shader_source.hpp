@@ -1,0 +1,38 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <gpuduel/gl/workspace.hpp>
+
+namespace gpuduel::gl {
+
+/// A shader with its defines and includes filled in, which remembers where each line came from.
+class ShaderSource {
+ public:
+  ShaderSource(const std::string& path, const Defines& defines, const ShaderFiles& files);
+
+  const std::string& path() const { return path_; }
+  const std::string& text() const { return text_; }
+
+  /// Rewrites a driver's log to name files and their own lines, and shows each of those lines.
+  std::string explain(std::string_view log) const;
+
+ private:
+  struct Line {
+    std::string file;
+    int number;
+    std::string text;
+  };
+
+  void append_file(const std::string& path, const Defines& defines, const ShaderFiles& files);
+
+  std::string path_;
+  std::vector<Line> lines_;
+  std::set<std::string> included_;
+  std::string text_;
+};
+
+}  // namespace gpuduel::gl

@@ -1,0 +1,192 @@
+#include "runtime/storage.hpp"
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include <fmt/format.h>
+
+namespace gpuduel::gl {
+namespace {
+
+struct Format {
+  GLint internal;
+  GLenum channels;
+  GLenum word;
+};
+
+Format format_of(Sampled sampled, int channels) {
+  const auto by_channels = [channels](auto r, auto rg, auto rgba) {
+    return std::array{r, rg, rgba}.at(channels / 2);
+  };
+  const GLenum integer_channels = by_channels(GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER);
+  switch (sampled) {
+    case Sampled::depths: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+    case Sampled::signed_words: return {by_channels(GL_R32I, GL_RG32I, GL_RGBA32I), integer_channels, GL_INT};
+    case Sampled::unsigned_words:
+      return {by_channels(GL_R32UI, GL_RG32UI, GL_RGBA32UI), integer_channels, GL_UNSIGNED_INT};
+    case Sampled::floats: break;
+  }
+  const GLenum float_channels = by_channels(GL_RED, GL_RG, GL_RGBA);
+  return {by_channels(GL_R32F, GL_RG32F, GL_RGBA32F), float_channels, GL_FLOAT};
+}
+
+Sampled sampled_as(const TextureSpec& spec) {
+  if (!spec.as_bits && spec.type == ElementType::f32) return Sampled::floats;
+  if (!spec.as_bits && spec.type == ElementType::i32) return Sampled::signed_words;
+  return Sampled::unsigned_words;
+}
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> count;
+  return ++count;
+}
+
+/// Clears and blits obey these, and a pass may have left them set.
+void open_all_texels() {
+  glDisable(GL_SCISSOR_TEST);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+}  // namespace
+
+Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, int max_side)
+    : DeviceArray(
+          {.name = spec.name, .type = spec.type, .shape = spec.shape, .packing = spec.packing, .role = role}),
+      layout_(spec, max_side),
+      sampled_(is_depth ? Sampled::depths : sampled_as(spec)),
+      serial_(next_serial()) {
+  const Format format = format_of(sampled_, layout_.channels());
+  glBindTexture(target(), name());
+  glTexParameteri(target(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(target(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexParameteri(target(), GL_TEXTURE_MAX_LEVEL, 0);
+  if (layout_.planes() == 1) {
+    glTexImage2D(target(), 0, format.internal, layout_.width(), layout_.height(), 0, format.channels,
+                 format.word, nullptr);
+  } else {
+    glTexImage3D(target(), 0, format.internal, layout_.width(), layout_.height(), layout_.planes(), 0,
+                 format.channels, format.word, nullptr);
+  }
+  check_errors(fmt::format("allocating {} bytes for '{}'", device_bytes(), spec.name));
+}
+
+void Storage::attach(GLenum binding, int output, int plane) const {
+  const GLenum attachment = sampled_ == Sampled::depths ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + output;
+  if (layout_.planes() == 1) {
+    glFramebufferTexture2D(binding, attachment, GL_TEXTURE_2D, name(), 0);
+  } else {
+    glFramebufferTextureLayer(binding, attachment, name(), 0, plane);
+  }
+}
+
+Object Storage::framebuffer_of(GLenum binding, int plane) const {
+  Object framebuffer = Object::framebuffer();
+  glBindFramebuffer(binding, framebuffer.name());
+  attach(binding, 0, plane);
+  return framebuffer;
+}
+
+void Storage::for_each_band(const std::function<void(int, int, int, std::uint32_t*)>& transfer) const {
+  constexpr Index staging_words = Index{1} << 21;
+  const auto band =
+      static_cast<int>(std::clamp<Index>(staging_words / layout_.row_words(), 1, layout_.height()));
+  std::vector<std::uint32_t> staging(band * layout_.row_words());
+  for (int plane = 0; plane < layout_.planes(); ++plane) {
+    for (int row = 0; row < layout_.height(); row += band) {
+      transfer(plane, row, std::min(band, layout_.height() - row), staging.data());
+    }
+  }
+}
+
+void Storage::upload(const AnyArray& values) {
+  require_fit(values);
+  const std::byte* const words = values.bytes().data();
+  const Format format = format_of(sampled_, layout_.channels());
+  glBindTexture(target(), name());
+  for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
+    std::fill_n(staging, rows * layout_.row_words(), poison_word);
+    for (int row = 0; row < rows; ++row) {
+      layout_.for_each_run(plane, first_row + row, [&](Index array_word, Index row_word, Index count) {
+        std::memcpy(staging + row * layout_.row_words() + row_word, words + 4 * array_word, 4 * count);
+      });
+    }
+    if (layout_.planes() == 1) {
+      glTexSubImage2D(target(), 0, 0, first_row, layout_.width(), rows, format.channels, format.word,
+                      staging);
+    } else {
+      glTexSubImage3D(target(), 0, 0, first_row, plane, layout_.width(), rows, 1, format.channels,
+                      format.word, staging);
+    }
+  });
+}
+
+void Storage::download_words(std::byte* words) const {
+  const Format format = format_of(sampled_, layout_.channels());
+  for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
+    const Object framebuffer = framebuffer_of(GL_READ_FRAMEBUFFER, plane);
+    glReadPixels(0, first_row, layout_.width(), rows, format.channels, format.word, staging);
+    for (int row = 0; row < rows; ++row) {
+      layout_.for_each_run(plane, first_row + row, [&](Index array_word, Index row_word, Index count) {
+        std::memcpy(words + 4 * array_word, staging + row * layout_.row_words() + row_word, 4 * count);
+      });
+    }
+  });
+  // Before a job steers by these values.
+  check_errors(fmt::format("reading '{}', or a pass before that,", info().name));
+}
+
+AnyArray Storage::download() const {
+  return with_element_type(info().type, [&]<class T>(T) {
+    std::vector<T> values(element_count(info().shape));
+    download_words(reinterpret_cast<std::byte*>(values.data()));
+    return AnyArray(info().shape, std::move(values));
+  });
+}
+
+void Storage::fill(std::uint32_t word) {
+  const std::array<GLuint, 4> words{word, word, word, word};
+  const auto floats = std::bit_cast<std::array<GLfloat, 4>>(words);
+  open_all_texels();
+  for (int plane = 0; plane < layout_.planes(); ++plane) {
+    const Object framebuffer = framebuffer_of(GL_DRAW_FRAMEBUFFER, plane);
+    switch (sampled_) {
+      case Sampled::depths: glClearBufferfv(GL_DEPTH, 0, floats.data()); break;
+      case Sampled::floats: glClearBufferfv(GL_COLOR, 0, floats.data()); break;
+      case Sampled::unsigned_words: glClearBufferuiv(GL_COLOR, 0, words.data()); break;
+      case Sampled::signed_words:
+        glClearBufferiv(GL_COLOR, 0, std::bit_cast<std::array<GLint, 4>>(words).data());
+        break;
+    }
+  }
+}
+
+void Storage::poison() {
+  // Depths lie in [0, 1]. One this small, but not 0, spoils both a test for less and one for greater.
+  fill(sampled_ == Sampled::depths ? std::bit_cast<std::uint32_t>(0x1p-8F) : poison_word);
+}
+
+void Storage::swap_contents(Storage& other) {
+  std::swap(texture_, other.texture_);
+  std::swap(serial_, other.serial_);
+}
+
+void Storage::copy_from(const DeviceArray& source) {
+  const auto& from = dynamic_cast<const Storage&>(source);
+  if (from.sampled_ != sampled_ || from.info().packing != info().packing ||
+      from.layout_.width() != layout_.width() || from.layout_.height() != layout_.height()) {
+    throw std::logic_error(
+        fmt::format("'{}' and '{}' differ in size or format", from.info().name, info().name));
+  }
+  open_all_texels();
+  for (int plane = 0; plane < layout_.planes(); ++plane) {
+    const Object read = from.framebuffer_of(GL_READ_FRAMEBUFFER, plane);
+    const Object drawn = framebuffer_of(GL_DRAW_FRAMEBUFFER, plane);
+    glBlitFramebuffer(0, 0, layout_.width(), layout_.height(), 0, 0, layout_.width(), layout_.height(),
+                      sampled_ == Sampled::depths ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  }
+}
+
+}  // namespace gpuduel::gl

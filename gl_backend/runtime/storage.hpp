@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "runtime/layout.hpp"
+#include "runtime/object.hpp"
+
+namespace gpuduel::gl {
+
+/// What a shader sees when it samples.
+enum class Sampled { floats, signed_words, unsigned_words, depths };
+
+/// The OpenGL side of a Texture.
+class Storage final : public DeviceArray {
+ public:
+  Storage(const TextureSpec& spec, Role role, bool is_depth, int max_side);
+
+  const Layout& layout() const { return layout_; }
+  Sampled sampled() const { return sampled_; }
+  GLenum target() const { return layout_.planes() == 1 ? GL_TEXTURE_2D : GL_TEXTURE_2D_ARRAY; }
+  GLuint name() const { return texture_.name(); }
+
+  /// Unlike a name, never used again for another texture.
+  std::uint64_t serial() const { return serial_; }
+
+  /// To the framebuffer that is bound to `binding`.
+  void attach(GLenum binding, int output, int plane) const;
+
+  void upload(const AnyArray& values);
+  void fill(std::uint32_t word);
+  void swap_contents(Storage& other);
+
+  Index device_bytes() const override {
+    return 4 * layout_.row_words() * layout_.height() * layout_.planes();
+  }
+  AnyArray download() const override;
+  void poison() override;
+  void copy_from(const DeviceArray& source) override;
+
+ private:
+  Object framebuffer_of(GLenum binding, int plane) const;
+  void download_words(std::byte* words) const;
+
+  /// Calls `transfer(plane, first_row, rows, staging)` for bands of rows that cover the texture.
+  void for_each_band(const std::function<void(int, int, int, std::uint32_t*)>& transfer) const;
+
+  Layout layout_;
+  Sampled sampled_;
+  Object texture_ = Object::texture();
+  std::uint64_t serial_;
+};
+
+}  // namespace gpuduel::gl

@@ -1,0 +1,126 @@
+#include <gpuduel/gl/workspace.hpp>
+
+#include <array>
+
+#include "runtime/context.hpp"
+#include "runtime/draws.hpp"
+#include "runtime/framebuffers.hpp"
+#include "runtime/storage.hpp"
+
+namespace gpuduel::gl {
+namespace {
+
+void set_switch(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability); }
+
+void set_fixed_functions(const Pass& pass) {
+  constexpr std::array<GLenum, 4> equations{GL_FUNC_ADD, GL_FUNC_ADD, GL_MIN, GL_MAX};
+  set_switch(GL_BLEND, pass.blend != Blend::replace);
+  glBlendEquation(equations.at(static_cast<std::size_t>(pass.blend)));
+  glBlendFunc(GL_ONE, GL_ONE);
+
+  set_switch(GL_DEPTH_TEST, pass.depth.has_value());
+  if (pass.depth) glDepthFunc(pass.depth->keep == DepthTest::less ? GL_LESS : GL_GREATER);
+
+  const GLboolean writes = pass.writes_colour ? GL_TRUE : GL_FALSE;
+  glColorMask(writes, writes, writes, writes);
+  glEnable(GL_SCISSOR_TEST);
+}
+
+void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw) {
+  glScissor(draw.region.x, draw.region.y, draw.region.width, draw.region.height);
+  if (pass.points) {
+    glDrawArrays(GL_POINTS, static_cast<GLint>(draw.first), static_cast<GLsizei>(draw.count));
+  } else {
+    program.set_first_instance(draw.first);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(draw.count));
+  }
+}
+
+Index count_fragments(const LinkedProgram& program, const Pass& pass, const Draw& draw) {
+  const Object query = Object::query();
+  glBeginQuery(GL_SAMPLES_PASSED, query.name());
+  submit(program, pass, draw);
+  glEndQuery(GL_SAMPLES_PASSED);
+  GLuint count = 0;
+  glGetQueryObjectuiv(query.name(), GL_QUERY_RESULT, &count);
+  check_errors(program.path());  // Before a job steers by the count.
+  return count;
+}
+
+}  // namespace
+
+void Program::draw(const Pass& pass) const { workspace_->draw(*linked_, pass, false); }
+Index Program::count(const Pass& pass) const { return workspace_->draw(*linked_, pass, true); }
+
+Workspace::Workspace(Context& context) : context_(context), framebuffers_(std::make_unique<Framebuffers>()) {}
+Workspace::~Workspace() = default;
+
+int Workspace::max_side() const { return context_.max_side(); }
+
+Texture Workspace::allocate(const TextureSpec& spec, Role role, bool is_depth) {
+  require_preparing("allocate");
+  auto storage = std::make_shared<Storage>(spec, role, is_depth, max_side());
+  track(storage);
+  return Texture(std::move(storage));
+}
+
+PingPong Workspace::ping_pong(const TextureSpec& spec, Role role) {
+  TextureSpec back = spec;
+  back.name = "next " + spec.name;
+  return {allocate(spec, role), scratch(back)};
+}
+
+Texture Workspace::depth_buffer(const std::string& name, const Shape& shape) {
+  return allocate({.name = name, .shape = shape}, Role::scratch, true);
+}
+
+Program Workspace::program(const ProgramSpec& spec) {
+  require_preparing("compile");
+  return {*this, context_.link(spec)};
+}
+
+Program Workspace::program(const char* fragment, const Defines& defines) {
+  return program(ProgramSpec{.fragment = fragment, .defines = defines});
+}
+
+void Workspace::copy(const Texture& to, const Texture& from) {
+  to.storage().copy_from(from.storage());
+  dispatched([&] { return Dispatch{"copy", {to.width(), to.height(), 1}, {&to.storage()}}; });
+}
+
+Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool counts) {
+  const std::vector<const Storage*> targets = attachments_of(pass);
+  const Layout& size = targets.front()->layout();
+  const Region region = pass.region.value_or(Region{.width = size.width(), .height = size.height()});
+  const std::vector<Draw> draws = cut_into_draws(pass, region);
+
+  framebuffers_->bind(pass);
+  program.use(pass);
+  glViewport(0, 0, size.width(), size.height());
+  set_fixed_functions(pass);
+  Index count = 0;
+  for (const Draw& draw : draws) {
+    if (counts) {
+      count += count_fragments(program, pass, draw);
+    } else {
+      submit(program, pass, draw);
+    }
+    if (draws.size() > 1) glFlush();  // A watchdog times whatever is sent together.
+  }
+
+  dispatched([&] {
+    using Extent = std::array<Index, 3>;
+    return Dispatch{.program = program.path(),
+                    .extent = pass.points ? Extent{*pass.points, 1, 1}
+                                          : Extent{region.width, region.height, pass.instances},
+                    .written = {targets.begin(), targets.end()}};
+  });
+  return count;
+}
+
+void Workspace::finish() {
+  glFinish();
+  check_errors("a pass or a transfer");
+}
+
+}  // namespace gpuduel::gl

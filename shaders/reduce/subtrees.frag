@@ -1,0 +1,23 @@
+#version 410 core
+// Several levels of the tree at once: each fragment combines sixteen texels, and in the first pass each of those
+// holds four values. Writes are what fragment shaders are shortest of, and this leaves hardly any.
+
+#include "common/fold.glsl"
+#include "reduce/operation.glsl"
+
+uniform usampler2D source;
+out uvec2 partial;
+
+uvec2 of_texel(uint index) {
+  uvec4 words = fetch(source, index);
+  if (FIRST == 0) return leaf(words.xy, index);
+  uint first = 4u * index;
+  return combine(combine(leaf(words.xx, first), leaf(words.yy, first + 1u)),
+                 combine(leaf(words.zz, first + 2u), leaf(words.ww, first + 3u)));
+}
+
+uvec2 of_2(uint first) { return combine(of_texel(first), of_texel(first + 1u)); }
+uvec2 of_4(uint first) { return combine(of_2(first), of_2(first + 2u)); }
+uvec2 of_8(uint first) { return combine(of_4(first), of_4(first + 4u)); }
+
+void main() { partial = combine(of_8(16u * OWN_INDEX), of_8(16u * OWN_INDEX + 8u)); }

@@ -1,0 +1,20 @@
+// The sites, and the centres of the cells.
+
+#include "common/distance.glsl"
+#include "common/fold.glsl"
+
+uniform sampler2D sites;
+uniform sampler2D xs;
+uniform sampler2D ys;
+uniform ivec2 size;
+
+// The sites of this pass. There may be too many for the loops of one.
+uniform uint first_site;
+uniform uint end_site;
+
+vec2 site_at(uint site) { return fetch(sites, site).xy; }
+
+vec2 centre_of(ivec2 cell) {
+  cell = min(cell, size - 1);
+  return vec2(fetch(xs, uint(cell.x)).r, fetch(ys, uint(cell.y)).r);
+}

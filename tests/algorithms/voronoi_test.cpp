@@ -1,0 +1,82 @@
+#include <gpuduel/algorithms/voronoi.hpp>
+#include <gpuduel/check.hpp>
+#include <gpuduel/testing.hpp>
+
+#include <cmath>
+
+namespace gpuduel {
+namespace {
+
+using Labels = std::vector<std::int32_t>;
+using testing::contains;
+
+GPUDUEL_VARIANT_TEST(Voronoi, "rows rise from y0 and a tie goes to the first site", "") {
+  const double offset = GENERATE(0.0, 1e9);
+  const Array<double> points({3, 2}, {offset + 5, 1, offset + 1, 1, offset + 1, 4});
+  const Voronoi::Output output = variant.run({points, {3, 2}, Bounds{offset, 0, offset + 6, 4}});
+  CHECK(output.labels.to_vector() == Labels{1, 0, 0, 2, 2, 0});
+  CHECK(output.distance.to_vector() == std::vector<float>{0, 2, 0, 1, std::sqrt(5.0F), 2});
+}
+
+GPUDUEL_VARIANT_TEST(Voronoi, "the last of 70001 sites is found", "") {
+  std::vector<double> coordinates(2 * 70'001, 10);
+  coordinates[2 * 70'000] = coordinates[2 * 70'000 + 1] = 0.5;
+  const Voronoi::Output output = variant.run({{{70'001, 2}, coordinates}, {2, 2}, Bounds{0, 0, 1, 1}});
+  CHECK(output.labels.to_vector() == Labels(4, 70'000));
+}
+
+GPUDUEL_VARIANT_TEST(Voronoi, "real maps agree with distances in double", "[data]") {
+  const bool cities = GENERATE(true, false);
+  const Array<double> points =
+      cities ? read_array<double>(testing::data_file("berlin52.tsp"))
+             : read_array<double>(testing::data_file("airports.csv"), {.columns = {"longitude", "latitude"}});
+  const Bounds bounds = cities ? Bounds{0, 0, 1800, 1200} : Bounds{-130, 20, -60, 50};
+  const Voronoi::Input input{points, {40, 24}, bounds};
+  const Voronoi::Output output = variant.run(input);
+  CHECK(check<Voronoi>(input, output).describe() == "identical");
+
+  for (int row = 0; row < 24; row += 5) {
+    const double x = bounds.x0 + (row + 0.5) * bounds.width() / 40;
+    const double y = bounds.y0 + (row + 0.5) * bounds.height() / 24;
+    double least = HUGE_VAL;
+    for (Index site = 0; site < points.rows(); ++site)
+      least = std::min(least, std::hypot(x - points(site, 0), y - points(site, 1)));
+    CHECK(output.distance(row, row) == testing::Approx(least).margin(1e-6 * bounds.width()));
+  }
+}
+
+TEST_CASE("voronoi: the default bounds are the box and a margin", "[voronoi]") {
+  const auto distances = [](const Array<double>& points) {
+    return std::any_cast<Voronoi::Output>(Voronoi::contract().run_reference(Voronoi::Input{points, {11, 1}}))
+        .distance;
+  };
+  CHECK(distances({{2, 2}, {0, 0, 10, 0}}).to_vector() ==
+        std::vector<float>{0, 1, 2, 3, 4, 5, 4, 3, 2, 1, 0});
+  CHECK(distances({{1, 2}, {7, 7}})[5] == 0);
+}
+
+TEST_CASE("voronoi: the partial check sees the last row", "[voronoi]") {
+  const Algorithm voronoi = Voronoi::contract();
+  const std::any input = voronoi.make_input({.size = "9", .options = {{"grid", "8x100"}}});
+  auto output = std::any_cast<Voronoi::Output>(voronoi.run_reference(input));
+  CHECK(voronoi.check_part(input, output).ok());
+
+  Labels labels = output.labels.to_vector();
+  ++labels.back();
+  output.labels = {{100, 8}, labels};
+  CHECK_THAT(voronoi.check_part(input, output).describe(), contains("labels[99,7]"));
+}
+
+TEST_CASE("voronoi: bad points and bounds are refused", "[voronoi]") {
+  const auto refusal = [](const Voronoi::Input& input) { Voronoi::contract().require_valid(input); };
+  const Array<double> two({2, 2}, {0, 0, 1, 1});
+  CHECK_THROWS_WITH(refusal({.points = {{0, 2}, {}}}), contains("no points"));
+  CHECK_THROWS_WITH(refusal({.points = {{1, 3}, {1, 2, 3}}}), contains("2 columns"));
+  CHECK_THROWS_WITH(refusal({.points = {{2, 2}, {0, 0, 1, HUGE_VAL}}}), contains("row 1: inf"));
+  CHECK_THROWS_WITH(refusal({.points = {{2, 2}, {-1e308, 0, 1e308, 0}}}), contains("rescale"));
+  CHECK_THROWS_WITH(refusal({.points = two, .grid = {0, 4}}), contains("--grid"));
+  CHECK_THROWS_WITH(refusal({.points = two, .bounds = Bounds{1, 0, 1, 1}}), contains("--bounds"));
+}
+
+}  // namespace
+}  // namespace gpuduel
