@@ -1,8 +1,16 @@
+# Where this processor has the instruction, fmaf need not be a call. Set GPUDUEL_USE_FMA=OFF to build for an
+# older one. The vectoriser stays off because that of GCC 12 fuses in spite of -ffp-contract=off.
+include(CheckCXXSourceRuns)
+if(NOT CMAKE_CROSSCOMPILING)
+  check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("fma"); }]] GPUDUEL_USE_FMA)
+endif()
+
 # How the C++ compiler builds a .cu file for the simulator. Like nvcc, it starts with cuda_runtime.h, lets
 # kernels view memory as any type, and has no warning for comparing an int with threadIdx.x.
 set(GPUDUEL_SIMULATOR_FLAGS
   -DGPUDUEL_SIMULATED -includecuda_runtime.h -ffp-contract=off -fno-strict-aliasing -fno-math-errno
   -fno-semantic-interposition -Wno-unknown-pragmas -Wno-sign-compare
+  -fno-tree-vectorize $<$<BOOL:${GPUDUEL_USE_FMA}>:-mfma>
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>
   CACHE INTERNAL "")
 
@@ -10,8 +18,18 @@ set(GPUDUEL_SIMULATOR_FLAGS
 #
 # Compiles .cu files into a target twice: for the simulator, and for the GPU when there is an nvcc, which the
 # target sees as GPUDUEL_HAS_CUDA=0 or 1. What the files define must be in an `inline namespace GPUDUEL_TARGET`.
-# A file that has none, such as a whole program, takes SIMULATED_ONLY.
-function(gpuduel_add_cuda_sources target)
+# A file that has none, such as a whole program, takes SIMULATED_ONLY. Call it in the folder that adds the target.
+macro(gpuduel_add_cuda_sources)
+  # A macro, because an outside project may not have enabled CUDA, and a function cannot.
+  if(GPUDUEL_HAS_CUDA AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    enable_language(CUDA)
+  endif()
+  gpuduel_detail_add_cuda_sources(${ARGV})
+endmacro()
+
+function(gpuduel_detail_add_cuda_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg SIMULATED_ONLY "" "")
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
@@ -19,14 +37,19 @@ function(gpuduel_add_cuda_sources target)
     cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE name)
     string(REPLACE "../" "up/" name "${name}")
     set(copy "${CMAKE_CURRENT_BINARY_DIR}/${target}_simulated/${name}.cpp")
-    file(CONFIGURE OUTPUT "${copy}" CONTENT "#include \"${file}\"\n")
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET copy PARENT_PATH copy_folder)
+    file(MAKE_DIRECTORY "${copy_folder}")
+    add_custom_command(OUTPUT "${copy}" COMMAND gpuduel_rewrite_cuda "${file}" "${copy}"
+      DEPENDS gpuduel_rewrite_cuda "${file}" COMMENT "Rewriting ${name} for the simulator" VERBATIM)
     target_sources(${target} PRIVATE "${copy}")
     set_source_files_properties("${copy}" TARGET_DIRECTORY ${target} PROPERTIES
       INCLUDE_DIRECTORIES "${root}/cuda_backend/simulator/include"
-      COMPILE_OPTIONS "${GPUDUEL_SIMULATOR_FLAGS}"
+      COMPILE_OPTIONS "${GPUDUEL_SIMULATOR_FLAGS};-iquote${folder}"
       SKIP_PRECOMPILE_HEADERS ON)
     if(GPUDUEL_HAS_CUDA AND NOT arg_SIMULATED_ONLY)
       target_sources(${target} PRIVATE "${file}")
+      set_property(TARGET ${target} PROPERTY CUDA_STANDARD 20)
     endif()
   endforeach()
   target_link_libraries(${target} PRIVATE gpuduel::cuda_sim)

@@ -13,17 +13,32 @@ dim3 to_dim3(const Extent& extent) {
   return {side(extent.x), side(extent.y), side(extent.z)};
 }
 
+/// Removes the scope that `name` ends with: `cuda`, `Sum<float>`, or a compiler's word for an unnamed one.
+void drop_scope(std::string& name) {
+  for (int depth = 0; !name.empty(); name.pop_back()) {
+    const char last = name.back();
+    if (depth == 0 && (last == '<' || last == '(' || last == ' ')) return;
+    if (last == '>' || last == ')') ++depth;
+    if (last == '<' || last == '(') --depth;
+  }
+}
+
 }  // namespace
 
 std::string detail::name_in_signature(std::string_view signature) {
   constexpr std::string_view marker = "kernel = ";
-  signature.remove_prefix(signature.find(marker) + marker.size());
+  const std::size_t start = signature.find(marker);
+  if (start == std::string_view::npos) return std::string(signature);
+  signature.remove_prefix(start + marker.size());
+  signature = signature.substr(0, std::min(signature.find(';'), signature.rfind(']')));
+
   std::string name;
-  for (const char letter : signature.substr(0, signature.find_first_of(";]"))) {
-    if (letter == ':') {
-      name.erase(name.find_last_of("<, ", name.ends_with('>') ? name.rfind('<') - 1 : name.size()) + 1);
-    } else if (letter != '&') {
-      name += letter;
+  for (; !signature.empty(); signature.remove_prefix(1)) {
+    if (signature.starts_with("::")) {
+      drop_scope(name);
+      signature.remove_prefix(1);
+    } else if (signature.front() != '&' && !signature.starts_with(" >")) {
+      name += signature.front();
     }
   }
   return name;

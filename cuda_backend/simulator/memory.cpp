@@ -63,7 +63,8 @@ Heap& heap() {
 }
 
 alignas(1024) std::byte shared_memory[device.sharedMemPerBlockOptin + guard_bytes];
-std::vector<const volatile void*> declared_in_block;
+constinit std::vector<const volatile void*> declared_in_block;
+std::size_t declared_bytes = 0;
 
 /// Checks one side of a transfer. Memory that the simulator does not know is the host's.
 cudaError_t check_range(const void* address, std::size_t bytes, bool is_on_device, const char* side) {
@@ -90,12 +91,15 @@ void* dynamic_shared_memory() { return shared_memory; }
 void declare_shared(const volatile void* variable, std::size_t bytes) {
   if (std::ranges::find(declared_in_block, variable) != declared_in_block.end()) return;
   declared_in_block.push_back(variable);
+  declared_bytes += bytes;
+  if (declared_bytes > device.sharedMemPerBlock) fail("its __shared__ variables take more than 48 KB");
   fill(static_cast<std::byte*>(const_cast<void*>(variable)), bytes, poison_word);
 }
 
 void renew_shared_memory(std::size_t dynamic_bytes) {
   fill(shared_memory, dynamic_bytes, poison_word);
   declared_in_block.clear();
+  declared_bytes = 0;
 }
 
 void guard_shared_memory(std::size_t dynamic_bytes) { GuardZone{shared_memory + dynamic_bytes}.lay(); }

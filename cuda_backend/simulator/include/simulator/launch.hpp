@@ -43,11 +43,17 @@ void launch_unchecked(std::string_view name, const Chevrons& chevrons, Caller ca
 /// `call` passes its arguments on to the kernel, which leaves overloads and templates to the compiler.
 template <class Call>
 auto launcher(std::string_view name, Call call, Chevrons chevrons) {
-  return [=](auto... arguments) {
+  return [=](auto&&... arguments) {
     const auto thread = [&] { call(arguments...); };
     const Caller caller = [](const void* address, void**) { (*static_cast<decltype(&thread)>(address))(); };
     launch_unchecked(name, chevrons, caller, &thread);
   };
+}
+
+template <class T>
+bool declare_shared(T& variable) {
+  declare_shared(&variable, sizeof(T));
+  return true;
 }
 
 /// Initialises a reference to any array that was `extern __shared__`.
