@@ -54,7 +54,7 @@ void AnyArray::adopt(std::shared_ptr<const void> data, Index count) {
 }
 
 AnyArray AnyArray::from_scalar(const Scalar& value) {
-  return std::visit([](auto number) { return AnyArray({}, std::vector{number}); }, value);
+  return std::visit([](auto number) { return AnyArray(Shape{}, std::vector{number}); }, value);
 }
 
 std::span<const std::byte> AnyArray::bytes() const {
