@@ -156,9 +156,9 @@ std::string plain_spelling(std::string_view text) {
 
 template <std::floating_point T>
 bool parse_float(const Cell& cell, T& value) {
-  const char* const end = cell.magnitude.data() + cell.magnitude.size();
-  std::from_chars_result result = std::from_chars(cell.magnitude.data(), end, value);
-  if (result.ptr != end) {
+  const std::string_view text = cell.magnitude;
+  std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (result.ptr != text.data() + text.size()) {
     const std::string plain = plain_spelling(cell.magnitude);
     result = std::from_chars(plain.data(), plain.data() + plain.size(), value);
   }

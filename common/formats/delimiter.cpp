@@ -81,7 +81,7 @@ bool has_zero_after_comma(const Record& row) {
 /// "1,5" may be two numbers or one. The line above tells; with none, rows that agree are taken as columns.
 bool commas_separate(std::string_view text) {
   const std::vector<Record> rows = first_rows(text, spaces);
-  const auto above = std::find_if_not(rows.rbegin(), rows.rend(), has_commas_only_in_numbers);
+  const auto above = std::ranges::find_if_not(rows.crbegin(), rows.crend(), has_commas_only_in_numbers);
   const std::span<const Record> data(above.base(), rows.end());
   if (data.empty()) return true;
   if (above != rows.rend()) {
@@ -114,7 +114,7 @@ bool tabs_mix_with_spaces(std::string_view text) {
 /// Whether rows such as "1 234" stand under a header of one word.
 bool spaces_group_thousands(std::string_view text) {
   const std::vector<Record> rows = first_rows(text, spaces);
-  const auto above = std::find_if_not(rows.rbegin(), rows.rend(), [](const Record& row) {
+  const auto above = std::ranges::find_if_not(rows.crbegin(), rows.crend(), [](const Record& row) {
     return could_be_grouped(trimmed(row.text)) || Cell(trimmed(row.text)).is_number();
   });
   return above != rows.rend() && above->fields.size() == 1 &&

@@ -57,7 +57,7 @@ class Survey {
     if (std::ranges::none_of(rows_, has_number)) return without_rows();
     classify_columns(usual_width());
     const auto first = first_data_row();
-    Layout layout{.body = {first->text.data(), text_.data() + text_.size()},
+    Layout layout{.body = text_.substr(first->text.data() - text_.data()),
                   .first_line = first->line,
                   .delimiter = delimiter_,
                   .width = width(),
@@ -197,10 +197,9 @@ class Survey {
   }
 
   static std::vector<std::string> names_in(const Record& header) {
-    std::vector<std::string> names;
-    for (Index column = 0; column < header.used_width(); ++column) {
-      names.push_back(unescaped(header.fields[column]));
-    }
+    std::vector<std::string> names(header.used_width());
+    for (Index column = 0; column < std::ssize(names); ++column)
+      names[column] = unescaped(header.fields[column]);
     return names;
   }
 
@@ -249,9 +248,14 @@ class Survey {
                                             excerpt(stray->text), first->line));
     }
     auto header = first - 1;
-    if (header != rows_.begin() && is_header_above(header[-1], *header)) {
-      if (width() == 1)
-        source_.fail(header->line, excerpt(header->text) + " is neither the header nor a number");
+    const bool doubled = header != rows_.begin() && is_header_above(header[-1], *header);
+    // In one column, a damaged first value looks like a header under a title.
+    if (width() == 1 && header != rows_.begin() && (doubled || has_number(*header))) {
+      source_.fail(header->line,
+                   excerpt(header->text) +
+                       " may be the header or a damaged value; correct it, or remove the lines above it");
+    }
+    if (doubled) {
       source_.note(header->line, excerpt(header->text) + " is skipped as a second line of the header");
       --header;
     }

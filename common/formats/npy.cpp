@@ -118,6 +118,7 @@ AnyArray decode_as(const Contents& contents, const Source& source) {
     std::array<char, sizeof(Stored)> raw{};
     std::memcpy(raw.data(), contents.data.data() + i * raw.size(), raw.size());
     if (contents.swapped) std::ranges::reverse(raw);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i1 value is a number, and its sign must extend.
     values[i] = static_cast<T>(std::bit_cast<Stored>(raw));
   }
   if (contents.fortran_order) values = to_row_major(values, contents.shape);

@@ -43,7 +43,7 @@ Index take_bytes(std::string_view& bytes, Index count) {
 bool is_pgm(std::string_view bytes) {
   if (!bytes.starts_with("P2") && !bytes.starts_with("P5")) return false;
   bytes.remove_prefix(2);
-  if (bytes.empty() || !(is_space(bytes.front()) || bytes.front() == '#')) return false;
+  if (bytes.empty() || (!is_space(bytes.front()) && bytes.front() != '#')) return false;
   skip_spaces_and_comments(bytes);
   return !bytes.empty() && is_digit(bytes.front());  // A table may have a column named P2.
 }

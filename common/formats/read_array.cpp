@@ -5,6 +5,7 @@
 
 #include "formats/columns.hpp"
 #include "formats/conversion.hpp"
+#include "formats/decode.hpp"
 #include "formats/encoding.hpp"
 #include "formats/images.hpp"
 #include "formats/loaded_array.hpp"
@@ -26,8 +27,10 @@ AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
   return array.reshaped(form == Form::grid ? Shape{1, array.size()} : Shape{array.size(), 1});
 }
 
-LoadedArray load(const std::string& path, const Source& source) {
-  std::string bytes = read_bytes(path, source);
+}  // namespace
+
+LoadedArray decode(std::string bytes, const Source& source) {
+  if (bytes.empty()) source.fail("the file is empty");
   AnyArray stored;
   if (bytes.starts_with(npy_magic)) {
     stored = decode_npy(bytes, source);
@@ -43,13 +46,12 @@ LoadedArray load(const std::string& path, const Source& source) {
   return {.array = in_wanted_form(convert(select_columns(stored, source), source), source)};
 }
 
-}  // namespace
 }  // namespace formats
 
 LoadedArray load_array(const std::string& path, const ReadOptions& options) {
   const formats::Source source(path, options);
   try {
-    return formats::load(path, source);
+    return formats::decode(formats::read_bytes(path, source), source);
   } catch (const std::bad_alloc&) {
     source.fail("there is not enough memory to read it");
   }

@@ -82,7 +82,6 @@ std::string read_bytes(const std::string& path, const Source& source) {
     filled += std::fread(bytes.data() + filled, 1, room - filled, file.get());
   }
   if (std::ferror(file.get()) != 0) fail_to_read(source);
-  if (filled == 0) source.fail("the file is empty");
   bytes.resize(filled);
   return bytes;
 }

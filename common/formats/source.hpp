@@ -28,7 +28,7 @@ class Source {
   const ReadOptions& options_;
 };
 
-/// The whole of a file, or of standard input for "-". Never empty.
+/// The whole of a file, or of standard input for "-".
 std::string read_bytes(const std::string& path, const Source& source);
 
 /// A piece of a file in quotes, short and on one line, for a message.

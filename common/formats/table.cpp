@@ -72,7 +72,10 @@ class TableReader {
   /// The start of the next row, or null when this one is not simple.
   const char* scan_simple_row(const char* at, const char* end, char mark) {
     for (Index column = 0; column < layout_.width; ++column) {
-      if (column > 0 && (at == end || *at++ != layout_.delimiter)) return nullptr;
+      if (column > 0) {
+        if (at == end || *at != layout_.delimiter) return nullptr;
+        ++at;
+      }
       while (at != end && *at == ' ') ++at;
       ShortDecimal number;
       T& value = simple_row_[column];

@@ -69,6 +69,7 @@ LoadedArray read_tsplib(std::string_view text, const Source& source) {
 
   const Index section_line = line.line;
   Layout layout{.width = 3, .columns = {.count = 3, .names = {"node", "x", "y"}}};
+  std::size_t start = 0;
   Index nodes = 0;
   while (reader.next(line)) {
     if (line.used_width() == 0) continue;
@@ -76,11 +77,12 @@ LoadedArray read_tsplib(std::string_view text, const Source& source) {
     if (line.fields.size() != 3 || !parse_count(line.fields[0])) {
       source.fail(line.line, excerpt(line.text) + " is not a node's number followed by x and y");
     }
+    const std::size_t offset = line.text.data() - text.data();
     if (nodes++ == 0) {
-      layout.body = line.text;
+      start = offset;
       layout.first_line = line.line;
     }
-    layout.body = {layout.body.data(), line.text.data() + line.text.size()};
+    layout.body = text.substr(start, offset + line.text.size() - start);
   }
   if (dimension && *dimension != nodes) {
     source.fail(section_line, fmt::format("{} nodes follow, but DIMENSION is {}", nodes, *dimension));

@@ -167,7 +167,7 @@ TEST_CASE("a damaged file gives an array or a one-line InputError, never anythin
                 "v\n1\n2\n", "NAME: t\nDIMENSION: 2\nNODE_COORD_SECTION\n1 1 2\n2 3 4\nEOF\n"});
   const std::string alphabet = "0019,,;\t \n\n\r\"#-.eE()'x\0\xFF\xE2"s;
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < 5000; ++round) {
     std::string file = files[round % files.size()];
     for (auto edits = 1 + random() % 4; edits > 0; --edits) {
       const std::size_t at = random() % (file.size() + 1);

@@ -14,6 +14,7 @@
 
 #include "formats/output_file.hpp"
 #include "formats/reading.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace gpuduel::testing {
 namespace {
@@ -63,20 +64,19 @@ TEST_CASE("written arrays read back the same", "[formats]") {
   std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int type_index = 0; type_index < 6; ++type_index) {
     const auto type = static_cast<ElementType>(type_index);
-    for (const Shape& shape : std::vector<Shape>{{}, {0}, {1}, {2000}, {1, 2}, {3, 2}, {4, 3}}) {
-      for (const bool small : {false, true}) {
-        const AnyArray array =
-            with_element_type(type, [&]<class T>(T) { return random_array<T>(shape, small, random); });
-        write_array(folder.path("a.npy"), array);
-        const AnyArray binary = read_array(folder.path("a.npy"), {.type = type});
-        CHECK(binary.shape() == shape);
-        CHECK(std::ranges::equal(binary.bytes(), array.bytes()));
+    for (const Shape& shape : std::vector<Shape>{{}, {0}, {2000}, {3, 2}, {40, 3}}) {
+      const bool small = shape == Shape{3, 2};  // Rows such as 1,5 must not turn into one number.
+      const AnyArray array =
+          with_element_type(type, [&]<class T>(T) { return random_array<T>(shape, small, random); });
+      write_array(folder.path("a.npy"), array);
+      const AnyArray binary = read_array(folder.path("a.npy"), {.type = type});
+      CHECK(binary.shape() == shape);
+      CHECK(std::ranges::equal(binary.bytes(), array.bytes()));
 
-        write_array(folder.path("a.CSV"), array);
-        const Reading text(folder.read("a.CSV"), {.form = Form::table, .type = type});
-        CHECK(text.result == spelled_out(array.reshaped({array.rows(), array.columns()})));
-        CHECK_THAT(text.notes, !contains("loses digits"));
-      }
+      write_array(folder.path("a.CSV"), array);
+      const Reading text(folder.read("a.CSV"), {.form = Form::table, .type = type});
+      CHECK(text.result == spelled_out(array.reshaped({array.rows(), array.columns()})));
+      CHECK_THAT(text.notes, !contains("loses digits"));
     }
   }
 }

@@ -10,7 +10,7 @@
 #include <gpuduel/error.hpp>
 #include <gpuduel/files.hpp>
 
-#include "support/temporary_folder.hpp"
+#include "formats/decode.hpp"
 
 namespace gpuduel::testing {
 
@@ -27,15 +27,11 @@ struct Reading {
   std::string notes;   ///< One to a line.
 
   explicit Reading(std::string_view content, ReadOptions options = {}) {
-    const TemporaryFolder folder;
-    const auto without_folder = [&](const std::string& message) {
-      return message.substr(folder.path("").size());
-    };
-    options.on_note = [&](const std::string& note) { notes += without_folder(note) + "\n"; };
+    options.on_note = [&](const std::string& note) { notes += note + "\n"; };
     try {
-      result = spelled_out(read_array(folder.write("file", content), options));
+      result = spelled_out(formats::decode(std::string(content), {"file", options}).array);
     } catch (const InputError& error) {
-      result = without_folder(error.what());
+      result = error.what();
     }
   }
 };

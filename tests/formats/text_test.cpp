@@ -2,6 +2,7 @@
 
 #include "formats/loaded_array.hpp"
 #include "formats/reading.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace gpuduel::testing {
 namespace {
@@ -125,9 +126,10 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"a,b\n#N/A,2\n3,4\n", "line 2: column \"a\" has no value"},
       {"a,b\n1,oops\n3,4\n", R"(line 2: "oops" in column "b" is not a number)"},
       {"a,b\n1,oops\n3,4\n", "line 2", {.skip_missing = true}},
-      {"a\noops\n3\n", "line 2: \"oops\" is neither the header nor a number"},
+      {"a\noops\n3\n", "line 2: \"oops\" may be the header or a damaged value"},
+      {"a\nabout 2\n3\n4\n", "line 2: \"about 2\" may be the header"},
       {"#DIV/0!\n3\n", "line 1: \"#DIV/0!\""},
-      {"a,b\n1,$2\n3,$4\n", "line 2: \"$2\" in column \"b\" is not a plain number"},
+      {"a,b\n1,$2\n3,$4\n", R"(line 2: "$2" in column "b" is not a plain number)"},
       {"a,b\n1\n2,3\n4,5\n", "line 2: \"1\" has 1 field, but other rows have 2"},
       {"a,b,c\n1,2\n3,4\n", "line 2: has 2 fields, but the header on line 1 has 3"},
       {"a,b\n1,5,2,5\n3,5,4,5\n", "line 2: has 4 fields, but the header on line 1 has 2"},
@@ -138,8 +140,8 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"a,b\n\"x\ny\",1\nz,\n", "line 4: column \"b\""},
       {"a\tb\n1,234\t2\n", "line 2: the comma in \"1,234\" may mark decimals or thousands"},
       {"a\n1,234\n12\n", "line 2: the comma in \"1,234\""},
-      {"a\n1,234.5\n2,000.5\n", "line 2: \"1,234.5\" in column \"a\" is not a plain number"},
-      {"a\n1 234\n2 000\n", "line 2: \"1 234\" in column \"a\" is not a plain number"},
+      {"a\n1,234.5\n2,000.5\n", R"(line 2: "1,234.5" in column "a" is not a plain number)"},
+      {"a\n1 234\n2 000\n", R"(line 2: "1 234" in column "a" is not a plain number)"},
       {"a;b\n1,5;2\n1.234;3\n", R"(line 3: "1.234" and "1,5" on line 2 have different decimal marks)"},
       {"1,5\n2\n3,25\n", "line 1: \"1,5\" may be one number or two"},
       {"1,05\n2,25\n", "may be one number or two"},
