@@ -235,6 +235,7 @@ class Survey {
 
   /// Whether `upper` could name every column, with the line of text `lower` directly below it.
   bool is_header_above(const Record& upper, const Record& lower) const {
+    if (upper.text.starts_with("sep=")) return false;  // A hint for Excel.
     return upper.line + 1 == lower.line && fits(upper) && fits(lower) && !has_number(upper) &&
            upper.used_width() == width() && count_of(Cell::Kind::missing, upper) <= (width() > 1 ? 1 : 0);
   }

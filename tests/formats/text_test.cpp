@@ -80,6 +80,7 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       {"x,y\n1,5\n2,25\n", "i32 2x2: 1 5 2 25"},
       {"1,5\n2,25\n", "i32 2x2: 1 5 2 25"},
       {"room,size\nHall 1,5\nHall 2,25\n", "i32 2: 5 25"},
+      {"sep=,\nx\n1\n2\n", "i32 2: 1 2"},
       {"Na,inf\n1,2\n", "i32 1x2: 1 2"},
   });
 }
