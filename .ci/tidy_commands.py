@@ -1,0 +1,72 @@
+"""Turns the build's compile commands into ones that clang understands, and prints the files to lint.
+
+Usage: tidy_commands.py COMMANDS.json FOR_CLANG.json FILE...
+
+A .cu file is linted as the simulator compiles it, which needs no CUDA Toolkit. Only the files that exist for
+the real GPU alone are linted as CUDA, and they are left out, with a note, where there is no nvcc.
+"""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+from typing import TypedDict
+
+
+class Command(TypedDict):
+    directory: str
+    file: str
+    command: str
+
+
+NEEDS_NVCC = ("cuda_backend/peers/", "cuda_backend/runtime/gpu.cpp", "cuda_backend/runtime/probes.cu")
+
+
+def preprocessor_flags(words: list[str]) -> list[str]:
+    """Only these change what the code means; the rest may be unknown to clang."""
+    flags = []
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        if word == "-isystem":
+            flags += [word, following]
+        elif word.startswith(("-I", "-D", "-isystem=", "-iquote", "-includecuda_runtime.h")):
+            flags.append(word.replace("-isystem=", "-isystem"))
+    return flags
+
+
+def is_nvcc(entry: Command) -> bool:
+    return "nvcc" in entry["command"]
+
+
+def for_clang(file: Path, entry: Command) -> Command:
+    words = shlex.split(entry["command"])
+    language = ["-x", "c++"]
+    if is_nvcc(entry):
+        toolkit = next(Path(word) for word in words if word.endswith("nvcc")).resolve().parent.parent
+        language = ["-x", "cuda", "--cuda-host-only", f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80"]
+        language += ["-nocudalib", "-Wno-unknown-cuda-version", "-isystem", f"{toolkit}/include/cccl"]
+    command = ["clang++", *language, "-std=c++20", *preprocessor_flags(words), "-c", str(file)]
+    return {"directory": entry["directory"], "file": str(file), "command": shlex.join(command)}
+
+
+def main(source: str, target: str, names: list[str]) -> int:
+    entries: list[Command] = json.loads(Path(source).read_text())
+    commands = []
+    for name in names:
+        file = Path(name).resolve()
+        # The simulator compiles some files from a rewritten copy.
+        copy = f"/{file.relative_to(Path.cwd())}.cpp"
+        found = [entry for entry in entries if entry["file"] == str(file) or entry["file"].endswith(copy)]
+        if found:
+            commands.append(for_clang(file, min(found, key=is_nvcc)))
+        elif name.startswith(NEEDS_NVCC) and not any(map(is_nvcc, entries)):
+            print(f"not linted without nvcc: {name}", file=sys.stderr)
+        else:
+            print(f"{name} is not part of the build", file=sys.stderr)
+            return 1
+    Path(target).write_text(json.dumps(commands))
+    print(*(command["file"] for command in commands), sep="\n")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1], sys.argv[2], sys.argv[3:]))

@@ -1,0 +1,1 @@
+"""Each module has a `workload()` that builds its inputs and returns the work to time."""
