@@ -13,3 +13,8 @@ if(NOT GPUDUEL_ONLY)
   file(GLOB framework_tests CONFIGURE_DEPENDS app/*.cpp core/*.cpp formats/*.cpp gl/*.cpp)
   target_sources(gpuduel_tests PRIVATE ${framework_tests})
 endif()
+
+option(GPUDUEL_CUDA_TESTS "Test the CUDA runtime and the simulator even with GPUDUEL_ONLY" OFF)
+if(NOT GPUDUEL_ONLY OR GPUDUEL_CUDA_TESTS)
+  add_subdirectory(cuda)
+endif()
