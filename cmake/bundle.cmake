@@ -10,8 +10,9 @@ set(component COMPONENT bundle EXCLUDE_FROM_ALL)
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin ${component})
 
 # The C and C++ runtimes stay the host's, because its drivers may need newer ones.
-install(RUNTIME_DEPENDENCY_SET needed LIBRARY DESTINATION lib ${component}
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
+install(RUNTIME_DEPENDENCY_SET needed
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so"
+  LIBRARY DESTINATION lib ${component})
 
 # These are opened at run time. GPU hosts often have the driver, but not this vendor-neutral loader for it.
 foreach(loader libEGL.so.1 libGLdispatch.so.0)
