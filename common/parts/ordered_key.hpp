@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 namespace gpuduel {
@@ -44,6 +45,14 @@ template <class T>
 constexpr T value_of_winning_key(Key key, bool largest) {
   if (std::is_same_v<T, float> && key == 0) return value_of_key<T>(nan_key);
   return value_of_key<T>(largest ? ~key : key);
+}
+
+/// The value that changes no min, or with `largest` no max.
+template <class T>
+constexpr T sure_loser(bool largest) {
+  using Limits = std::numeric_limits<T>;
+  if constexpr (Limits::has_infinity) return largest ? -Limits::infinity() : Limits::infinity();
+  return largest ? Limits::min() : Limits::max();
 }
 
 }  // namespace gpuduel
