@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
@@ -51,28 +52,39 @@ class Fiber {
 #ifdef GPUDUEL_HAS_ASAN
     __sanitizer_start_switch_fiber(&fake_stack_, next.bottom_, next.size_);
 #endif
-    arrive(boost::context::detail::jump_fcontext(next.context_, this));
+    if (next.work_ != nullptr) {
+      boost::context::detail::jump_fcontext(next.context_, this);
+    } else {
+      // This one ends in a return rather than a jump, so the processor still predicts the returns after it.
+      boost::context::detail::ontop_fcontext(next.context_, this, arrive);
+    }
   }
 
  private:
   using Stacks = boost::context::protected_fixedsize_stack;
+  using Transfer = boost::context::detail::transfer_t;
 
   /// Only the pages that are touched cost memory.
   static constexpr std::size_t stack_bytes = 512 << 10;
 
-  static Fiber& arrive(boost::context::detail::transfer_t transfer) {
+  /// Runs on the stack that was switched to.
+  [[gnu::no_sanitize_address]] static Transfer arrive(Transfer transfer) {
     Fiber& left = *static_cast<Fiber*>(transfer.data);
     left.context_ = transfer.fctx;
 #ifdef GPUDUEL_HAS_ASAN
     __sanitizer_finish_switch_fiber(left.next_->fake_stack_, &left.bottom_, &left.size_);
 #endif
-    return *left.next_;
+    return transfer;
   }
 
-  static void begin(boost::context::detail::transfer_t transfer) { arrive(transfer).work_(); }
+  [[gnu::no_sanitize_address]] static void begin(Transfer transfer) {
+    Fiber& self = *static_cast<Fiber*>(arrive(transfer).data)->next_;
+    std::exchange(self.work_, nullptr)();
+  }
 
   boost::context::detail::fcontext_t context_ = nullptr;
   Fiber* next_ = nullptr;
+  /// Null once it has begun.
   void (*work_)() = nullptr;
   boost::context::stack_context stack_;
   const void* bottom_ = nullptr;
