@@ -76,8 +76,7 @@ Dispatch Workspace::describe(std::string_view name, const Launch& launch,
   for (const std::shared_ptr<DeviceArray>& array : arrays()) {
     const auto* const begin = static_cast<const std::byte*>(dynamic_cast<const Allocation&>(*array).data());
     const auto is_inside = [&](const void* address) {
-      return std::less_equal<const void*>()(begin, address) &&
-             std::less<const void*>()(address, begin + array->device_bytes());
+      return std::less_equal<>()(begin, address) && std::less<>()(address, begin + array->device_bytes());
     };
     if (std::ranges::any_of(written, is_inside)) dispatch.written.push_back(array.get());
   }

@@ -240,7 +240,7 @@ struct __align__(16) Aligned {
 
 __global__ void __launch_bounds__(threads, 1)
     memories(Log log, float4* __restrict__ quads, const __grid_constant__ int2 pair) {
-  const float me = static_cast<float>(threadIdx.x);
+  const auto me = static_cast<float>(threadIdx.x);
   EXPECT(primes[live(2)] + pair.y, 25);
   EXPECT(alignof(Aligned) + alignof(float2) * 100 + alignof(uchar4) * 1000 + sizeof(float3) * 10000, 124816);
   __stcs(&quads[threadIdx.x], make_float4(me, 1, 2, 3));

@@ -38,12 +38,12 @@ class Rewriter {
       if (at(i) == "__shared__") rewrite_shared(i);
     }
     std::string result = "#line 1 " + quoted(file_name_) + '\n';
-    const char* copied = source_.data();
+    std::size_t copied = 0;
     for (int i = 0; i < count(); ++i) {
-      result.append(copied, at(i).text.data()).append(texts_[i]);
-      copied = at(i).text.data() + at(i).text.size();
+      result.append(source_.substr(copied, offset(i) - copied)).append(texts_[i]);
+      copied = offset(i) + at(i).text.size();
     }
-    return result.append(copied, source_.data() + source_.size());
+    return result.append(source_.substr(copied));
   }
 
  private:
@@ -55,12 +55,13 @@ class Rewriter {
 
   int count() const { return static_cast<int>(tokens_.size()); }
   Token at(int i) const { return i >= 0 && i < count() ? tokens_[i] : Token{}; }
+  std::size_t offset(int i) const { return at(i).text.data() - source_.data(); }
   bool is_triple(int i, std::string_view symbol) const {
     return at(i) == symbol && at(i + 1) == symbol && at(i + 2) == symbol;
   }
 
   [[noreturn]] void refuse(int i, const std::string& problem) const {
-    const auto line = 1 + std::count(source_.data(), at(i).text.data(), '\n');
+    const auto line = 1 + std::ranges::count(source_.substr(0, offset(i)), '\n');
     throw InputError(std::string(file_name_) + ':' + std::to_string(line) + ": " + problem);
   }
 

@@ -16,7 +16,7 @@ void check(cudaError_t status, std::string_view call);
 /// Device memory of any type. A shape of two dimensions has padded rows; any other is one padded list.
 class Allocation final : public DeviceArray {
  public:
-  Allocation(ArrayInfo info, cudaStream_t stream);
+  Allocation(ArrayInfo array, cudaStream_t stream);
   ~Allocation() override;
 
   void* data() const { return data_; }

@@ -67,17 +67,20 @@ class Workspace final : public gpuduel::Workspace {
 
   template <class T>
   Buffer<T> input(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>({.name = std::move(name), .shape = shape, .packing = packing, .role = Role::input});
+    return buffer<T>(
+        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::input});
   }
 
   template <class T>
   Buffer<T> output(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>({.name = std::move(name), .shape = shape, .packing = packing, .role = Role::output});
+    return buffer<T>(
+        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::output});
   }
 
   template <class T>
   Buffer<T> scratch(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>({.name = std::move(name), .shape = shape, .packing = packing, .role = Role::scratch});
+    return buffer<T>(
+        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::scratch});
   }
 
   /// `kernel<<<blocks, threads>>>(arguments...)`, checked and observed.
@@ -140,7 +143,7 @@ class Workspace final : public gpuduel::Workspace {
   void start(const std::string& name, void (*kernel)(Parameters...), const Launch& launch,
              std::type_identity_t<Parameters>... arguments) {
     if (launch.blocks.x == 0 || launch.blocks.y == 0 || launch.blocks.z == 0) return;
-    std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
+    std::array<void*, sizeof...(Parameters)> addresses{static_cast<void*>(&arguments)...};
 #ifdef GPUDUEL_SIMULATED
     simulator::declare_kernel(kernel, name);
 #endif
