@@ -8,7 +8,8 @@ target_compile_definitions(gpuduel_testing PUBLIC GPUDUEL_CATCH_VERSION=${Catch2
 target_link_libraries(gpuduel_testing PUBLIC gpuduel::common Catch2::Catch2 PRIVATE gpuduel_internals)
 set_source_files_properties(runner.cpp PROPERTIES COMPILE_OPTIONS -O1)  # Catch2 2 is compiled here.
 
-# Makes each test of a program that calls gpuduel::testing::run_tests a CTest test.
+# Makes each test of a program that calls gpuduel::testing::run_tests a CTest test. Further arguments
+# choose tests, as on Catch2's command line.
 function(gpuduel_discover_tests target)
-  catch_discover_tests(${target} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
+  catch_discover_tests(${target} TEST_SPEC ${ARGN} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endfunction()

@@ -9,9 +9,19 @@ target_compile_options(gpuduel_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 target_precompile_headers(gpuduel_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gpuduel/testing.hpp$<ANGLE-R>>")
 gpuduel_discover_tests(gpuduel_tests)
 
+# The conformance suite alone, which is quicker to build.
+add_executable(gpuduel_conformance EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(gpuduel_conformance PRIVATE gpuduel::gpuduel gpuduel::testing)
+
 if(NOT GPUDUEL_ONLY)
   file(GLOB framework_tests CONFIGURE_DEPENDS app/*.cpp core/*.cpp formats/*.cpp gl/*.cpp)
   target_sources(gpuduel_tests PRIVATE ${framework_tests})
+  target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad)
+  set_source_files_properties(core/registry_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS GPUDUEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_test(NAME "the program starts and falls back when drivers are missing"
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/start_test.sh" $<TARGET_FILE:gpuduel_program>)
+  set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 option(GPUDUEL_CUDA_TESTS "Test the CUDA runtime and the simulator even with GPUDUEL_ONLY" OFF)

@@ -23,8 +23,11 @@ AnyArray column_of(const AnyArray& table, Index column) {
 /// Reads files into an input, and remembers enough to name the line of a bad row.
 class FileLoader {
  public:
-  FileLoader(const Algorithm& algorithm, const InputRequest& request, Console& console)
-      : algorithm_(algorithm), request_(request), console_(console) {}
+  FileLoader(const Algorithm& algorithm, const InputRequest& request)
+      : algorithm_(algorithm), request_(request) {}
+
+  /// Held back, so that a bad file gets its one line of error and nothing else.
+  const std::vector<std::string>& notes() const { return notes_; }
 
   void load_main_files(std::any& input) {
     std::vector<const InputField*> fields;
@@ -70,12 +73,12 @@ class FileLoader {
  private:
   LoadedArray read(const InputField& field, Form form, const std::string& path,
                    const std::vector<std::string>& columns) {
-    const LoadedArray loaded =
+    LoadedArray loaded =
         load_array(path, {.form = form,
                           .columns = columns,
                           .skip_missing = request_.skip_missing,
                           .type = field.type ? field.type : request_.type,
-                          .on_note = [&](const std::string& note) { console_.note(note); }});
+                          .on_note = [&](const std::string& note) { notes_.push_back(note); }});
     if (field.columns != 0 && loaded.array.size() > 0 && loaded.array.columns() != field.columns) {
       throw InputError(fmt::format("{}: {} needs {} numeric columns, not {}; --columns chooses them", path,
                                    algorithm_.name, field.columns, loaded.array.columns()));
@@ -103,7 +106,7 @@ class FileLoader {
 
   const Algorithm& algorithm_;
   const InputRequest& request_;
-  Console& console_;
+  std::vector<std::string> notes_;
   std::map<std::string, std::pair<std::string, std::vector<Index>>> origins_;
 };
 
@@ -164,7 +167,7 @@ std::string size_text(const Algorithm& algorithm, const std::any& input) {
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
                        Console& console) {
   require_consistent(algorithm, request);
-  FileLoader loader(algorithm, request, console);
+  FileLoader loader(algorithm, request);
   std::any input;
   Workload workload{.algorithm = algorithm.name, .files = request.files};
   if (request.files.empty()) {
@@ -183,6 +186,7 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
   loader.validate(input);
   if (!request.files.empty() && !request.type && algorithm.validate_guessed_type)
     algorithm.validate_guessed_type(input);
+  for (const std::string& note : loader.notes()) console.note(note);
 
   for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());
   workload.size = size_text(algorithm, input);

@@ -1,5 +1,4 @@
 // Choosing a device.
-#include <cstdlib>
 #include <mutex>
 
 #include <fmt/format.h>
@@ -80,8 +79,7 @@ std::mutex& opening() {
 std::shared_ptr<Device> open_context(const OpenOptions& options) {
   const std::scoped_lock lock(opening());
   Search search(options.device);
-  std::shared_ptr<Device> device;
-  if (std::getenv("GPUDUEL_NO_EGL") == nullptr) device = search.among(headless_candidates);
+  std::shared_ptr<Device> device = search.among(headless_candidates);
   if (!device && !search.found_others()) {
     device = search.among([] { return std::vector<Candidate>{{.open = open_hidden_window}}; });
   }

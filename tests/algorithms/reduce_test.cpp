@@ -90,9 +90,10 @@ GPUDUEL_VARIANT_TEST(Reduce, "an index past 2^24 is exact", "[large]") {
 }
 
 GPUDUEL_VARIANT_TEST(Reduce, "real files give their published sums", "[data]") {
-  const auto file = [](const std::string& name, ReadOptions options = {}) {
+  const std::string folder = testing::data_file("");
+  const auto file = [&](const std::string& name, ReadOptions options = {}) {
     options.form = Form::list;
-    return read_array(testing::data_file(name), options);
+    return read_array(folder + name, options);
   };
   const auto sum = [&](const AnyArray& values) { return to_double(variant.run({.values = values}).value); };
   CHECK(sum(file("camera.png")) == 33832495);

@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Prints the headline ratios of one run beside their targets, as Markdown.
+
+Usage: targets.py HEADLINE.json TORCH.json
+
+The first file is from `gpuduel compare --preset headline --save`, and the second from torch_peers.py on the
+same card. The exit code is 1 if a measured row misses its first target.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+TORCH = "PyTorch"
+COPY = "copy"
+
+
+class Target(NamedTuple):
+    algorithm: str
+    peer: str
+    first: float
+    final: float
+    variant: str = "cuda/tuned"
+
+
+TARGETS = [
+    Target("heat", TORCH, 5, 7),
+    Target("reduce", "peer/cub", 0.97, 1.0),
+    Target("voronoi", TORCH, 50, 150),
+    Target("map", COPY, 0.85, 0.95),
+    Target("transpose", COPY, 0.85, 0.95),
+    Target("convolve", TORCH, 2.5, 2.9),
+    Target("scan", "peer/cub", 0.85, 1.05),
+    Target("summed-area", TORCH, 7, 13),
+    Target("compact", "peer/cub", 0.85, 1.05),
+    Target("sort", "peer/cub", 0.6, 1.0),
+    Target("select", TORCH, 8, 18),
+    Target("histogram", "peer/cub", 0.85, 1.0),
+    Target("matmul", "peer/cublas", 0.75, 0.9),
+    Target("even-split", "cuda/textbook", 6, 12),
+    Target("hausdorff", TORCH, 2, 15),
+    Target("kmeans", TORCH, 4, 6),
+    Target("gibbs", TORCH, 1.5, 2.5),
+    Target("heat", "gl/textbook", 3, 5, "gl/tuned"),
+    Target("voronoi", "gl/textbook", 10, 50, "gl/tuned"),
+]
+
+
+class Run:
+    def __init__(self, headline: Path, torch: Path) -> None:
+        saved = json.loads(headline.read_text())
+        self.backends: dict[str, Any] = saved["machine"]["backends"]
+        self.torch_ms: dict[str, float] = json.loads(torch.read_text())
+        # A wrong result has no speed.
+        self.results: dict[tuple[str, str], Any] = {
+            (result["algorithm"], result["variant"]): result
+            for result in saved["results"]
+            if result["status"] in ("identical", "within-bound", "consistent")
+        }
+
+    def milliseconds(self, target: Target, who: str) -> float | None:
+        if who == TORCH:
+            return self.torch_ms.get(target.algorithm)
+        result = self.results.get((target.algorithm, target.variant if who == COPY else who))
+        if result is None:
+            return None
+        if who == COPY:
+            moved = result["work"]["bytes_read"] + result["work"]["bytes_written"]
+            return float(1000 * moved / self.backends["cuda"]["ceilings"]["copy_bytes_per_s"])
+        return float(result["compute_ms"]["median"])
+
+
+def verdict(ratio: float, target: Target) -> str:
+    if ratio >= target.final:
+        return "both"
+    return "first" if ratio >= target.first else "neither"
+
+
+def main(run: Run) -> int:
+    print("| Algorithm | Variant | ms | Of its ceiling | Peer | Peer ms | Ratio | Targets | Met |")
+    print("|---|---|--:|--:|---|--:|--:|--:|---|")
+    verdicts = []
+    for target in TARGETS:
+        own, peer = run.milliseconds(target, target.variant), run.milliseconds(target, target.peer)
+        if own is None or peer is None:
+            print(f"not measured: {target.algorithm} {target.variant}", file=sys.stderr)
+            continue
+        share = run.results[target.algorithm, target.variant]["share_of_ceiling"]
+        verdicts.append(verdict(peer / own, target))
+        print(
+            f"| {target.algorithm} | {target.variant} | {own:.4g} | {share:.0%} | {target.peer} | {peer:.4g} "
+            f"| {peer / own:.3g} | {target.first:g}, {target.final:g} | {verdicts[-1]} |"
+        )
+    return int("neither" in verdicts)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        print(__doc__, file=sys.stderr)
+        sys.exit(2)
+    sys.exit(main(Run(Path(sys.argv[1]), Path(sys.argv[2]))))
