@@ -95,14 +95,15 @@ void Context::set_defaults() const {
 std::shared_ptr<const LinkedProgram> Context::link(const ProgramSpec& spec) {
   Defines defines = spec.defines;
   defines["FOLD"] = max_side_;
-  std::vector<Stage> stages{{GL_FRAGMENT_SHADER, {spec.fragment, defines, *spec.files}},
-                            {GL_VERTEX_SHADER, {spec.vertex, defines, *spec.files}}};
+  std::vector<Stage> stages;
+  if (!spec.fragment.empty()) stages.push_back({GL_FRAGMENT_SHADER, {spec.fragment, defines, *spec.files}});
   if (!spec.geometry.empty()) stages.push_back({GL_GEOMETRY_SHADER, {spec.geometry, defines, *spec.files}});
+  stages.push_back({GL_VERTEX_SHADER, {spec.vertex, defines, *spec.files}});
 
-  std::string key = spec.fragment;
+  std::string key = spec.fragment + '\n' + spec.captured;
   for (const Stage& stage : stages) key += stage.source.text();
   std::shared_ptr<const LinkedProgram>& program = objects_->programs[key];
-  if (!program) program = std::make_shared<const LinkedProgram>(stages);
+  if (!program) program = std::make_shared<const LinkedProgram>(stages, spec.captured);
   return program;
 }
 

@@ -82,9 +82,12 @@ bool set_numbers(const Family<T>& family, GLenum type, GLint location, GLint arr
 
 }  // namespace
 
-LinkedProgram::LinkedProgram(const std::vector<Stage>& stages) : path_(stages.front().source.path()) {
+LinkedProgram::LinkedProgram(const std::vector<Stage>& stages, const std::string& captured)
+    : path_(stages.front().source.path()) {
   const GLuint program = program_.name();
   for (const Stage& stage : stages) glAttachShader(program, compile(stage).name());
+  if (const char* const output = captured.c_str(); !captured.empty())
+    glTransformFeedbackVaryings(program, 1, &output, GL_INTERLEAVED_ATTRIBS);
   glLinkProgram(program);
   GLint linked = GL_FALSE;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);

@@ -15,8 +15,8 @@ struct Stage {
 
 class LinkedProgram {
  public:
-  /// The fragment shader comes first, and gives the program its name.
-  explicit LinkedProgram(const std::vector<Stage>& stages);
+  /// The first stage gives the program its name.
+  LinkedProgram(const std::vector<Stage>& stages, const std::string& captured);
 
   const std::string& path() const { return path_; }
 

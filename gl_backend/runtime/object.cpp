@@ -31,6 +31,9 @@ std::string error_text(GLenum error) {
 Object Object::texture() {
   return {generated(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); }};
 }
+Object Object::buffer() {
+  return {generated(glGenBuffers), [](GLuint name) { glDeleteBuffers(1, &name); }};
+}
 Object Object::query() {
   return {generated(glGenQueries), [](GLuint name) { glDeleteQueries(1, &name); }};
 }

@@ -26,6 +26,7 @@ class Object {
   GLuint name() const { return name_; }
 
   static Object texture();
+  static Object buffer();
   static Object framebuffer();
   static Object vertex_array();
   static Object query();

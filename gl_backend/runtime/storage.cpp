@@ -70,6 +70,11 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, int max_side
     glTexImage3D(target(), 0, format.internal, layout_.width(), layout_.height(), layout_.planes(), 0,
                  format.channels, format.word, nullptr);
   }
+  if (spec.captures && layout_.planes() == 1) {
+    capture_buffer_ = Object::buffer();
+    glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, capture_buffer_->name());
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, texture_bytes(), nullptr, GL_STREAM_COPY);
+  }
   check_errors(fmt::format("allocating {} bytes for '{}'", device_bytes(), spec.name));
 }
 
@@ -121,6 +126,26 @@ void Storage::upload(const AnyArray& values) {
                       format.word, staging);
     }
   });
+}
+
+void Storage::bind_capture_buffer(Index first_word) const {
+  if (!capture_buffer_) throw std::logic_error(fmt::format("'{}' was not allocated to capture", info().name));
+  glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, capture_buffer_->name(), 4 * first_word,
+                    texture_bytes() - 4 * first_word);
+}
+
+void Storage::take_captured(Index first_word, Index count) const {
+  if (count == 0) return;
+  const Format format = format_of(sampled_, layout_.channels());
+  const Index first_row = first_word / layout_.row_words();
+  const Index rows = ceil_div(first_word + count, layout_.row_words()) - first_row;
+  glBindTexture(target(), name());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, capture_buffer_->name());
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): with a buffer bound, OpenGL takes an offset as the pointer
+  const auto* const offset = reinterpret_cast<const void*>(4 * first_row * layout_.row_words());
+  glTexSubImage2D(target(), 0, 0, static_cast<GLint>(first_row), layout_.width(), static_cast<GLsizei>(rows),
+                  format.channels, format.word, offset);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
 void Storage::download_words(std::byte* words) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "runtime/layout.hpp"
 #include "runtime/object.hpp"
@@ -31,14 +32,18 @@ class Storage final : public DeviceArray {
   void fill(std::uint32_t word);
   void swap_contents(Storage& other);
 
-  Index device_bytes() const override {
-    return 4 * layout_.row_words() * layout_.height() * layout_.planes();
-  }
+  /// Points transform feedback at the capture buffer, from one of its words on.
+  void bind_capture_buffer(Index first_word) const;
+  /// Copies the rows that hold some words from the capture buffer to the texture, on the device.
+  void take_captured(Index first_word, Index count) const;
+
+  Index device_bytes() const override { return texture_bytes() * (capture_buffer_ ? 2 : 1); }
   AnyArray download() const override;
   void poison() override;
   void copy_from(const DeviceArray& source) override;
 
  private:
+  Index texture_bytes() const { return 4 * layout_.row_words() * layout_.height() * layout_.planes(); }
   Object framebuffer_of(GLenum binding, int plane) const;
   void download_words(std::byte* words) const;
 
@@ -48,6 +53,7 @@ class Storage final : public DeviceArray {
   Layout layout_;
   Sampled sampled_;
   Object texture_ = Object::texture();
+  std::optional<Object> capture_buffer_;
   std::uint64_t serial_;
 };
 

@@ -36,11 +36,13 @@ void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw) {
   }
 }
 
-Index count_fragments(const LinkedProgram& program, const Pass& pass, const Draw& draw) {
+/// Waits for the draws that `submit_draws` makes, and returns what a query of this kind counted.
+template <class Submit>
+Index counted(GLenum kind, const LinkedProgram& program, const Submit& submit_draws) {
   const Object query = Object::query();
-  glBeginQuery(GL_SAMPLES_PASSED, query.name());
-  submit(program, pass, draw);
-  glEndQuery(GL_SAMPLES_PASSED);
+  glBeginQuery(kind, query.name());
+  submit_draws();
+  glEndQuery(kind);
   GLuint count = 0;
   glGetQueryObjectuiv(query.name(), GL_QUERY_RESULT, &count);
   check_errors(program.path());  // Before a job steers by the count.
@@ -51,6 +53,9 @@ Index count_fragments(const LinkedProgram& program, const Pass& pass, const Draw
 
 void Program::draw(const Pass& pass) const { workspace_->draw(*linked_, pass, false); }
 Index Program::count(const Pass& pass) const { return workspace_->draw(*linked_, pass, true); }
+Index Program::capture(const Pass& pass, Index first) const {
+  return workspace_->capture(*linked_, pass, first);
+}
 
 Workspace::Workspace(Context& context) : context_(context), framebuffers_(std::make_unique<Framebuffers>()) {}
 Workspace::~Workspace() = default;
@@ -101,7 +106,7 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
   Index count = 0;
   for (const Draw& draw : draws) {
     if (counts) {
-      count += count_fragments(program, pass, draw);
+      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw); });
     } else {
       submit(program, pass, draw);
     }
@@ -115,6 +120,31 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
                                           : Extent{region.width, region.height, pass.instances},
                     .written = {targets.begin(), targets.end()}};
   });
+  return count;
+}
+
+Index Workspace::capture(const LinkedProgram& program, const Pass& pass, Index first) {
+  if (!pass.points) throw std::logic_error("a capture needs points");
+  const Storage& target = *attachments_of(pass).front();
+  if (first >= element_count(target.info().shape)) return 0;  // OpenGL refuses an empty range.
+  const std::vector<Draw> draws = cut_into_draws(pass, {.width = 1, .height = 1});
+
+  framebuffers_->bind(pass);  // Nothing is rasterised, but a draw needs one all the same.
+  program.use(pass);
+  target.bind_capture_buffer(first);
+  const Index count = counted(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, program, [&] {
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_POINTS);
+    for (const Draw& draw : draws) {
+      submit(program, pass, draw);
+      glFlush();
+    }
+    glEndTransformFeedback();
+    glDisable(GL_RASTERIZER_DISCARD);
+  });
+  target.take_captured(first, count);
+
+  dispatched([&] { return Dispatch{program.path(), {*pass.points, 1, 1}, {&target}}; });
   return count;
 }
 

@@ -24,6 +24,8 @@ struct TextureSpec {
   bool as_bits = false;
   /// Treat a shape of two dimensions as a list too.
   bool folded = false;
+  /// Adds a buffer of the same size, so that Program::capture can fill this list. It may not have planes.
+  bool captures = false;
 };
 
 /// Owns a texture, which a pass may sample or draw into.

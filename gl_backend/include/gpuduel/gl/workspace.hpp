@@ -22,12 +22,15 @@ using Defines = std::map<std::string, Index>;
 
 /// Shaders may `#include "path"` any of their own files and any built-in one.
 struct ProgramSpec {
+  /// Empty in a program that only captures.
   std::string fragment;
   Defines defines;
   /// This one covers the target.
   std::string vertex = "runtime/cover.vert";
   std::string geometry;
   const ShaderFiles* files = &builtin_shaders();
+  /// The 32-bit output of the vertex or geometry shader that Program::capture records.
+  std::string captured;
 };
 
 class Program {
@@ -39,6 +42,11 @@ class Program {
 
   /// Draws, waits, and returns how many fragments were neither discarded nor hidden: an occlusion query.
   Index count(const Pass& pass) const;
+
+  /// Transform feedback: draws the pass's points without rasterising them, waits, and returns how many came
+  /// out of the shaders. Their words go to the target in order, after the `first` that earlier captures put
+  /// there. What follows them is undefined.
+  Index capture(const Pass& pass, Index first = 0) const;
 
  private:
   Workspace* workspace_;
@@ -79,6 +87,7 @@ class Workspace final : public gpuduel::Workspace {
 
   Texture allocate(const TextureSpec& spec, Role role, bool is_depth = false);
   Index draw(const LinkedProgram& program, const Pass& pass, bool counts);
+  Index capture(const LinkedProgram& program, const Pass& pass, Index first);
 
   Context& context_;
   std::unique_ptr<Framebuffers> framebuffers_;
