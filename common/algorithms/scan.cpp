@@ -67,18 +67,11 @@ Rule rule(const Input& input) {
 /// docs/algorithms/scan.md derives the depth.
 Judge<Scan> judge(const Input& input) {
   if (rule(input) == Rule::identical) return {};
-  std::vector<double> sums;
-  std::vector<double> bounds;
-  sums.reserve(input.values.size());
-  bounds.reserve(input.values.size());
+  SumBounds bounds(input.values.size());
   for_each_sum<BoundedSum>(input.values.as<float>(), input.exclusive, [&](const BoundedSum& sum) {
-    sums.push_back(sum.value);
-    bounds.push_back(sum.bound(96 + sum.count / (Index{1} << 17)));
+    bounds.add(sum, 96 + sum.count / (Index{1} << 17));
   });
-  return [expected = Array<double>(std::move(sums)),
-          bounds = Array<double>(std::move(bounds))](const Output& output) {
-    return compare_within("values", expected, bounds.values(), output.values);
-  };
+  return std::move(bounds).judge("values", &Output::values, {input.values.size()});
 }
 
 void validate_guessed_type(const Input& input) {

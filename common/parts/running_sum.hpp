@@ -5,8 +5,10 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <gpuduel/error.hpp>
+#include <gpuduel/verdict.hpp>
 
 #include "parts/rounding.hpp"
 
@@ -31,8 +33,33 @@ struct BoundedSum {
     sizes += more.sizes;
     count += more.count;
   }
+};
 
-  double bound(Index depth) const { return std::isnan(value) ? 0 : sum_error_bound(sizes, depth, count); }
+/// Collects the sums that an output should hold, and turns into its judge.
+class SumBounds {
+ public:
+  explicit SumBounds(Index count) {
+    sums_.reserve(count);
+    bounds_.reserve(count);
+  }
+
+  /// No term of the sum may be rounded more than `depth` times.
+  void add(const BoundedSum& sum, Index depth) {
+    sums_.push_back(sum.value);
+    bounds_.push_back(std::isnan(sum.value) ? 0 : sum_error_bound(sum.sizes, depth, sum.count));
+  }
+
+  template <class Output>
+  auto judge(const char* name, AnyArray Output::* member, const Shape& shape) && {
+    return [name, member, sums = Array<double>(shape, std::move(sums_)),
+            bounds = Array<double>(std::move(bounds_))](const Output& output) {
+      return compare_within(name, sums, bounds.values(), output.*member);
+    };
+  }
+
+ private:
+  std::vector<double> sums_;
+  std::vector<double> bounds_;
 };
 
 /// For `validate_guessed_type`.

@@ -1,11 +1,9 @@
 // Hillis and Steele's scan, as the lectures show it: log n launches, each over all the values.
 #pragma once
 
-#include <algorithm>
-#include <bit>
-#include <utility>
-
 #include <gpuduel/cuda.cuh>
+
+#include "parts/doubling.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
@@ -27,11 +25,10 @@ class LogStepScan {
       : gpu_(gpu), op_(op), spare_(gpu.scratch<Value>("partial scan", {count})) {}
 
   void run(Span<const Value> from, Span<Value> to, bool is_exclusive) const {
-    const int steps = std::bit_width(static_cast<std::uint64_t>(std::max<Index>(from.size - 1, 1)));
-    for (int step = 0; step < steps; ++step) {
-      const Span<Value> target = (steps - step) % 2 == 1 ? to : spare_.span();  // The last is `to`.
-      gpu_.launch<scan_step<Op>>(thread_per(from.size), op_, from, target, Index{1} << step,
-                                 is_exclusive && step == 0 ? 1 : 0);
+    for (const DoublingStep& step : doubling_steps(1, from.size)) {
+      const Span<Value> target = step.writes_result ? to : spare_.span();
+      gpu_.launch<scan_step<Op>>(thread_per(from.size), op_, from, target, step.left,
+                                 is_exclusive && step.left == 1 ? 1 : 0);
       from = target;
     }
   }

@@ -13,21 +13,34 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
-/// What a kernel takes. A slot is zero until it holds a flag above a 32-bit total.
+/// Blocks may start in any order, so they draw their tiles' numbers: a tile then only waits for tiles that
+/// are running. The whole block calls it, once.
+__device__ inline unsigned take_ticket(Span<unsigned> tickets) {
+  __shared__ unsigned ticket;
+  if (threadIdx.x == 0) ticket = atomicAdd(&tickets[0], 1U);
+  __syncthreads();
+  return ticket;
+}
+
+/// A slot is zero until it holds a flag above a 32-bit total. One store sets both, so no fence is needed.
+template <class Partial>
+__device__ std::uint64_t flagged(Partial total) {
+  return std::uint64_t{1} << 32 | std::bit_cast<std::uint32_t>(total);
+}
+
+template <class Partial>
+__device__ Partial unflagged(std::uint64_t slot) {
+  return std::bit_cast<Partial>(static_cast<std::uint32_t>(slot));
+}
+
+/// What a kernel takes.
 struct TileTree {
   static constexpr int levels = 4;
 
   Span<unsigned> tickets;
   Span<std::uint64_t> slots[levels];
 
-  /// Blocks may start in any order, so they draw tickets: a tile then only waits for tiles that are running.
-  /// The whole block calls it, once.
-  __device__ unsigned take_tile() const {
-    __shared__ unsigned ticket;
-    if (threadIdx.x == 0) ticket = atomicAdd(&tickets[0], 1U);
-    __syncthreads();
-    return ticket;
-  }
+  __device__ unsigned take_tile() const { return take_ticket(tickets); }
 
   /// Publishes a tile's total and returns the result of all earlier tiles. The whole block calls it, once.
   template <class Op, class Partial>
@@ -62,18 +75,13 @@ struct TileTree {
           if (elders[asked] == 0) elders[asked] = peek_at_elder(op, tile, asked);
         }
       }
-      before = op(reduce_warp(op, std::bit_cast<Partial>(static_cast<std::uint32_t>(elders[level]))), before);
+      before = op(reduce_warp(op, unflagged<Partial>(elders[level])), before);
     }
     return before;
   }
 
  private:
   __device__ static unsigned ancestor(unsigned tile, int level) { return tile >> (5 * level); }
-
-  template <class Partial>
-  __device__ static std::uint64_t flagged(Partial total) {
-    return std::uint64_t{1} << 32 | std::bit_cast<std::uint32_t>(total);
-  }
 
   /// Lane i looks at sibling i.
   template <class Op>

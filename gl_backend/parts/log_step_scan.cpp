@@ -1,7 +1,6 @@
 #include "parts/log_step_scan.hpp"
 
-#include <algorithm>
-#include <bit>
+#include "parts/doubling.hpp"
 
 namespace gpuduel::gl {
 
@@ -11,14 +10,13 @@ LogStepScan::LogStepScan(Workspace& gpu, Index count, const ScanKind& kind)
       spare_(gpu.scratch({.name = "partial scan", .type = kind.type, .shape = {count}, .as_bits = true})) {}
 
 void LogStepScan::run(const Texture& from, const Texture& into) const {
-  const int steps = std::bit_width(static_cast<std::uint64_t>(std::max<Index>(from.size() - 1, 1)));
   const Texture* source = &from;
-  for (int step = 0; step < steps; ++step) {
-    const Texture& target = (steps - step) % 2 == 1 ? into : spare_;  // The last is `into`.
+  for (const DoublingStep& step : doubling_steps(1, from.size())) {
+    const Texture& target = step.writes_result ? into : spare_;
     step_.draw({.into = target,
                 .textures = {{"values", *source}},
-                .uniforms = {{"distance_back", Index{1} << step},
-                             {"shift", kind_.exclusive && step == 0},
+                .uniforms = {{"distance_back", step.left},
+                             {"shift", kind_.exclusive && step.left == 1},
                              {"largest", kind_.op == Scan::Op::max}}});
     source = &target;
   }

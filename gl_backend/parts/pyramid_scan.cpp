@@ -3,19 +3,6 @@
 #include "parts/values.hpp"
 
 namespace gpuduel::gl {
-namespace {
-
-/// Larger groups mean fewer writes on the way up, but more reads on the way down.
-constexpr Index group_texels = 4;
-constexpr Index group_size = 4 * group_texels;
-
-Defines pyramid_defines(const ScanKind& kind) {
-  Defines defines = scan_defines(kind.type, kind.op);
-  defines["GROUP"] = group_texels;
-  return defines;
-}
-
-}  // namespace
 
 Defines scan_defines(ElementType type, Scan::Op op) {
   const bool sums = op == Scan::Op::sum;
@@ -25,34 +12,43 @@ Defines scan_defines(ElementType type, Scan::Op op) {
 
 PyramidScan::PyramidScan(Workspace& gpu, Index count, const ScanKind& kind)
     : kind_(kind),
-      up_(gpu.program("scan/up.frag", pyramid_defines(kind))),
-      down_(gpu.program("scan/down.frag", pyramid_defines(kind))) {
-  while (count > group_size) {
-    count = ceil_div(count, group_size);
+      up_(gpu.program("scan/up.frag", defines())),
+      down_(gpu.program("scan/down.frag", defines())) {
+  while (count > 4 * group_texels) {
+    count = ceil_div(count, 4 * group_texels);
+    const Shape shape = kind.rows ? Shape{*kind.rows, count} : Shape{count};
     const auto level = [&](const char* name) {
-      return gpu.scratch(
-          {.name = name, .type = kind.type, .shape = {count}, .packing = rgba, .as_bits = true});
+      return gpu.scratch({.name = name, .type = kind.type, .shape = shape, .packing = rgba, .as_bits = true});
     };
     levels_.push_back({level("totals"), level("scanned totals")});
   }
 }
 
+Defines PyramidScan::defines() const {
+  Defines defines = scan_defines(kind_.type, kind_.op);
+  defines.insert({{"GROUP", group_texels}, {"ALONG_ROWS", kind_.rows ? 1 : 0}});
+  return defines;
+}
+
 void PyramidScan::run(const Texture& from, const Texture& into) const { scan_level(0, from, into); }
 
+const Texture& PyramidScan::scan_groups(std::size_t level, const Texture& values) const {
+  if (level == levels_.size()) return values;  // The top is one group, which never looks above itself.
+  const Level& above = levels_[level];
+  up_.draw({.into = above.totals,
+            .textures = {{"below", values}},
+            .uniforms = {{"largest", kind_.op == Scan::Op::max}},
+            .turns = 4 * group_texels});
+  scan_level(level + 1, above.totals, above.scanned);
+  return above.scanned;
+}
+
 void PyramidScan::scan_level(std::size_t level, const Texture& values, const Texture& into) const {
-  const Uniform largest{"largest", kind_.op == Scan::Op::max};
-  const bool is_top = level == levels_.size();
-  if (!is_top) {
-    const Level& above = levels_[level];
-    up_.draw(
-        {.into = above.totals, .textures = {{"below", values}}, .uniforms = {largest}, .turns = group_size});
-    scan_level(level + 1, above.totals, above.scanned);
-  }
-  // The top is one group, which never looks above itself.
-  down_.draw({.into = into,
-              .textures = {{"values", values}, {"scanned_above", is_top ? values : levels_[level].scanned}},
-              .uniforms = {largest, {"exclusive", kind_.exclusive && level == 0}},
-              .turns = group_texels + 4});
+  down_.draw(
+      {.into = into,
+       .textures = {{"values", values}, {"scanned_above", scan_groups(level, values)}},
+       .uniforms = {{"largest", kind_.op == Scan::Op::max}, {"exclusive", kind_.exclusive && level == 0}},
+       .turns = turns});
 }
 
 }  // namespace gpuduel::gl

@@ -2,6 +2,7 @@
 // shaders/common/search.glsl.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <gpuduel/algorithms/scan.hpp>
@@ -13,6 +14,8 @@ struct ScanKind {
   ElementType type = ElementType::u32;
   Scan::Op op = Scan::Op::sum;
   bool exclusive = false;
+  /// For a pyramid: scans each row of a grid that has this many.
+  std::optional<Index> rows;
 };
 
 /// What shaders/scan/operation.glsl needs. It also takes the uniform `largest`.
@@ -22,11 +25,19 @@ Defines scan_defines(ElementType type, Scan::Op op);
 class PyramidScan {
  public:
   static constexpr Packing packing = rgba;
+  /// Larger groups mean fewer writes on the way up, but more reads on the way down.
+  static constexpr Index group_texels = 4;
+  /// Of `scanned_texel` in shaders/scan/pyramid.glsl.
+  static constexpr Index turns = group_texels + 4;
 
   PyramidScan(Workspace& gpu, Index count, const ScanKind& kind = {});
 
   /// Both are lists of `count` values, as bits, with `rgba` packing.
   void run(const Texture& from, const Texture& into) const;
+
+  /// All of `run` but its last pass, for a shader that calls `scanned_texel` itself, with these defines.
+  const Texture& scan_groups(const Texture& from) const { return scan_groups(0, from); }
+  Defines defines() const;
 
  private:
   struct Level {
@@ -34,6 +45,7 @@ class PyramidScan {
     Texture scanned;
   };
 
+  const Texture& scan_groups(std::size_t level, const Texture& values) const;
   void scan_level(std::size_t level, const Texture& values, const Texture& into) const;
 
   ScanKind kind_;

@@ -3,11 +3,12 @@
 
 #include "common/fold.glsl"
 
-uint word_at(usampler2D list, uint index) {
-  uvec4 texel = fetch(list, index / 4u);
+uint channel_of(uvec4 texel, uint index) {
   uvec2 pair = (index & 2u) == 0u ? texel.xy : texel.zw;
   return (index & 1u) == 0u ? pair.x : pair.y;
 }
+
+uint word_at(usampler2D list, uint index) { return channel_of(fetch(list, index / 4u), index); }
 
 // The first index from `low` to `high` whose word exceeds `rank`, or else `high`. In an inclusive scan of counts,
 // that is the owner of item number `rank`. It takes up to 30 turns.

@@ -1,0 +1,46 @@
+#include <cub/device/device_select.cuh>
+
+#include "algorithms/compact_job.cuh"
+#include "peers/support/cub_call.cuh"
+
+namespace gpuduel::peer {
+namespace {
+
+template <class T>
+class CubSelect {
+ public:
+  CubSelect(cuda::Workspace& gpu, Index size)
+      : call_(gpu, "cub::DeviceSelect", [this, size](void* storage, std::size_t& bytes, cudaStream_t stream) {
+          return cub::DeviceSelect::If(storage, bytes, from_, to_, count_, size, keeps_, stream);
+        }) {}
+
+  void run(cuda::Span<const T> from, KeyFilter keeps, bool, cuda::Span<T> to,
+           cuda::Span<std::uint32_t> count) {
+    from_ = from.data;
+    keeps_ = keeps;
+    to_ = to.data;
+    count_ = count.data;
+    call_.run();
+  }
+
+ private:
+  const T* from_ = nullptr;
+  KeyFilter keeps_;
+  T* to_ = nullptr;
+  std::uint32_t* count_ = nullptr;
+  CubCall call_;
+};
+
+std::unique_ptr<AnyJob> prepare(cuda::Workspace& gpu, const Compact::Input& shapes) {
+  if (shapes.split) throw Unsupported("CUB's partition reverses the values that fail the test");
+  return cuda::prepare_compact<CubSelect>(gpu, shapes);
+}
+
+}  // namespace
+
+void add_compact(Registry& registry) {
+  registry.add(
+      variant.prepared_by<Compact>({"cub", "cub::DeviceSelect", {"cuda_backend/peers/compact.cu"}}, prepare));
+}
+
+}  // namespace gpuduel::peer
