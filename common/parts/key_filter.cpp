@@ -54,9 +54,7 @@ KeyRange related_keys(const Compact::Test& test) {
 KeyFilter filter_for(const Compact::Input& input) {
   const auto [first, last] =
       with_32_bit_type(input.values.type(), [&]<class T>(T) { return related_keys<T>(input.keep); });
-  constexpr KeyFilter nothing{.lowest = 0, .extent = ~Key{0}, .keeps_inside = false};
-  const KeyFilter filter =
-      first > last ? nothing : KeyFilter{static_cast<Key>(first), static_cast<Key>(last - first)};
+  const KeyFilter filter{.first = static_cast<Key>(first), .size = std::max<Index>(last - first + 1, 0)};
   return input.keep.relation == Compact::Relation::ne ? filter.opposite() : filter;
 }
 

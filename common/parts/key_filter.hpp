@@ -8,18 +8,20 @@
 
 namespace gpuduel {
 
+/// The range may wrap round from the last key to the first, so its opposite is a range too.
 struct KeyFilter {
-  Key lowest = 0;
-  /// The highest key of the range, less the lowest.
-  Key extent = 0;
-  bool keeps_inside = true;
+  Key first = 0;
+  /// From 0 to 2^32.
+  Index size = 0;
 
   template <class T>
   constexpr bool operator()(T value) const {
-    return (ordered_key(value) - lowest <= extent) == keeps_inside;
+    return ordered_key(value) - first < size;
   }
 
-  constexpr KeyFilter opposite() const { return {lowest, extent, !keeps_inside}; }
+  constexpr KeyFilter opposite() const {
+    return {.first = static_cast<Key>(first + size), .size = (Index{1} << 32) - size};
+  }
 };
 
 KeyFilter filter_for(const Compact::Input& input);

@@ -31,9 +31,9 @@ class CompactJob : public Job<Compact> {
   virtual Index count() const = 0;
 
   std::vector<Uniform> uniforms(const KeyFilter& keeps, std::vector<Uniform> more = {}) const {
-    more.insert(more.end(), {{"lowest_key", keeps.lowest},
-                             {"key_extent", keeps.extent},
-                             {"keeps_inside", keeps.keeps_inside},
+    more.insert(more.end(), {{"first_key", keeps.first},
+                             {"key_extent", static_cast<Key>(keeps.size - 1)},
+                             {"keeps_none", keeps.size == 0},
                              {"size", values_.size()}});
     return more;
   }

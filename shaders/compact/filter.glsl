@@ -2,8 +2,8 @@
 
 #include "common/value.glsl"
 
-uniform uint lowest_key;
-uniform uint key_extent;
-uniform bool keeps_inside;
+uniform uint first_key;
+uniform uint key_extent;  // The last key less the first.
+uniform bool keeps_none;
 
-bool keeps(uint bits) { return (ordered_key(bits) - lowest_key <= key_extent) == keeps_inside; }
+bool keeps(uint bits) { return ordered_key(bits) - first_key <= key_extent && !keeps_none; }
