@@ -86,13 +86,7 @@ Picture picture(const Input& input, const Output& output) {
   }
   cells.flip_vertically();
 
-  const Bounds bounds = bounds_for(input.points, input.bounds);
-  const double spacing =
-      std::sqrt(static_cast<double>(output.labels.size()) / static_cast<double>(input.points.rows()));
-  for (Index site = 0; site < input.points.rows(); ++site) {
-    const Pixel centre = pixel_of(input.points(site, 0), input.points(site, 1), bounds, cells);
-    cells.draw_dot(centre, std::clamp(spacing / 16, 0.5, 3.0), Colour{});
-  }
+  draw_points(input.points, bounds_for(input.points, input.bounds), cells, Colour{});
   return cells;
 }
 

@@ -65,6 +65,13 @@ Bounds box_of(const Array<double>& points) {
   return box;
 }
 
+Bounds box_around(const Bounds& a, const Bounds& b) {
+  return {.x0 = std::min(a.x0, b.x0),
+          .y0 = std::min(a.y0, b.y0),
+          .x1 = std::max(a.x1, b.x1),
+          .y1 = std::max(a.y1, b.y1)};
+}
+
 Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& given) {
   if (given) return *given;
   const Bounds box = box_of(points);
@@ -79,18 +86,25 @@ Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& give
           .y1 = box.y1 + margin(box.height())};
 }
 
-void require_valid_scene(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
-  if (points.size() == 0) throw InputError("there are no points");
-  if (element_count(grid.shape()) == 0) throw InputError("--grid needs at least one cell");
+void require_valid_bounds(const std::optional<Bounds>& given) {
   const auto is_side = [](double length) { return std::isfinite(length) && length > 0; };
   if (given && (!is_side(given->width()) || !is_side(given->height()))) {
     throw InputError("--bounds needs finite numbers with X0 < X1 and Y0 < Y1");
   }
-  const double reach = Axes(points, grid, bounds_for(points, given)).reach;
+}
+
+void require_fitting_reach(double reach) {
   if (!std::isfinite(reach) || reach > greatest_reach || (reach > 0 && reach < least_reach)) {
     throw InputError(
         "points and bounds must span between 1e-30 and 1e30, so that distances fit a float; rescale them");
   }
+}
+
+void require_valid_scene(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
+  if (points.size() == 0) throw InputError("there are no points");
+  if (element_count(grid.shape()) == 0) throw InputError("--grid needs at least one cell");
+  require_valid_bounds(given);
+  require_fitting_reach(Axes(points, grid, bounds_for(points, given)).reach);
 }
 
 double scale_for(double reach) { return reach == 0 ? 1 : std::ldexp(1.0, -3 - std::ilogb(reach)); }
@@ -108,9 +122,36 @@ Scene::Scene(const Array<double>& original, GridSize grid, const std::optional<B
   unscale = static_cast<float>(1 / scale);
 }
 
+Array<float> cell_centres(double low, double high, Index cells) {
+  const Axis axis{.low = low, .high = high, .cells = cells};
+  std::vector<float> centres(cells);
+  for (Index cell = 0; cell < cells; ++cell) centres[cell] = static_cast<float>(axis.centre_of(cell));
+  return centres;
+}
+
+Placement::Placement(const Bounds& box, const Bounds& seen)
+    : x((box.x0 + box.x1) / 2),
+      y((box.y0 + box.y1) / 2),
+      reach(std::max({x - seen.x0, seen.x1 - x, y - seen.y0, seen.y1 - y})),
+      scale(std::isfinite(reach) ? scale_for(reach) : 1) {}
+
+Bounds Placement::place(const Bounds& bounds) const {
+  return {.x0 = (bounds.x0 - x) * scale,
+          .y0 = (bounds.y0 - y) * scale,
+          .x1 = (bounds.x1 - x) * scale,
+          .y1 = (bounds.y1 - y) * scale};
+}
+
 Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture) {
   return {.x = (x - bounds.x0) / bounds.width() * picture.width(),
           .y = (bounds.y1 - y) / bounds.height() * picture.height()};
+}
+
+void draw_points(const Array<double>& points, const Bounds& bounds, Picture& picture, Colour colour) {
+  const double pixels = static_cast<double>(picture.width()) * picture.height();
+  const double radius = std::clamp(std::sqrt(pixels / static_cast<double>(points.rows())) / 16, 0.5, 3.0);
+  for (Index row = 0; row < points.rows(); ++row)
+    picture.draw_dot(pixel_of(points(row, 0), points(row, 1), bounds, picture), radius, colour);
 }
 
 }  // namespace gpuduel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include <gpuduel/picture.hpp>
 #include <gpuduel/plane.hpp>
@@ -11,8 +12,17 @@ namespace gpuduel {
 /// The smallest rectangle that holds the points.
 Bounds box_of(const Array<double>& points);
 
+/// The smallest rectangle that holds both.
+Bounds box_around(const Bounds& a, const Bounds& b);
+
 /// The given bounds, or else the points' box with a margin of 5% on each side.
 Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& given);
+
+/// Throws InputError for bounds with no area.
+void require_valid_bounds(const std::optional<Bounds>& given);
+
+/// Throws InputError unless a float can hold distances between coordinates of this size.
+void require_fitting_reach(double reach);
 
 /// Throws InputError for an empty grid, bounds with no area, or distances that a float cannot hold.
 void require_valid_scene(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given);
@@ -34,7 +44,32 @@ struct Scene {
   float unscale;
 };
 
+/// The centres of `cells` equal steps from `low` to `high`, neither moved nor scaled.
+Array<float> cell_centres(double low, double high, Index cells);
+
+/// The conditioning of a Scene, for points that need no grid.
+struct Placement {
+  /// Puts the origin at the centre of `box`, and scales so that `seen` lies within 1/4 of it.
+  Placement(const Bounds& box, const Bounds& seen);
+
+  Bounds place(const Bounds& bounds) const;
+
+  template <class T>
+  void append(const Array<double>& points, std::vector<T>& placed) const {
+    for (Index i = 0; i < points.size(); ++i)
+      placed.push_back(static_cast<T>((points[i] - (i % 2 == 0 ? x : y)) * scale));
+  }
+
+  double x;
+  double y;
+  double reach;
+  double scale;
+};
+
 /// Where a point lies in a picture of `bounds`, with y upwards.
 Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture);
+
+/// Dots that shrink as they get more crowded.
+void draw_points(const Array<double>& points, const Bounds& bounds, Picture& picture, Colour colour);
 
 }  // namespace gpuduel

@@ -1,0 +1,77 @@
+// What the envelope engines of both backends do. A sweep evaluates a range of functions at a list of samples.
+// A sample is a place (x, y) with a question of four floats, and gets an answer of four floats.
+#pragma once
+
+#include <limits>
+
+#include <gpuduel/array.hpp>
+
+namespace gpuduel {
+
+/// shaders/envelope/family.glsl is its twin.
+enum class Family {
+  distance,    ///< (p, q) gives the squared distance from that point.
+  plane,       ///< (a, b, c, unused) gives (a x + b y) + c.
+  projection,  ///< (p, q) gives p x + q y: the point's dual plane, which is sampled at directions.
+};
+
+constexpr int words_of(Family family) { return family == Family::plane ? 4 : 2; }
+
+/// How the values at a sample become its answer. A surplus is a count less the sweep's `rank`.
+/// shaders/envelope/combine.glsl is its twin.
+enum class Combine {
+  /// Answers (least, greatest).
+  extremes,
+  /// Asks (low, pivot, high). Answers with the last value strictly between low and pivot, the last strictly
+  /// between pivot and high (or `beyond` for none), and the surplus of the values up to the pivot.
+  bracket,
+  /// Asks four limits, and answers with the surplus of the values up to each.
+  counts,
+  /// Asks (low, high, tie, r). A distance d has the weight -1 if its square is at most low, else `tie` if it
+  /// is at most high, else 1. Answers with the weighted sum of the distances, its gradient, and the most that
+  /// the terms of negative weight can bend away from their tangents within the radius r.
+  sums,
+};
+
+/// Above every value.
+inline constexpr float beyond = std::numeric_limits<float>::max();
+
+/// Sums are added as floats only in runs this long, and the runs as doubles.
+inline constexpr int float_run = 16;
+
+/// Smaller squared distances count as this one where they divide.
+inline constexpr float least_squared = 1e-30F;
+
+struct Sweep {
+  Combine combine = Combine::extremes;
+  Index samples = 0;
+  Index first_function = 0;
+  Index functions = 0;
+  Index rank = 0;
+};
+
+/// A thread or a fragment takes a group of samples through one slice of the functions.
+struct Slicing {
+  Index groups;
+  Index slices;
+  Index slice_size;
+
+  Index threads() const { return groups * slices; }
+};
+
+struct SweepMethod {
+  int group_size;
+  /// With few samples, the functions are sliced until there are this many threads.
+  Index threads_wanted;
+  Index longest_slice;
+
+  Slicing slice(Index samples, Index functions) const;
+
+  /// How many of `samples` one sweep may take, so that the slices' answers need little memory.
+  Index capacity(Index samples, Index functions) const;
+
+  /// Of any sweep with at most these samples and functions.
+  Index most_threads(Index samples, Index functions) const;
+};
+
+}  // namespace gpuduel

@@ -1,0 +1,75 @@
+// Two point sets, as `hausdorff` and `penetration-depth` take them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include <gpuduel/algorithms/hausdorff.hpp>
+#include <gpuduel/generate.hpp>
+#include <gpuduel/job.hpp>
+#include <gpuduel/plane.hpp>
+
+namespace gpuduel {
+
+inline constexpr const char* two_sets_size_help = "N or NxM: the number of points in each set";
+
+std::array<Array<double>, 2> generate_two_sets(const Recipe& recipe);
+std::string size_of_two_sets(const Array<double>& points, const Array<double>& others);
+
+/// Both sets, moved so that the centre of their common box is the origin, scaled, and rounded to float.
+struct TwoSets {
+  explicit TwoSets(const Hausdorff::Input& input);
+
+  std::array<Array<float>, 2> sets;
+  /// The box around both, after moving and scaling.
+  Bounds box;
+  float unscale;
+};
+
+Hausdorff::Output hausdorff_output(float forward_squared, float backward_squared, float unscale);
+
+/// For a grid of `cells` along a side of the box, which may have no length.
+inline float cells_per_unit(Index cells, double length) {
+  return static_cast<float>(static_cast<double>(cells) / std::max(length, 1e-9));
+}
+
+/// A backend's job: `allocate` makes room for one set, and a Direction goes from one set to the other.
+template <class BackendWorkspace, auto allocate, class Direction>
+class BothWays final : public Job<Hausdorff> {
+ public:
+  BothWays(BackendWorkspace& gpu, const Input& shapes)
+      : points_(allocate(gpu, "points", shapes.points)),
+        others_(allocate(gpu, "others", shapes.others)),
+        forward_(gpu, shapes.points.rows(), shapes.others.rows()),
+        backward_(gpu, shapes.others.rows(), shapes.points.rows()) {}
+
+  void upload(const Input& input) override {
+    const TwoSets scene(input);
+    points_.upload(scene.sets[0]);
+    others_.upload(scene.sets[1]);
+    box_ = scene.box;
+    unscale_ = scene.unscale;
+  }
+
+  void compute() override {
+    forward_.run(points_, others_, box_);
+    backward_.run(others_, points_, box_);
+  }
+
+  Output download() override {
+    return hausdorff_output(forward_.farthest_squared(), backward_.farthest_squared(), unscale_);
+  }
+
+ private:
+  using Set = std::invoke_result_t<decltype(allocate), BackendWorkspace&, const char*, AnyArray>;
+
+  Set points_;
+  Set others_;
+  Direction forward_;
+  Direction backward_;
+  Bounds box_;
+  float unscale_ = 1;
+};
+
+}  // namespace gpuduel

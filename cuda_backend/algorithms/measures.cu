@@ -1,0 +1,43 @@
+#include <gpuduel/cuda.cuh>
+
+#include "parts/envelope_engine.cuh"
+#include "parts/measure_job.hpp"
+
+namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace {
+
+class MeasureJob final : public measure::DeviceJob {
+ public:
+  MeasureJob(Workspace& gpu, const measure::Description& measure, const Input& shapes,
+             const SweepMethod& method)
+      : DeviceJob(measure, shapes, method),
+        gpu_(gpu),
+        engine_(gpu, method, measure.family(), measure.point_count(shapes), capacity()) {}
+
+ private:
+  void upload_points(const Array<float>& points) override { engine_.functions.upload(points); }
+
+  std::vector<float> sweep_batch(const Sweep& sweep, std::vector<float> places,
+                                 std::vector<float> questions) override {
+    gpu_.write(engine_.places.span(), places);
+    if (sweep.combine != Combine::extremes) gpu_.write(engine_.questions.span(), questions);
+    return gpu_.read(engine_.run(sweep).as<float>());
+  }
+
+  Workspace& gpu_;
+  EnvelopeEngine engine_;
+};
+
+}  // namespace
+
+void add_measures(Registry& registry) {
+  const std::vector<std::string> sources{"cuda_backend/parts/envelope_engine.cu",
+                                         "cuda_backend/algorithms/measures.cu"};
+  measure::add_variants<MeasureJob>(
+      registry, variant, {"textbook", "a thread for each cell tries every point", sources}, sample_by_sample);
+  measure::add_variants<MeasureJob>(
+      registry, variant, {"tuned", "4 cells a thread; the points are sliced to fill the device", sources},
+      in_groups);
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -1,0 +1,23 @@
+// The functions, and the places at which they are sampled. common/parts/sweep.hpp names the families.
+
+#include "common/distance.glsl"
+#include "common/fold.glsl"
+
+#define DISTANCE 0
+
+// Above every value.
+const float BEYOND = 3.402823466e38;
+
+uniform sampler2D functions;
+uniform sampler2D places;
+uniform uint sample_count;
+
+// A texture of two channels reads as c = 0, which makes each point its dual plane.
+float value_at(vec2 place, vec4 function) {
+#if FAMILY == DISTANCE
+  return squared_length(place - function.xy);
+#else
+  precise float height = (function.x * place.x + function.y * place.y) + function.z;
+  return height;
+#endif
+}

@@ -1,0 +1,43 @@
+#version 410 core
+// The engine. A fragment takes a group of GROUP samples through one slice of the functions, so that each
+// fetch serves them all, and writes one render target for each.
+
+#include "envelope/combine.glsl"
+
+uniform sampler2D questions;
+uniform uint groups;
+uniform uint first_function;
+uniform uint end_function;
+uniform uint slice_size;
+// A float tally takes at most this many functions.
+uniform uint run_size;
+layout(location = 0) out vec4 partials[GROUP];
+
+void main() {
+  uint fragment = uint(gl_FragCoord.y) * uint(ACROSS) + uint(gl_FragCoord.x);
+  uint first = first_function + fragment / groups * slice_size;
+  uint end = min(first + slice_size, end_function);
+
+  vec2 place[GROUP];
+  vec4 question[GROUP];
+  dvec4 total[GROUP];
+  bool is_open = COMBINE != BRACKET;
+  for (int i = 0; i < GROUP; ++i) {
+    uint own = min(fragment % groups * uint(GROUP) + uint(i), sample_count - 1u);
+    place[i] = fetch(places, own).xy;
+    question[i] = fetch(questions, own);
+    total[i] = NOTHING;
+    is_open = is_open || question[i].y != question[i].z;
+  }
+
+  for (uint run = first; run < end && is_open; run += run_size) {
+    vec4 tally[GROUP];
+    for (int i = 0; i < GROUP; ++i) tally[i] = NOTHING;
+    for (uint next = run; next < min(run + run_size, end); ++next) {
+      vec4 function = fetch(functions, next);
+      for (int i = 0; i < GROUP; ++i) take(tally[i], place[i], question[i], function);
+    }
+    for (int i = 0; i < GROUP; ++i) total[i] = merged(total[i], tally[i]);
+  }
+  for (int i = 0; i < GROUP; ++i) partials[i] = vec4(total[i]);
+}

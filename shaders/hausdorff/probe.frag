@@ -1,0 +1,10 @@
+#version 410 core
+// The distance to each target from the point with the worst guess.
+
+#include "hausdorff/sets.glsl"
+
+// The winner of a reduction: an index, and a key.
+uniform usampler2D worst_guess;
+out uint bits;
+
+void main() { bits = floatBitsToUint(squared_to(fetch(points, fetch(worst_guess, 0u).x).xy, OWN_INDEX)); }

@@ -1,0 +1,79 @@
+#include <gpuduel/algorithms/hausdorff.hpp>
+#include <gpuduel/check.hpp>
+#include <gpuduel/testing.hpp>
+
+#include <cmath>
+
+#include "support/maps.hpp"
+
+namespace gpuduel {
+namespace {
+
+using testing::Approx;
+using testing::contains;
+
+std::vector<float> values_of(const Hausdorff::Output& output) {
+  return {output.value, output.forward, output.backward};
+}
+
+GPUDUEL_VARIANT_TEST(Hausdorff, "the two directions differ, also far from the origin", "") {
+  const double at = GENERATE(0.0, 1e9);
+  const Array<double> points({2, 2}, {at, 0, at + 3, 5});
+  const Array<double> others({3, 2}, {at, 1, at - 5, -12, at, 1});
+  CHECK(values_of(variant.run({points, others})) == std::vector<float>{13, 5, 13});
+}
+
+GPUDUEL_VARIANT_TEST(Hausdorff, "a set is no distance from itself", "") {
+  const Index count = GENERATE(1, 1500);
+  const Array<double> points = generate_points({.pattern = "clustered"}, count);
+  CHECK(values_of(variant.run({points, points})) == std::vector<float>{0, 0, 0});
+}
+
+GPUDUEL_VARIANT_TEST(Hausdorff, "sets that are far apart, or crowded by an outlier, defeat no guess", "") {
+  const bool is_outlier = GENERATE(true, false);
+  std::vector<double> others = generate_points({.seed = 2}, 5003).to_vector();
+  for (std::size_t i = 0; i < (is_outlier ? 2 : others.size()); ++i) others[i] += 1000;
+  const Hausdorff::Input input{generate_points({.seed = 1}, 301), {{5003, 2}, others}};
+  CHECK(check<Hausdorff>(input, variant.run(input)).describe() == "identical");
+}
+
+GPUDUEL_VARIANT_TEST(Hausdorff, "the halves of real maps", "[data]") {
+  const auto require = [&](const Array<double>& map, double forward, double backward, double side) {
+    const auto [first, second] = halves_of(map);
+    const Hausdorff::Output output = variant.run({first, second});
+    CHECK(output.forward == Approx(forward).epsilon(0).margin(2e-7 * side));
+    CHECK(output.backward == Approx(backward).epsilon(0).margin(2e-7 * side));
+    CHECK(output.value == output.backward);
+  };
+  require(berlin(), 318.90437, 500.89919, 1715);
+  require(airports(), 8.3225950, 43.421724, 322);
+}
+
+TEST_CASE("hausdorff: the partial check sees a distance that is too short", "[hausdorff]") {
+  const Algorithm hausdorff = Hausdorff::contract();
+  const std::any input = hausdorff.make_input({.size = "2000"});
+  auto output = std::any_cast<Hausdorff::Output>(hausdorff.run_reference(input));
+  CHECK(hausdorff.check_part(input, output).ok());
+  output.backward /= 2;
+  CHECK_THAT(hausdorff.check_part(input, output).describe(), contains("backward"));
+}
+
+TEST_CASE("hausdorff: the picture joins the farthest pair", "[hausdorff]") {
+  const Algorithm hausdorff = Hausdorff::contract();
+  const Hausdorff::Input input{{{2, 2}, {0, 0, 8, 8}}, {{2, 2}, {0, 1, 0, 8}}};
+  const Picture picture = hausdorff.picture(input, hausdorff.run_reference(input));
+  CHECK(is_inked(picture, 256, 256 - 256 / 1.1));
+  CHECK(!is_inked(picture, 256, 256));
+}
+
+TEST_CASE("hausdorff: bad sets are refused", "[hausdorff]") {
+  const auto refusal = [](const Hausdorff::Input& input) { Hausdorff::contract().require_valid(input); };
+  const Array<double> one({1, 2}, {0, 0});
+  CHECK_THROWS_WITH(refusal({one, {{0, 2}, {}}}), contains("second set"));
+  CHECK_THROWS_WITH(refusal({{{0, 2}, {}}, one}), contains("first set"));
+  CHECK_THROWS_WITH(refusal({one, {{2, 2}, {0, 0, -HUGE_VAL, 1}}}), contains("others, row 1: -inf"));
+  CHECK_THROWS_WITH(refusal({one, {{1, 2}, {1e300, 0}}}), contains("rescale"));
+}
+
+}  // namespace
+}  // namespace gpuduel
