@@ -19,9 +19,14 @@ add_subdirectory(cuda_backend)
 add_subdirectory(library)
 add_subdirectory(app)
 
+# An outside project gets the conformance suite even without gpuduel's own tests.
+find_package(Catch2 QUIET GLOBAL)
+if(GPUDUEL_TESTS OR Catch2_FOUND)
+  add_subdirectory(testing EXCLUDE_FROM_ALL)
+endif()
+
 if(GPUDUEL_TESTS)
   enable_testing()
-  add_subdirectory(testing)
   add_subdirectory(tests)
   if(NOT GPUDUEL_ONLY)
     add_subdirectory(examples/new_algorithm)

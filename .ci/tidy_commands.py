@@ -28,7 +28,9 @@ def preprocessor_flags(words: list[str]) -> list[str]:
     for word, following in zip(words, [*words[1:], ""], strict=True):
         if word == "-isystem":
             flags += [word, following]
-        elif word.startswith(("-I", "-D", "-isystem=", "-iquote", "-includecuda_runtime.h")):
+        elif "/rewritten/" not in word and word.startswith(
+            ("-I", "-D", "-isystem=", "-iquote", "-includecuda_runtime.h")
+        ):
             flags.append(word.replace("-isystem=", "-isystem"))
     return flags
 
@@ -37,15 +39,17 @@ def is_nvcc(entry: Command) -> bool:
     return "nvcc" in entry["command"]
 
 
-def for_clang(entry: Command) -> Command:
+def for_clang(file: Path, entry: Command) -> Command:
+    # C++ has no chevrons, so a file with some is linted in its rewritten form.
+    source = entry["file"] if ">>>(" in file.read_text() and file.suffix == ".cu" else str(file)
     words = shlex.split(entry["command"])
     language = ["-x", "c++"]
     if is_nvcc(entry):
         toolkit = next(Path(word) for word in words if word.endswith("nvcc")).resolve().parent.parent
         language = ["-x", "cuda", "--cuda-host-only", f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80"]
         language += ["-nocudalib", "-Wno-unknown-cuda-version", "-isystem", f"{toolkit}/include/cccl"]
-    command = ["clang++", *language, "-std=c++20", *preprocessor_flags(words), "-c", entry["file"]]
-    return {"directory": entry["directory"], "file": entry["file"], "command": shlex.join(command)}
+    command = ["clang++", *language, "-std=c++20", *preprocessor_flags(words), "-c", source]
+    return {"directory": entry["directory"], "file": source, "command": shlex.join(command)}
 
 
 def main(source: str, target: str, names: list[str]) -> int:
@@ -57,7 +61,7 @@ def main(source: str, target: str, names: list[str]) -> int:
         copy = f"/{file.relative_to(Path.cwd())}.cpp"
         found = [entry for entry in entries if entry["file"] == str(file) or entry["file"].endswith(copy)]
         if found:
-            commands.append(for_clang(min(found, key=is_nvcc)))
+            commands.append(for_clang(file, min(found, key=is_nvcc)))
         elif name.startswith(NEEDS_NVCC) and not any(map(is_nvcc, entries)):
             print(f"not linted without nvcc: {name}", file=sys.stderr)
         else:

@@ -50,7 +50,7 @@ TARGETS = [
 class Run:
     def __init__(self, headline: Path, torch: Path) -> None:
         saved = json.loads(headline.read_text())
-        self.backends: dict[str, Any] = saved["machine"]["backends"]
+        self.backends: dict[str, Any] = {each["name"]: each for each in saved["machine"]["backends"]}
         self.torch_ms: dict[str, float] = json.loads(torch.read_text())
         # A wrong result has no speed.
         self.results: dict[tuple[str, str], Any] = {

@@ -29,6 +29,14 @@ macro(gpuduel_add_cuda_sources)
   gpuduel_detail_add_cuda_sources(${ARGV})
 endmacro()
 
+function(gpuduel_detail_rewrite file copy)
+  cmake_path(GET file FILENAME name)
+  cmake_path(GET copy PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${folder}")
+  add_custom_command(OUTPUT "${copy}" COMMAND gpuduel_rewrite_cuda "${file}" "${copy}"
+    DEPENDS gpuduel_rewrite_cuda "${file}" COMMENT "Rewriting ${name} for the simulator" VERBATIM)
+endfunction()
+
 function(gpuduel_detail_add_cuda_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg SIMULATED_ONLY "" "")
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
@@ -38,10 +46,7 @@ function(gpuduel_detail_add_cuda_sources target)
     string(REPLACE "../" "up/" name "${name}")
     set(copy "${CMAKE_CURRENT_BINARY_DIR}/${target}_simulated/${name}.cpp")
     cmake_path(GET file PARENT_PATH folder)
-    cmake_path(GET copy PARENT_PATH copy_folder)
-    file(MAKE_DIRECTORY "${copy_folder}")
-    add_custom_command(OUTPUT "${copy}" COMMAND gpuduel_rewrite_cuda "${file}" "${copy}"
-      DEPENDS gpuduel_rewrite_cuda "${file}" COMMENT "Rewriting ${name} for the simulator" VERBATIM)
+    gpuduel_detail_rewrite("${file}" "${copy}")
     target_sources(${target} PRIVATE "${copy}")
     set_source_files_properties("${copy}" TARGET_DIRECTORY ${target} PROPERTIES
       INCLUDE_DIRECTORIES "${root}/cuda_backend/simulator/include"

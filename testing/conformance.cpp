@@ -1,10 +1,14 @@
 #include <gpuduel/conformance.hpp>
 
+#include <algorithm>
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <gpuduel/check.hpp>
 
 #include "core/replay.hpp"
+#include "core/vacuous.hpp"
 
 namespace gpuduel::testing {
 namespace {
@@ -19,6 +23,24 @@ constexpr std::size_t small_stride = 7;
 
 Index length_of(const std::string& size) { return element_count(parse_size(size)); }
 
+/// Adds a seeded size between some neighbours in the list, to meet the borders that nobody thought of.
+std::vector<std::string> with_random_sizes(std::vector<std::string> sizes) {
+  constexpr std::size_t stride = 5;
+  const std::size_t listed = sizes.size();
+  for (std::size_t i = stride - 2; i < listed; i += stride) {
+    std::vector<Index> extents = parse_size(sizes[i]);
+    const std::vector<Index> others = parse_size(sizes[i - 1]);
+    if (extents.size() != others.size()) continue;
+    for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+      const auto gap = static_cast<double>(others[axis] - extents[axis]);
+      extents[axis] += static_cast<Index>(gap * random_fraction(i, static_cast<Index>(axis)));
+    }
+    const std::string size = fmt::format("{}", fmt::join(extents, "x"));
+    if (std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
+  }
+  return sizes;
+}
+
 std::vector<Case> ordinary_cases(const Algorithm& algorithm) {
   using enum ElementType;
   const std::vector<ElementType> types =
@@ -26,7 +48,7 @@ std::vector<Case> ordinary_cases(const Algorithm& algorithm) {
   const std::vector<Settings> option_sets =
       algorithm.tests.options.empty() ? std::vector<Settings>(1) : algorithm.tests.options;
   const std::vector<std::string>& patterns = algorithm.patterns;
-  const std::vector<std::string>& sizes = algorithm.tests.sizes;
+  const std::vector<std::string> sizes = with_random_sizes(algorithm.tests.sizes);
 
   std::vector<Case> cases;
   std::size_t round = 0;
@@ -66,13 +88,17 @@ std::vector<Case> sample_of(const std::vector<Case>& cases) {
 
 /// Takes one job through one case. `current` follows the input in hand, for the replay command.
 std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend& backend,
-                                      const Variant& variant, bool must_repeat, Case& current) {
+                                      const Variant& variant, bool must_repeat, Case& current,
+                                      bool& was_checked) {
   const Device::Scope scope(backend.device());
   std::any input = algorithm.make_input(current);
   Run run = backend.prepare(algorithm.name, input, variant.name);
   std::any output;
   for (const bool is_second : {false, true}) {
     if (is_second) {
+      // New values for the same job, whose options may include the first seed.
+      if (const Settings set = algorithm.settings_of(input); set.contains("seed"))
+        current.options["seed"] = set.at("seed");
       ++current.seed;
       input = algorithm.make_input(current);
     }
@@ -82,6 +108,7 @@ std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend&
     output = run.download();
     const Verdict verdict = Checker(algorithm, input).check(output, variant.rule);
     if (!verdict.ok()) return (is_second ? "on the job's second input, " : "") + verdict.describe();
+    was_checked |= !says_nothing(verdict, algorithm, output);
   }
 
   run.compute();
@@ -107,8 +134,9 @@ Conformance check_conformance(const Registry& registry, const Backend& backend, 
   Conformance result;
   for (Case current : cases) {
     std::optional<std::string> fault;
+    bool was_checked = false;
     try {
-      fault = find_fault(algorithm, backend, variant, !is_peer, current);
+      fault = find_fault(algorithm, backend, variant, !is_peer, current, was_checked);
     } catch (const Unsupported& refusal) {
       if (is_peer) {
         ++result.declined;
@@ -119,11 +147,12 @@ Conformance check_conformance(const Registry& registry, const Backend& backend, 
       fault = error.what();
     }
     if (!fault) {
-      ++result.passed;
+      ++(was_checked ? result.passed : result.declined);
       continue;
     }
     result.failures.push_back(fmt::format(
-        "{}\n  replay: {}", *fault, replay_command(algorithm.name, arguments_of(current), variant.id())));
+        "{}\n  replay: {}", *fault,
+        replay_command("gpuduel", algorithm.name, arguments_of(algorithm, current), variant.id())));
     if (result.failures.size() == most_failures) break;
   }
   return result;

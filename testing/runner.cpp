@@ -1,5 +1,8 @@
 // Turns declared tests and the registry's variants into Catch2 tests, and counts skips apart from passes.
 #define CATCH_CONFIG_RUNNER
+#if GPUDUEL_CATCH_VERSION < 3
+#define CATCH_CONFIG_DEFAULT_REPORTER "console-without-totals"
+#endif
 #include <gpuduel/testing.hpp>
 
 #if GPUDUEL_CATCH_VERSION >= 3
@@ -50,6 +53,15 @@ Tally& tally() {
 using Listener = Catch::EventListenerBase;
 #else
 using Listener = Catch::TestEventListenerBase;
+
+/// Catch2 2 knows no skips, so its totals would count them as passes.
+class ConsoleWithoutTotals final : public Catch::ConsoleReporter {
+ public:
+  using ConsoleReporter::ConsoleReporter;
+  void testRunEnded(const Catch::TestRunStats&) override {}
+};
+
+CATCH_REGISTER_REPORTER("console-without-totals", ConsoleWithoutTotals)
 #endif
 
 class Counter final : public Listener {
@@ -64,7 +76,7 @@ class Counter final : public Listener {
       ++tally().failed;
     } else if (reason) {
       ++tally().skipped;
-      std::cout << "skipped: " << name_ << ": " << *reason << '\n';
+      std::cerr << "skipped: " << name_ << ": " << *reason << '\n';
     } else {
       ++tally().passed;
     }
@@ -83,6 +95,9 @@ class Invoker final : public Catch::ITestInvoker {
       body_();
     } catch (const Skipped& skipped) {
       tally().reason_for_current_skip = skipped.reason;
+#ifdef SKIP
+      SKIP(skipped.reason);
+#endif
     }
   }
 
@@ -186,9 +201,9 @@ int run_tests(const Registry& registry, int argc, char** argv) try {
 
   const Tally& counted = tally();
   if (counted.passed + counted.failed + counted.skipped == 0) return status;  // It only listed or helped.
-  std::cout << fmt::format("{} passed, {} failed, {} skipped\n", counted.passed, counted.failed,
+  std::cerr << fmt::format("{} passed, {} failed, {} skipped\n", counted.passed, counted.failed,
                            counted.skipped);
-  if (status != 0) return 1;
+  if (counted.failed > 0) return 1;
   return counted.passed == 0 ? all_skipped : 0;
 } catch (const InputError& error) {
   std::cerr << "a GPUDUEL_* variable is wrong: " << error.what() << '\n';

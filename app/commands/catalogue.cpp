@@ -10,30 +10,14 @@
 namespace gpuduel::app {
 namespace {
 
-Json json_of(const BackendRecord& record) {
-  Json json{{"name", record.name}, {"available", record.device.has_value()}};
-  if (record.device) {
-    json.update({{"device", record.device->name},
-                 {"kind", name_of(record.device->kind)},
-                 {"driver", record.device->driver},
-                 {"uuid", record.device->uuid}});
-  } else {
-    json["problem"] = record.problem;
-  }
-  return json;
-}
-
 Json json_of(const Algorithm& algorithm, const std::vector<Variant>& variants) {
-  Json json{{"name", algorithm.name},
-            {"summary", algorithm.summary},
-            {"equality", algorithm.equality},
-            {"patterns", algorithm.patterns},
-            {"options", Json::object()}};
+  Json json{{"name", algorithm.name},         {"summary", algorithm.summary},
+            {"equality", algorithm.equality}, {"patterns", algorithm.patterns},
+            {"options", Json::array()},       {"defaults", algorithm.settings_of(algorithm.default_input)}};
   for (const Variant& variant : variants) json["variants"].push_back(variant.id());
   for (const InputField& field : algorithm.inputs) json["inputs"].push_back(field.name);
   for (const OutputField& field : algorithm.outputs) json["outputs"].push_back(field.name);
-  for (const Option& option : algorithm.options)
-    json["options"][option.name] = option.get(algorithm.default_input);
+  for (const Option& option : algorithm.options) json["options"].push_back(option.name);
   return json;
 }
 
@@ -53,10 +37,8 @@ std::string text_of(const Registry& registry, const Algorithm& algorithm) {
 
 int devices_command(const Registry& registry, const OpenOptions& open, bool json, Console& console) {
   OpenedBackends backends(registry, open);
-  Json list = Json::array();
-  for (const BackendInfo& backend : registry.backends())
-    list.push_back(json_of(backends.open(backend.name).record));
-  console.print(json ? json_text({{"backends", list}}) + '\n' : backends_text(backends.records()));
+  for (const BackendInfo& backend : registry.backends()) backends.open(backend.name);
+  console.print(json ? to_json(backends.records()) : backends_text(backends.records()));
   return fine;
 }
 

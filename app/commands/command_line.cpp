@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <filesystem>
 #include <iostream>
 #include <sstream>
 
@@ -11,7 +12,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands/requests.hpp"
-#include "core/replay.hpp"
+
 #include "measuring/results.hpp"
 
 namespace gpuduel {
@@ -130,8 +131,11 @@ const Algorithm* find_algorithm(const Registry& registry, const std::vector<std:
 
 class Parser {
  public:
-  Parser(const Registry& registry, const std::vector<std::string>& arguments)
+  Parser(const Registry& registry, const std::string& program, const std::vector<std::string>& arguments)
       : registry_(registry), arguments_(arguments) {
+    compare_.command = arguments;
+    compare_.command.insert(compare_.command.begin(), program);
+    program_.name(program);
     program_.set_version_flag("--version", fmt::format("gpuduel {}", version()));
     program_.footer(
         "Start with `gpuduel compare`. Exit codes: 0 fine, 1 outputs differ, 2 bad usage or input,\n"
@@ -201,7 +205,7 @@ class Parser {
                                     [this](Console& console) {
                                       if (!compare_.input.algorithm.empty())
                                         std::ignore = registry_.algorithm(compare_.input.algorithm);
-                                      compare_.command = "gpuduel " + shell_command(arguments_);
+
                                       return compare_command(registry_, compare_, console);
                                     });
     add_input(command, registry_, algorithm_, compare_.input);
@@ -232,30 +236,36 @@ class Parser {
   CompareRequest compare_;
 };
 
+int run_program(const Registry& registry, const std::string& program,
+                const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
+  Console console(out, err, &err == &std::cerr && isatty(STDERR_FILENO) != 0);
+  const auto fail = [&](std::string_view cause, ExitCode code) {
+    console.note(cause);
+    return code;
+  };
+  try {
+    const int code = Parser(registry, program, arguments).carry_out(console);
+    return out ? code : fail("standard output could not be written", bad_input);
+  } catch (const InputError& error) {
+    return fail(error.what(), bad_input);
+  } catch (const std::bad_alloc&) {
+    return fail("this input needs more memory than the machine has", bad_input);
+  } catch (const std::exception& error) {
+    return fail(error.what(), device_failed);
+  }
+}
+
 }  // namespace
 }  // namespace app
 
 int run_command_line(const Registry& registry, const std::vector<std::string>& arguments, std::ostream& out,
                      std::ostream& err) {
-  app::Console console(out, err, &err == &std::cerr && isatty(STDERR_FILENO) != 0);
-  const auto fail = [&](std::string_view cause, app::ExitCode code) {
-    console.note(cause);
-    return code;
-  };
-  try {
-    const int code = app::Parser(registry, arguments).carry_out(console);
-    return out ? code : fail("standard output could not be written", app::bad_input);
-  } catch (const InputError& error) {
-    return fail(error.what(), app::bad_input);
-  } catch (const std::bad_alloc&) {
-    return fail("this input needs more memory than the machine has", app::bad_input);
-  } catch (const std::exception& error) {
-    return fail(error.what(), app::device_failed);
-  }
+  return app::run_program(registry, "gpuduel", arguments, out, err);
 }
 
 int run_command_line(const Registry& registry, int argc, const char* const* argv) {
-  return run_command_line(registry, {argv + std::min(argc, 1), argv + argc}, std::cout, std::cerr);
+  const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "gpuduel";
+  return app::run_program(registry, program, {argv + std::min(argc, 1), argv + argc}, std::cout, std::cerr);
 }
 
 }  // namespace gpuduel

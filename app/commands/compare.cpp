@@ -109,19 +109,38 @@ class Tournament {
       total_ += static_cast<double>(match.variants.size());
     }
 
+    require_named_device();
+
     Results results{.command = request_.command};
     for (const Match& match : matches) {
       console_.progress(done_ / total_, match.algorithm->name + ": the input");
-      const LoadedInput loaded = load_input(*match.algorithm, request_.input, match.preset, console_);
+      LoadedInput loaded = load_input(*match.algorithm, request_.input, match.preset, console_);
+      if (!request_.open.device.empty()) {
+        loaded.workload.arguments.insert(loaded.workload.arguments.end(), {"--device", request_.open.device});
+      }
       if (results.comparisons.empty()) console_.print(backends_text(backends_.records()));
       results.comparisons.push_back(compare(match, loaded));
       results.backends = backends_.records();
-      console_.print(comparison_text(results.comparisons.back(), results.backends));
+      console_.print(comparison_text(results.comparisons.back(), results));
     }
     return results;
   }
 
  private:
+  /// A mistyped `--device` must not quietly become a run on the CPU.
+  void require_named_device() const {
+    std::string problems;
+    for (const BackendRecord& record : backends_.records()) {
+      if (!record.device) {
+        problems += fmt::format("; {}: {}", record.name, record.problem);
+      } else if (record.device->kind == DeviceKind::gpu || record.device->kind == DeviceKind::software) {
+        return;
+      }
+    }
+    if (!request_.open.device.empty() && !problems.empty())
+      throw DeviceError("--device " + request_.open.device + problems);
+  }
+
   Comparison compare(const Match& match, const LoadedInput& loaded) {
     const bool is_tour = request_.preset == Preset::quick && request_.input.algorithm.empty();
     Referee referee(*match.algorithm, loaded.input, is_tour ? tour_budget_ms : usual_budget_ms);
@@ -177,10 +196,12 @@ int exit_code_of(const Results& results, const std::vector<std::string>& require
   for (const std::string& name : required) {
     if (!ran.contains(name)) throw DeviceError(name + " is required, but none of its variants ran");
   }
+  // The reference alone is a comparison only if nothing else was asked for.
+  if (results.backends.size() > 1) ran.erase("cpu");
   if (!ran.empty()) return fine;
-  console.note("nothing ran, so nothing was compared");
+  console.note("no variant could be compared with the reference");
   const bool has_device = std::ranges::any_of(
-      results.backends, [](const BackendRecord& record) { return record.device.has_value(); });
+      results.backends, [](const BackendRecord& record) { return record.device && record.name != "cpu"; });
   return has_device ? bad_input : device_failed;
 }
 

@@ -11,7 +11,14 @@
 namespace gpuduel::app {
 namespace {
 
+/// The reference agreeing with itself shows nothing.
+bool is_reference(const Result& result) { return result.backend() == "cpu" && result.passed(); }
+
 double median_of(const Result& result) { return result.compute.timing.median; }
+
+std::string status_text(Status status) {
+  return status == Status::differs ? "DIFFERS" : std::string(name_of(status));
+}
 
 std::string heading(const Workload& workload) {
   const std::string source = workload.files.empty() ? workload.pattern : shell_command(workload.files);
@@ -21,7 +28,7 @@ std::string heading(const Workload& workload) {
 }
 
 Row row_of(const Result& result) {
-  Row row{result.variant, result.status == Status::differs ? "DIFFERS" : std::string(name_of(result.status))};
+  Row row{result.variant, status_text(result.status)};
   if (!result.ran()) return row;
   const Timing& timing = result.compute.timing;
   row.insert(
@@ -34,7 +41,8 @@ Row row_of(const Result& result) {
 }
 
 /// Under the table, each remark once, after the variants that it is about.
-std::string remarks_of(const std::vector<const Result*>& results, const Workload& workload) {
+std::string remarks_of(const std::vector<const Result*>& results, const Workload& workload,
+                       const std::string& program) {
   std::vector<std::pair<std::string, std::vector<std::string>>> remarks;
   const auto add = [&](const std::string& remark, const std::string& variant) {
     auto found = std::ranges::find(remarks, remark, &decltype(remarks)::value_type::first);
@@ -44,8 +52,8 @@ std::string remarks_of(const std::vector<const Result*>& results, const Workload
   for (const Result* result : results) {
     if (result->status == Status::skipped) add(result->reason, result->variant);
     if (result->status == Status::differs || result->status == Status::failed) {
-      add(result->reason +
-              "\n    replay: " + replay_command(workload.algorithm, workload.arguments, result->variant),
+      add(result->reason + "\n    replay: " +
+              replay_command(program, workload.algorithm, workload.arguments, result->variant),
           result->variant);
     }
     for (const std::string& note : result->notes) add(note, result->variant);
@@ -73,13 +81,16 @@ std::string ratio(const Result* slower, const Result* faster) {
   return three_digits(median_of(*slower) / median_of(*faster)) + "x";
 }
 
+/// Any variant's fault, or else the loosest rule among our own variants that the summary shows.
 std::string verdict_of(const Comparison& comparison) {
-  Status worst = Status::skipped;
-  for (const Result& result : comparison.results) {
-    if (result.status != Status::skipped)
-      worst = worst == Status::skipped ? result.status : std::max(worst, result.status);
+  for (const Status fault : {Status::differs, Status::failed}) {
+    if (std::ranges::count(comparison.results, fault, &Result::status) > 0) return status_text(fault);
   }
-  return worst == Status::differs ? "DIFFERS" : std::string(name_of(worst));
+  std::optional<Status> loosest;
+  for (const char* const backend : {"gl", "cuda", "cuda-sim"}) {
+    if (const Result* const best = champion(comparison, backend)) loosest = std::max(loosest, {best->status});
+  }
+  return loosest ? status_text(*loosest) : "-";
 }
 
 std::string ceilings_text(const BackendRecord& gl, const BackendRecord& cuda) {
@@ -114,7 +125,7 @@ std::string tally_of(const Results& results) {
     for (const Result& result : comparison.results) {
       if (result.status == Status::skipped) {
         ++skipped;
-      } else {
+      } else if (!is_reference(result)) {
         ++(result.passed() ? passed : wrong);
       }
     }
@@ -139,14 +150,14 @@ std::string backends_text(const std::vector<BackendRecord>& backends) {
   return lay_out(rows, 3);
 }
 
-std::string comparison_text(const Comparison& comparison, const std::vector<BackendRecord>& backends) {
+std::string comparison_text(const Comparison& comparison, const Results& results) {
   std::vector<Row> rows{
       {"variant", "result", "compute ms", "95% interval", "upload ms", "download ms", "of ceiling"}};
   std::vector<const Result*> shown;
   std::string absent;
   for (const Result& result : comparison.results) {
     // A backend with no device gets one row. The list of backends has given the reason.
-    if (std::ranges::find(backends, result.backend(), &BackendRecord::name)->device) {
+    if (results.find(result.backend())->device) {
       rows.push_back(row_of(result));
       shown.push_back(&result);
     } else if (std::exchange(absent, result.backend()) != result.backend()) {
@@ -154,7 +165,7 @@ std::string comparison_text(const Comparison& comparison, const std::vector<Back
     }
   }
   return fmt::format("\n{}\n{}{}", heading(comparison.workload), lay_out(rows, 2),
-                     remarks_of(shown, comparison.workload));
+                     remarks_of(shown, comparison.workload, results.command.front()));
 }
 
 std::string summary_text(const Results& results) {

@@ -134,7 +134,7 @@ Settings options_of(const Algorithm& algorithm, const InputRequest& request) {
 }
 
 Case case_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset) {
-  Settings options = options_of(algorithm, request);
+  Settings options = request.options;
   options.insert(preset.options.begin(), preset.options.end());
   return {.size = request.size.value_or(preset.size),
           .pattern =
@@ -169,13 +169,13 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
   require_consistent(algorithm, request);
   FileLoader loader(algorithm, request);
   std::any input;
-  Workload workload{.algorithm = algorithm.name, .files = request.files};
+  Workload workload{.algorithm = algorithm.name, .files = request.files, .columns = request.columns};
   if (request.files.empty()) {
     const Case generated = case_of(algorithm, request, preset);
     input = algorithm.make_input(generated);
     workload.pattern = generated.pattern;
     workload.seed = generated.seed;
-    workload.arguments = arguments_of(generated);
+    workload.arguments = arguments_of(algorithm, generated);
   } else {
     input = algorithm.input_with(options_of(algorithm, request));
     loader.load_main_files(input);

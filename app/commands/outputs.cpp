@@ -76,16 +76,21 @@ OutputFile::OutputFile(const Algorithm& algorithm, const std::string& argument)
 }
 
 void OutputFile::write(const std::any& input, const std::any& output) const {
-  if (names_a_picture(path_) && !is_named_ && algorithm_->picture)
-    return write_png(path_, algorithm_->picture(input, output));
+  if (names_a_picture(path_) && !is_named_ && algorithm_->picture) {
+    write_png(path_, algorithm_->picture(input, output));
+    return;
+  }
 
   const std::optional<AnyArray> array = field_->get(output);
   if (!array)
     throw InputError(fmt::format("-o: {} gives no '{}' with these options", algorithm_->name, field_->name));
-  if (!names_a_picture(path_) || !field_->y_upwards) return write_array(path_, *array);
-  Picture picture = colour_map(*array);
-  picture.flip_vertically();
-  write_png(path_, picture);
+  if (names_a_picture(path_) && field_->y_upwards) {
+    Picture picture = colour_map(*array);
+    picture.flip_vertically();
+    write_png(path_, picture);
+  } else {
+    write_array(path_, *array);
+  }
 }
 
 std::string outputs_as_text(const Algorithm& algorithm, const std::any& output) {

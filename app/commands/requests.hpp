@@ -49,8 +49,8 @@ struct CompareRequest {
   Preset preset = Preset::quick;
   std::vector<std::string> required;
   std::string save;
-  /// The whole command, for the result file.
-  std::string command;
+  /// The whole command, with the program's name first.
+  std::vector<std::string> command;
 };
 
 int devices_command(const Registry& registry, const OpenOptions& open, bool json, Console& console);

@@ -70,7 +70,11 @@ std::any Algorithm::make_input(const Case& wanted) const {
     throw InputError(
         fmt::format("{} has no pattern '{}'; it has {}", name, recipe.pattern, fmt::join(patterns, ", ")));
   }
-  std::any input = input_with(wanted.options);
+  Settings settings = wanted.options;
+  // One seed serves the generator and an algorithm that draws numbers of its own.
+  if (std::ranges::find(options, "seed", &Option::name) != options.end())
+    settings.try_emplace("seed", std::to_string(wanted.seed));
+  std::any input = input_with(settings);
   const FloatMode same_everywhere(Subnormals::keep);
   generate(input, recipe);
   require_valid(input);

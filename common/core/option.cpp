@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,8 +16,8 @@ namespace {
 template <class T>
 void parse_number(std::string_view text, T& value, std::string_view kind) {
   const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
-  const char* const last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, value);
+  const char* const last = std::to_address(digits.end());
+  const auto [end, error] = std::from_chars(std::to_address(digits.begin()), last, value);
   if (error == std::errc::result_out_of_range) throw InputError(fmt::format("'{}' is out of range", text));
   if (error != std::errc{} || end != last) throw InputError(fmt::format("'{}' is not {}", text, kind));
 }

@@ -23,12 +23,12 @@ std::vector<std::string> arguments_of(const Settings& options) {
   return words;
 }
 
-std::vector<std::string> arguments_of(const Case& generated) {
-  Settings all = generated.options;
+std::vector<std::string> arguments_of(const Algorithm& algorithm, const Case& generated) {
+  Settings all = algorithm.settings_of(algorithm.input_with(generated.options));
   all["size"] = generated.size;
-  all.try_emplace("seed", std::to_string(generated.seed));
-  if (!generated.pattern.empty()) all["pattern"] = generated.pattern;
-  if (generated.type != ElementType::f32) all["type"] = name_of(generated.type);
+  all["seed"] = std::to_string(generated.seed);
+  all["pattern"] = generated.pattern.empty() ? algorithm.patterns.front() : generated.pattern;
+  if (algorithm.takes_types()) all["type"] = name_of(generated.type);
   return arguments_of(all);
 }
 
@@ -38,9 +38,9 @@ std::string shell_command(const std::vector<std::string>& words) {
   return command;
 }
 
-std::string replay_command(const std::string& algorithm, const std::vector<std::string>& arguments,
-                           const std::string& variant) {
-  std::vector<std::string> words{"gpuduel", "compare", algorithm};
+std::string replay_command(const std::string& program, const std::string& algorithm,
+                           const std::vector<std::string>& arguments, const std::string& variant) {
+  std::vector<std::string> words{program, "compare", algorithm};
   words.insert(words.end(), arguments.begin(), arguments.end());
   words.insert(words.end(), {"--on", variant});
   return shell_command(words);

@@ -9,12 +9,13 @@
 namespace gpuduel {
 
 std::vector<std::string> arguments_of(const Settings& options);
-std::vector<std::string> arguments_of(const Case& generated);
+/// Spells out every option, so that no preset can fill one in.
+std::vector<std::string> arguments_of(const Algorithm& algorithm, const Case& generated);
 
 /// Quoted for a POSIX shell.
 std::string shell_command(const std::vector<std::string>& words);
 
-std::string replay_command(const std::string& algorithm, const std::vector<std::string>& arguments,
-                           const std::string& variant);
+std::string replay_command(const std::string& program, const std::string& algorithm,
+                           const std::vector<std::string>& arguments, const std::string& variant);
 
 }  // namespace gpuduel

@@ -5,6 +5,8 @@
 
 #include <gpuduel/reference.hpp>
 
+#include "core/vacuous.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -66,11 +68,10 @@ void Referee::time_and_check(const Backend& backend, const Variant& variant, boo
   for (const auto& array : run.workspace().arrays()) result.device_bytes += array->device_bytes();
   timed(result.upload_ms, [&] { run.upload(input_); });
 
-  // A rule that is not `identical` still demands the same bits from run to run.
-  const bool may_vary = variant.rule || (algorithm_.rule && algorithm_.rule(input_) != Rule::identical);
+  // Every rule demands the same bits from run to run, so the first run is kept to compare with the last.
   std::any earlier;
   const auto reset = [&, runs = 0]() mutable {
-    if (runs++ == 1 && may_vary && must_repeat) earlier = run.download();
+    if (runs++ == 1 && must_repeat) earlier = run.download();
     run.poison();
   };
   const auto compute = [&] {
@@ -92,6 +93,7 @@ void Referee::time_and_check(const Backend& backend, const Variant& variant, boo
     if (!verdict.ok())
       result.notes.emplace_back("two runs gave different bits; the first one's are shown as expected");
   }
+  if (says_nothing(verdict, algorithm_, output)) throw Unsupported(verdict.describe());
   result.status = status_of(verdict);
   if (!verdict.ok()) result.reason = verdict.describe();
   if (verdict.ok() && verdict.unbounded_count > 0) result.notes.push_back(verdict.describe());
@@ -102,18 +104,20 @@ void Referee::time_and_check(const Backend& backend, const Variant& variant, boo
 }
 
 Verdict Referee::check_in_part(const std::any& output, const Variant& variant, Result& result) {
-  const FloatMode like_the_gpus(Subnormals::flush);
-  const Verdict verdict = algorithm_.check_part(input_, output);
+  result.is_checked_in_part = true;
   result.notes.emplace_back(
       "only a part was checked against the reference, which would take minutes in full");
-  if (!verdict.ok() || verdict.rule != Rule::identical || variant.rule) return verdict;
-  if (!first_output_.has_value()) {
+  if (first_output_.has_value() && !variant.rule) {
+    result.notes.back() += "; all of it was checked against " + first_variant_;
+    return compare_outputs(algorithm_, first_output_, output);
+  }
+  const FloatMode like_the_gpus(Subnormals::flush);
+  Verdict verdict = algorithm_.check_part(input_, output);
+  if (verdict.ok() && verdict.rule == Rule::identical && !variant.rule) {
     first_output_ = output;
     first_variant_ = variant.id();
-    return verdict;
   }
-  result.notes.back() += "; all of it was checked against " + first_variant_;
-  return compare_outputs(algorithm_, first_output_, output);
+  return verdict;
 }
 
 }  // namespace gpuduel

@@ -31,6 +31,7 @@ struct Workload {
   std::string pattern;
   std::uint64_t seed = 0;
   std::vector<std::string> files;
+  std::vector<std::string> columns;
   Work work;
   /// What follows the algorithm's name in a command that makes this input again.
   std::vector<std::string> arguments;
@@ -42,6 +43,7 @@ struct Result {
   /// Why it was skipped, failed or differs.
   std::string reason;
   std::vector<std::string> notes;
+  bool is_checked_in_part = false;
   double prepare_ms = 0;
   double upload_ms = 0;
   Measurement compute;
@@ -72,7 +74,8 @@ struct BackendRecord {
 };
 
 struct Results {
-  std::string command;
+  /// The program's name, and the words after it.
+  std::vector<std::string> command;
   std::vector<BackendRecord> backends;
   std::vector<Comparison> comparisons;
 
@@ -82,6 +85,7 @@ struct Results {
 /// Why times on these two may not be divided, or nothing when both are the same physical GPU.
 std::optional<std::string> reason_against_ratio(const BackendRecord& first, const BackendRecord& second);
 
+std::string to_json(const std::vector<BackendRecord>& backends);
 std::string to_json(const Results& results);
 
 }  // namespace gpuduel

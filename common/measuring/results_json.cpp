@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/replay.hpp"
 #include "measuring/results.hpp"
 
 namespace gpuduel {
@@ -21,8 +22,9 @@ std::string utc_now() {
 }
 
 Json json_of(const BackendRecord& record) {
-  if (!record.device) return {{"available", false}, {"problem", record.problem}};
-  Json json{{"available", true},
+  if (!record.device) return {{"name", record.name}, {"available", false}, {"problem", record.problem}};
+  Json json{{"name", record.name},
+            {"available", true},
             {"device", record.device->name},
             {"kind", name_of(record.device->kind)},
             {"driver", record.device->driver},
@@ -37,15 +39,17 @@ Json json_of(const BackendRecord& record) {
 }
 
 Json json_of(const Workload& workload, const Result& result) {
+  const bool is_generated = workload.files.empty();
   Json json{{"algorithm", workload.algorithm},
             {"variant", result.variant},
             {"size", workload.size},
             {"shapes", workload.shapes},
             {"type", name_of(workload.type)},
             {"options", workload.options},
-            {"pattern", workload.pattern},
-            {"seed", workload.seed},
+            {"pattern", is_generated ? Json(workload.pattern) : Json()},
+            {"seed", is_generated ? Json(workload.seed) : Json()},
             {"files", workload.files},
+            {"columns", workload.columns},
             {"arguments", workload.arguments},
             {"status", name_of(result.status)},
             {"reason", result.reason},
@@ -58,7 +62,9 @@ Json json_of(const Workload& workload, const Result& result) {
       {"median", timing.median}, {"low", timing.low}, {"high", timing.high}, {"samples", timing.samples}};
   json["upload_ms"] = result.upload_ms;
   json["download_ms"] = result.download_ms;
+  if (!result.ran()) return json;
   json["prepare_ms"] = result.prepare_ms;
+  json["checked"] = result.is_checked_in_part ? "part" : "all";
   json["timer"] = result.compute.timer == Timer::device ? "device" : "wall-clock";
   json["dispatches"] = result.dispatches;
   json["device_bytes"] = result.device_bytes;
@@ -68,10 +74,18 @@ Json json_of(const Workload& workload, const Result& result) {
 
 }  // namespace
 
+std::string to_json(const std::vector<BackendRecord>& backends) {
+  Json list = Json::array();
+  for (const BackendRecord& record : backends) list.push_back(json_of(record));
+  return Json{{"backends", list}}.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string to_json(const Results& results) {
-  Json machine{
-      {"version", version()}, {"compiler", __VERSION__}, {"date", utc_now()}, {"command", results.command}};
-  for (const BackendRecord& record : results.backends) machine["backends"][record.name] = json_of(record);
+  Json machine{{"version", version()},
+               {"compiler", __VERSION__},
+               {"date", utc_now()},
+               {"command", shell_command(results.command)}};
+  for (const BackendRecord& record : results.backends) machine["backends"].push_back(json_of(record));
 
   // One result on each line: short enough to read, and kind to version control.
   const auto line_of = [](const Json& json) {

@@ -1,4 +1,5 @@
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <cub/device/device_reduce.cuh>
 
 #include "parts/reduction.cuh"
@@ -29,9 +30,10 @@ struct Lift {
 template <class Op, class T, class Partial>
 cudaError_t call_cub(Op op, cuda::Span<T> values, Partial* result, void* storage, std::size_t& bytes,
                      cudaStream_t stream) {
-  return cub::DeviceReduce::TransformReduce(storage, bytes, thrust::counting_iterator<std::uint32_t>(0),
-                                            result, static_cast<std::uint32_t>(values.size), op,
-                                            Lift<Op>{op, values.data}, Partial{Op::identity}, stream);
+  const auto lifted =
+      thrust::make_transform_iterator(thrust::counting_iterator<std::uint32_t>(0), Lift<Op>{op, values.data});
+  return cub::DeviceReduce::Reduce(storage, bytes, lifted, result, static_cast<std::uint32_t>(values.size),
+                                   op, Partial{Op::identity}, stream);
 }
 
 template <class Op>

@@ -13,19 +13,32 @@ target_compile_features(gpuduel_simulator PUBLIC cxx_std_20)
 target_compile_options(gpuduel_simulator PRIVATE -fno-semantic-interposition)
 target_link_libraries(gpuduel_simulator PRIVATE Boost::context Threads::Threads)
 
+set(rewritten "${CMAKE_CURRENT_BINARY_DIR}/rewritten/cuda_backend")
+
 # The backend. Its header path and flags are private, so that a target can link both it and gpuduel::cuda.
 add_library(gpuduel_cuda_sim STATIC ${portable_sources} device.cpp)
 add_library(gpuduel::cuda_sim ALIAS gpuduel_cuda_sim)
 gpuduel_add_algorithms(gpuduel_cuda_sim "gpuduel::cuda::inline simulated"
   "${PROJECT_SOURCE_DIR}/cuda_backend/algorithms/NAME.cu")
-target_include_directories(gpuduel_cuda_sim PRIVATE include .. PUBLIC ../include)
+target_include_directories(gpuduel_cuda_sim PRIVATE include "${rewritten}" .. PUBLIC ../include)
 target_link_libraries(gpuduel_cuda_sim PUBLIC gpuduel::common gpuduel_simulator PRIVATE gpuduel_internals)
 target_compile_options(gpuduel_cuda_sim PRIVATE ${GPUDUEL_SIMULATOR_FLAGS}
   $<$<CONFIG:Release>:-O2>)  # Quicker to compile than -O3.
 
-# A source's language is set for each folder, so here the .cu files can be C++.
+# Kernels and their headers pass through the rewriter, which lets the simulator poison their shared memory.
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH backend)
+file(GLOB kernel_headers CONFIGURE_DEPENDS "${backend}/algorithms/*.cuh" "${backend}/parts/*.cuh")
 get_target_property(sources gpuduel_cuda_sim SOURCES)
-set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
+set(kernel_files ${sources})
+list(FILTER kernel_files INCLUDE REGEX "[.]cu$")
+list(FILTER sources EXCLUDE REGEX "[.]cu$")
+foreach(file IN LISTS kernel_files kernel_headers)
+  cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${backend}" OUTPUT_VARIABLE name)
+  string(REGEX REPLACE "[.]cu$" ".cu.cpp" copy "${rewritten}/${name}")
+  gpuduel_detail_rewrite("${file}" "${copy}")
+  list(APPEND sources "${copy}")
+endforeach()
+set_target_properties(gpuduel_cuda_sim PROPERTIES SOURCES "${sources}")
 
 add_library(gpuduel_rewriter STATIC rewriter/rewrite.cpp rewriter/tokens.cpp)
 target_include_directories(gpuduel_rewriter PRIVATE "${PROJECT_SOURCE_DIR}/common/include")

@@ -24,11 +24,14 @@ class Layout {
     const auto clipped = [&](Index array_word, Index row_word, Index count) {
       if (array_word < words_) run(array_word, row_word, std::min(count, words_ - array_word));
     };
-    if (grid_row_words_ != 0)
-      return clipped((Index{row} * planes() + plane) * grid_row_words_, 0, grid_row_words_);
-    if (planes() == 1) return clipped(row * row_words(), 0, row_words());
-    for (Index x = 0; x < width_; ++x) {
-      clipped(((Index{row} * width_ + x) * planes() + plane) * channels(), x * channels(), channels());
+    if (grid_row_words_ != 0) {
+      clipped((Index{row} * planes() + plane) * grid_row_words_, 0, grid_row_words_);
+    } else if (planes() == 1) {
+      clipped(row * row_words(), 0, row_words());
+    } else {
+      for (Index x = 0; x < width_; ++x) {
+        clipped(((Index{row} * width_ + x) * planes() + plane) * channels(), x * channels(), channels());
+      }
     }
   }
 

@@ -153,12 +153,21 @@ TEST_CASE("what is missing or fails gets code 3 and is never a pass", "[commands
   CHECK(command("compare --on absent", registry).code == 3);
   CHECK(command("compare --on gl,absent --require absent", registry).code == 3);
   CHECK(command("compare --on gl,cuda/declines --require cuda", registry).code == 3);
+  CHECK(command("compare --on cpu,absent", registry).code == 3);
   CHECK(command("run heat --device no-such-card").code == 3);
+  CHECK(command("compare reduce --device no-such-card").code == 3);
 
   const Outcome partly = command("compare --on gl,absent,cuda/declines", registry);
   CHECK(partly.code == 0);
   CHECK_THAT(partly.out,
              contains("buy a card") && contains("does not feel like it") && contains("2 skipped"));
+}
+
+TEST_CASE("an output to which no bound applies is skipped and not passed", "[commands]") {
+  const Outcome outcome =
+      command("compare reduce --size 1000 --op product --type i32 --on cuda-sim/shuffle,cuda-sim");
+  CHECK_THAT(outcome.out, contains("no bound applies") &&
+                              contains("1 equal to the reference, 0 different or failed, 1 skipped"));
 }
 
 TEST_CASE("a speed-up needs one GPU under both backends and comes with their ceilings", "[commands]") {
@@ -180,7 +189,7 @@ GPUDUEL_TEST("without a CUDA device compare uses the simulator and saves every r
 
   const json saved = json::parse(folder.read("r.json"));
   CHECK(saved.at("format") == 1);
-  CHECK(saved.at("machine").at("backends").at("gl").at("ceilings").at("copy_bytes_per_s") > 0);
+  CHECK(saved.at("machine").at("backends").at(1).at("ceilings").at("copy_bytes_per_s") > 0);
   CHECK(saved.at("results").size() == testing::registry().variants("voronoi").size());
   for (const json& result : saved.at("results")) {
     const bool is_real_cuda = result.at("variant").get<std::string>().starts_with("cuda/");

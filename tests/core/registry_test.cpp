@@ -79,10 +79,11 @@ TEST_CASE("generators are pinned so that a replay means the same everywhere", "[
   CHECK(random_bits(0, 1) == 0x6e789e6aa1b965f4U);
   const Array<float> sorted = generate_values({.pattern = "sorted"}, {1000}).as<float>();
   CHECK(std::is_sorted(sorted.begin(), sorted.end()));
-  std::set<std::vector<float>> distinct;
+  std::set<std::string> distinct;
   for (const std::string& pattern : value_patterns()) {
     for (const std::uint64_t seed : {1, 2})
-      distinct.insert(generate_values({.pattern = pattern, .seed = seed}, {99}).as<float>().to_vector());
+      distinct.insert(
+          to_text(generate_values({.pattern = pattern, .seed = seed}, {99}).as<float>().to_vector()));
   }
   CHECK(distinct.size() == 2 * value_patterns().size());
 }

@@ -133,10 +133,10 @@ inline double __uint2double_rn(unsigned value) { return value; }
 #define GPUDUEL_MIN_MAX(A, B, Result)                                                                \
   constexpr Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
   constexpr Result max(A a, B b) { return static_cast<Result>(a) > static_cast<Result>(b) ? a : b; }
-#define GPUDUEL_EACH_SIGN(T)                                                                     \
-  GPUDUEL_MIN_MAX(T, T, T)                                                                       \
-  GPUDUEL_MIN_MAX(unsigned T, unsigned T, unsigned T) GPUDUEL_MIN_MAX(T, unsigned T, unsigned T) \
-      GPUDUEL_MIN_MAX(unsigned T, T, unsigned T)
+#define GPUDUEL_EACH_SIGN(T)                          \
+  GPUDUEL_MIN_MAX(T, T, T)                            \
+  GPUDUEL_MIN_MAX(unsigned T, unsigned T, unsigned T) \
+  GPUDUEL_MIN_MAX(T, unsigned T, unsigned T) GPUDUEL_MIN_MAX(unsigned T, T, unsigned T)
 
 GPUDUEL_EACH_SIGN(int)
 GPUDUEL_EACH_SIGN(long)
