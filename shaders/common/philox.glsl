@@ -1,0 +1,14 @@
+// Philox4x32-10: random bits as a pure function of a counter and a key. common/parts/philox.hpp is the twin.
+
+uvec4 philox(uvec4 counter, uvec2 key) {
+  for (int turn = 0; turn < 10; ++turn) {
+    uvec2 high, low;
+    umulExtended(counter.xz, uvec2(0xd2511f53u, 0xcd9e8d57u), high, low);
+    counter = uvec4(high.y ^ counter.y ^ key.x, low.y, high.x ^ counter.w ^ key.y, low.x);
+    key += uvec2(0x9e3779b9u, 0xbb67ae85u);
+  }
+  return counter;
+}
+
+// In [0, 1), with no rounding.
+vec4 fractions_of(uvec4 words) { return vec4(words >> 8) * (1.0 / 16777216.0); }

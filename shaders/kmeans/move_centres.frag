@@ -1,0 +1,26 @@
+#version 410 core
+// Adds up the lanes' tallies and divides. An empty cluster keeps its centre.
+
+#include "kmeans/tally.glsl"
+
+out uvec4 moved;
+
+uint mean_at(uint index) {
+  Cell cell = cell_of(index);
+  uvec4 total = uvec4(0u);
+  for (uint lane = 0u; cell.centre < k && lane < lanes; ++lane)
+    total = add_tallies(total, fetch(tallies, tally_at(cell, lane)));
+  if (total.z == 0u) return word(centres, index);
+
+  // A GPU divides doubles correctly and floats only roughly. The scale is a power of two, so negating its
+  // exponent inverts it.
+  precise double sum = double(int(total.y)) * double(TWO_TO_32) + double(total.x);
+  float unscale = uintBitsToFloat(0x7f000000u - floatBitsToUint(fetch(fixed_scales, cell.column).x));
+  precise float mean = float(sum / double(total.z)) * unscale;
+  return floatBitsToUint(mean);
+}
+
+void main() {
+  moved = uvec4(0u);
+  for (uint i = 0u; i < WIDTH; ++i) moved[i] = mean_at(OWN_INDEX * WIDTH + i);
+}

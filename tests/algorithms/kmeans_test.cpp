@@ -1,0 +1,144 @@
+#include <gpuduel/algorithms/kmeans.hpp>
+#include <gpuduel/check.hpp>
+#include <gpuduel/testing.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace gpuduel {
+namespace {
+
+using Labels = std::vector<std::int32_t>;
+using testing::Approx;
+using testing::contains;
+
+Array<double> column(std::vector<double> values) {
+  const Index rows = std::ssize(values);
+  return {{rows, 1}, std::move(values)};
+}
+
+KMeans::Output run_checked(const testing::Subject<KMeans>& variant, const KMeans::Input& input) {
+  const KMeans::Output output = variant.run(input);
+  CHECK(check<KMeans>(input, output).describe() == "identical");
+  return output;
+}
+
+KMeans::Output on_cpu(const KMeans::Input& input) {
+  return std::any_cast<KMeans::Output>(KMeans::contract().run_reference(input));
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "an empty cluster keeps its centre", "") {
+  const auto output = variant.run({.points = column({0, 0, 0, 10, 10}), .init = column({0, 0, 10})});
+  CHECK(output.labels.to_vector() == Labels{0, 0, 0, 2, 2});
+  CHECK(output.centres.to_vector() == std::vector<double>{0, 0, 10});
+  CHECK(output.inertia == 0);
+  CHECK(output.iterations == 1);
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "steps are counted, and labels belong to the last centres", "") {
+  KMeans::Input input{.points = column({0, 2, 4, 12, 14, 16}), .init = column({0, 2})};
+  const auto settled = variant.run(input);
+  CHECK(settled.centres.to_vector() == std::vector<double>{2, 14});
+  CHECK(settled.inertia == 16);
+  CHECK(settled.iterations == 2);
+
+  input.iterations = 1;
+  const auto stopped = variant.run(input);
+  CHECK(stopped.centres[1] == Approx(9.6));
+  CHECK(stopped.labels.to_vector() == Labels{0, 0, 0, 1, 1, 1});
+  CHECK_THAT(KMeans::contract().warnings(input, stopped).at(0), contains("all 1 iterations"));
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "one cluster is the mean, and n clusters are the points", "") {
+  const Array<double> points = generate_points({}, 37, 3);
+  const auto one = run_checked(variant, {.points = points, .k = 1, .restarts = 2});
+  double mean = 0;
+  for (Index row = 0; row < 37; ++row) mean += points(row, 2) / 37;
+  CHECK(one.centres[2] == Approx(mean).epsilon(1e-7));
+
+  const auto all = run_checked(variant, {.points = points, .k = 37, .restarts = 2});
+  CHECK(all.inertia == 0);
+  CHECK(std::set(all.labels.begin(), all.labels.end()).size() == 37);
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "fewer distinct points than clusters leave some empty", "") {
+  const KMeans::Input input{.points = column({7, 7, 3, 7, 3}), .k = 5};
+  const auto output = run_checked(variant, input);
+  CHECK(output.inertia == 0);
+  CHECK_THAT(KMeans::contract().warnings(input, output).at(0), contains("no points: 3 of 5"));
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "columns keep their digits at any scale and offset", "") {
+  const double unit = GENERATE(1.0, 1e-100, 1e100);
+  std::vector<double> values{1e12 + 1, 1e-20, 1e12 + 2, 3e-20, 1e12 + 101, 5e-20, 1e12 + 102, 9e-20};
+  for (double& value : values) value *= unit;
+  const auto output = run_checked(variant, {.points = {{4, 2}, values}, .k = 2});
+  const Index low = output.labels[0];
+  CHECK(output.labels[3] == 1 - low);
+  CHECK(output.centres(low, 0) / unit - 1e12 == Approx(1.5).margin(1e-3));
+  CHECK(output.centres(low, 1) / unit * 1e20 == Approx(2));
+  CHECK(output.centres(1 - low, 1) / unit * 1e20 == Approx(7));
+  CHECK(output.inertia / unit / unit == Approx(1).epsilon(1e-2));
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "tight clusters far from the median defeat no filter", "") {
+  std::vector<double> values = generate_points({}, 600, 5).to_vector();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto group = static_cast<int>(i / 5 % 3);
+    values[i] += 3000 * group;
+  }
+  run_checked(variant, {.points = {{600, 5}, values}, .k = 12, .iterations = 8, .restarts = 2});
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "iris and Old Faithful reach their published inertia", "[data]") {
+  const auto iris =
+      run_checked(variant, {.points = read_array<double>(testing::data_file("iris.csv")), .k = 3});
+  CHECK(iris.inertia == Approx(78.85144).epsilon(1e-6));
+  const auto geyser =
+      run_checked(variant, {.points = read_array<double>(testing::data_file("faithful.csv")), .k = 2});
+  CHECK(geyser.inertia == Approx(8901.7687).epsilon(1e-6));
+}
+
+TEST_CASE("kmeans: starts are drawn by squared distance", "[kmeans]") {
+  constexpr int draws = 6000;
+  int seen[3][3] = {};
+  for (int seed = 0; seed < draws; ++seed) {
+    const auto output = on_cpu({column({0, 1, 3}), 2, 0, 1, static_cast<std::uint64_t>(seed)});
+    ++seen[std::min(2, static_cast<int>(output.centres[0]))]
+          [std::min(2, static_cast<int>(output.centres[1]))];
+  }
+  const double chances[3][3] = {{0, 0.1, 0.9}, {0.2, 0, 0.8}, {9.0 / 13, 4.0 / 13, 0}};
+  for (int pair = 0; pair < 9; ++pair) {
+    const double expected = draws * chances[pair / 3][pair % 3] / 3;
+    CHECK(std::abs(seen[pair / 3][pair % 3] - expected) <= 4 * std::sqrt(expected));
+  }
+}
+
+TEST_CASE("kmeans: the picture shows each cluster where it lies", "[kmeans]") {
+  // The first column tells nothing, so the other two are drawn.
+  const KMeans::Input input{.points = {{4, 3}, {5, 0, 0, 5, 1, 1, 5, 9, 9, 5, 10, 10}}, .k = 2};
+  const auto output = on_cpu(input);
+  const Picture picture = KMeans::contract().picture(input, output);
+  CHECK(picture.at(36, 763) == label_colour(output.labels[0]));
+  CHECK(picture.at(763, 36) == label_colour(output.labels[3]));
+  CHECK_THAT(KMeans::contract().summarise(input, output), contains("2  5, 9.5, 9.5\n"));
+}
+
+TEST_CASE("kmeans: bad points and options are refused", "[kmeans]") {
+  const auto refusal = [](const KMeans::Input& input) { KMeans::contract().require_valid(input); };
+  const Array<double> two = column({0, 1});
+  CHECK_THROWS_WITH(refusal({.points = column({})}), contains("no points"));
+  CHECK_THROWS_WITH(refusal({.points = two, .k = 3}), contains("more than the 2 points"));
+  CHECK_THROWS_WITH(refusal({.points = two, .k = 0}), contains("--k"));
+  CHECK_THROWS_WITH(refusal({.points = two, .k = 1, .iterations = -1}), contains("--iterations"));
+  CHECK_THROWS_WITH(refusal({.points = two, .k = 1, .restarts = 0}), contains("--restarts"));
+  CHECK_THROWS_WITH(refusal({.points = two, .k = 1, .init = two}), contains("--init has 2 rows"));
+  CHECK_THROWS_WITH(refusal({.points = two, .init = {{1, 2}, {0, 1}}}), contains("--init has 2 columns"));
+  CHECK_THROWS_WITH(refusal({.points = generate_points({}, 9, 129)}), contains("128 columns"));
+  CHECK_THROWS_WITH(refusal({.points = column({0, NAN}), .k = 1}), contains("row 1: nan"));
+  CHECK_THROWS_WITH(refusal({.points = column({-1e308, 1e308}), .k = 1}), contains("rescale"));
+}
+
+}  // namespace
+}  // namespace gpuduel
