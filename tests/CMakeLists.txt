@@ -9,6 +9,19 @@ target_compile_options(gpuduel_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 target_precompile_headers(gpuduel_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gpuduel/testing.hpp$<ANGLE-R>>")
 gpuduel_discover_tests(gpuduel_tests)
 
+# An algorithm's tests may bring kernels of their own, in NAME_test.cu, which NAME_kernels_test.cpp tries.
+gpuduel_algorithm_files(test_kernels algorithms/NAME_test.cu)
+gpuduel_algorithm_files(kernel_tests algorithms/NAME_kernels_test.cpp)
+if(test_kernels)
+  add_library(gpuduel_test_kernels OBJECT)
+  gpuduel_add_cuda_sources(gpuduel_test_kernels ${test_kernels})
+  target_include_directories(gpuduel_test_kernels PRIVATE "${PROJECT_SOURCE_DIR}/cuda_backend")
+  target_link_libraries(gpuduel_test_kernels PRIVATE gpuduel_internals)
+  target_sources(gpuduel_tests PRIVATE ${kernel_tests})
+  target_link_libraries(gpuduel_tests PRIVATE gpuduel_test_kernels)
+  target_compile_definitions(gpuduel_tests PRIVATE GPUDUEL_HAS_CUDA=$<BOOL:${GPUDUEL_HAS_CUDA}>)
+endif()
+
 # The conformance suite alone, which is quicker to build.
 add_executable(gpuduel_conformance EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(gpuduel_conformance PRIVATE gpuduel::gpuduel gpuduel::testing)

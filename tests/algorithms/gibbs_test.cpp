@@ -1,0 +1,290 @@
+#include <gpuduel/algorithms/gibbs.hpp>
+#include <gpuduel/check.hpp>
+#include <gpuduel/testing.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <set>
+
+#include "algorithms/gibbs_posterior.hpp"
+#include "algorithms/gibbs_reference.hpp"
+#include "parts/mixing.hpp"
+
+namespace gpuduel {
+namespace {
+
+using testing::Approx;
+using testing::contains;
+using Subject = testing::Subject<Gibbs>;
+
+Gibbs::Input from_file(const std::string& name, const char* counts, const char* exposures) {
+  const auto column = [&](const char* column_name) {
+    return read_array<double>(testing::data_file(name), {.form = Form::list, .columns = {column_name}});
+  };
+  return {column(counts), column(exposures)};
+}
+
+Gibbs::Input pumps() { return from_file("pumps.csv", "failures", "time"); }
+Gibbs::Input lip_cancer() { return from_file("lip-cancer.txt", "Obs", "Exp"); }
+
+/// Twelve made-up rows, over and over.
+Gibbs::Input dozens(Index rows) {
+  const double counts[] = {0, 3, 41, 7, 1, 12, 0, 25, 5, 2, 60, 9};
+  const double exposures[] = {2, 9, 11, 3.5, 8, 4, 0.5, 30, 1, 14, 20, 12};
+  std::vector<double> some_counts(rows);
+  std::vector<double> some_exposures(rows);
+  for (Index row = 0; row < rows; ++row) {
+    some_counts[row] = counts[row % 12];
+    some_exposures[row] = exposures[row % 12];
+  }
+  return {some_counts, some_exposures};
+}
+
+/// Means may miss by five standard errors, and deviations by 15%.
+void check_against_quadrature(const Gibbs::Input& input, const Gibbs::Output& output, double least_ess) {
+  const Posterior posterior(input);
+  for (const Posterior::Parameter parameter : {Posterior::alpha, Posterior::beta}) {
+    CAPTURE(parameter);
+    const Posterior::Moments exact = posterior.moments(parameter);
+    const Array<float>& samples = parameter == Posterior::alpha ? output.alpha_samples : output.beta_samples;
+    const double mean = parameter == Posterior::alpha ? output.alpha_mean : output.beta_mean;
+    double variance = 0;
+    for (const float value : samples) variance += std::pow(value - mean, 2) / samples.size();
+    CHECK(output.ess[parameter] > least_ess);
+    CHECK(std::abs(mean - exact.mean) < 5 * exact.deviation / std::sqrt(output.ess[parameter]));
+    CHECK(std::sqrt(variance) == Approx(exact.deviation).epsilon(0.15));
+  }
+}
+
+GPUDUEL_TEST("gibbs: quadrature gives the known posteriors of pumps and lip cancer", "[gibbs][data]") {
+  const auto check_moments = [](const Posterior::Moments& got, double mean, double deviation) {
+    CHECK(got.mean == Approx(mean).margin(1e-4));
+    CHECK(got.deviation == Approx(deviation).margin(0.006));
+  };
+  check_moments(Posterior(pumps()).moments(Posterior::alpha), 1.1788, 0.50);
+  check_moments(Posterior(pumps()).moments(Posterior::beta), 2.2383, 1.29);
+  check_moments(Posterior(lip_cancer()).moments(Posterior::alpha), 2.1071, 0.49);
+  check_moments(Posterior(lip_cancer()).moments(Posterior::beta), 1.5142, 0.41);
+}
+
+GPUDUEL_VARIANT_TEST(Gibbs, "pumps and lip cancer meet their posteriors by default", "[data]") {
+  const Gibbs::Input input = GENERATE(true, false) ? pumps() : lip_cancer();
+  const Gibbs::Output output = variant.run(input);
+  check_against_quadrature(input, output, 2000);
+  CHECK(check<Gibbs>(input, output).describe() == "consistent");
+  CHECK(Gibbs::contract().warnings(input, output).empty());
+}
+
+GPUDUEL_VARIANT_TEST(Gibbs, "the priors truly cut the posterior off", "") {
+  Gibbs::Input input = dozens(12);
+  input.burn_in = 200;
+  input.iterations = 2500;
+  // The first pair cuts into both parameters, and the second leaves a sliver of beta.
+  std::tie(input.a0, input.b0) = GENERATE(std::pair(0.7, 0.5), std::pair(100.0, 0.001));
+  const Gibbs::Output output = variant.run(input);
+  check_against_quadrature(input, output, 400);
+  CHECK(check<Gibbs>(input, output).describe() == "consistent");
+  const float largest = std::ranges::max(output.beta_samples);
+  CHECK(largest < input.b0);
+  CHECK(std::ranges::count(output.beta_samples, largest) <= 2);
+  CHECK_THAT(Gibbs::contract().warnings(input, output).back(), contains("depends on --b0"));
+}
+
+GPUDUEL_VARIANT_TEST(Gibbs, "chains start apart, and a seed repeats", "") {
+  Gibbs::Input input = dozens(12);
+  input.burn_in = 0;
+  input.iterations = 12;
+  const Gibbs::Output plain = variant.run(input);
+  CHECK(plain.alpha_samples(3, 0) > 8 * plain.alpha_samples(0, 0));
+  CHECK(plain.beta_samples(0, 0) > 8 * plain.beta_samples(3, 0));
+  CHECK(compare_outputs(Gibbs::contract(), plain, variant.run(input)).ok());
+  CHECK_THAT(Gibbs::contract().warnings(input, plain).at(0), contains("do not trust alpha"));
+
+  input.seed = std::uint64_t{1} << 32 | 1;
+  CHECK(variant.run(input).beta_samples(0, 1) != plain.beta_samples(0, 1));
+}
+
+/// The first chain's step for alpha before each sweep; on GL, after every second one.
+std::vector<double> alpha_steps(const Subject& variant, const Gibbs::Input& input) {
+  std::vector<double> steps;
+  if (variant.info.backend == "cpu") {
+    ReferenceChain chain(input, 0);
+    std::vector<double> totals(input.counts.size());
+    for (int sweep = 0; sweep < input.burn_in + input.iterations; ++sweep, chain.sweep(totals))
+      steps.push_back(chain.state().alpha_step);
+    return steps;
+  }
+  const Device::Scope scope(variant.backend.device());
+  Run run = variant.prepare(input);
+  run.upload(input);
+  run.compute();
+  for (const auto& array : run.workspace().arrays()) {
+    if (array->info().name != "history" && array->info().name != "odd sweeps") continue;
+    const AnyArray words = array->download();
+    for (Index word = 2; word < words.size(); word += 4 * input.chains)
+      steps.push_back(to_double(words.at(word)));
+  }
+  return steps;
+}
+
+GPUDUEL_VARIANT_TEST(Gibbs, "steps adapt in the burn-in only", "") {
+  Gibbs::Input input = dozens(12);
+  input.burn_in = 6;
+  input.iterations = 12;
+  const std::vector<double> steps = alpha_steps(variant, input);
+  CHECK(std::set(steps.begin(), steps.end()).size() == (variant.info.backend == "gl" ? 3 : 7));
+}
+
+/// With no burn-in, one sweep's thetas are drawn from the first samples, and the second samples from them.
+GPUDUEL_VARIANT_TEST(Gibbs, "one sweep of 2^20 rows has its conditional moments", "") {
+  Gibbs::Input input = dozens(1 << 20);
+  input.chains = input.iterations = 1;
+  input.burn_in = 0;
+  const Gibbs::Output first = variant.run(input);
+  const auto rows = static_cast<double>(input.counts.size());
+  double scores = 0;
+  double squares = 0;
+  double sum = 0;
+  for (Index row = 0; row < input.counts.size(); ++row) {
+    const double shape = input.counts[row] + first.alpha_mean;
+    const double score =
+        (first.theta_mean[row] * (input.exposures[row] + first.beta_mean) - shape) / std::sqrt(shape);
+    scores += score;
+    squares += score * score;
+    sum += first.theta_mean[row];
+  }
+  CHECK(std::abs(scores) < 5 * std::sqrt(rows));
+  CHECK(std::abs(squares - rows) < 5 * std::sqrt(4 * rows));
+
+  // The joint step keeps beta / alpha, which is Gamma(K alpha + 1) / (alpha sum).
+  input.iterations = 2;
+  const Gibbs::Output second = variant.run(input);
+  CHECK(second.beta_samples[1] / second.alpha_samples[1] == Approx(rows / sum).epsilon(5 / std::sqrt(rows)));
+}
+
+GPUDUEL_VARIANT_TEST(Gibbs, "2^20 rows meet their narrow posterior", "[large]") {
+  Gibbs::Input input = dozens(1 << 20);
+  input.chains = 1;
+  input.burn_in = 500;
+  input.iterations = 3500;
+  check_against_quadrature(input, variant.run(input), 100);
+}
+
+enum class Fault { none, scale_for_rate, no_rejection, no_jacobian, clamped_beta };
+
+/// A sampler with other random numbers and other methods than any variant's.
+Gibbs::Output sample_with(Fault fault, const Gibbs::Input& input) {
+  std::mt19937_64 bits(input.seed);
+  const auto gamma = [&](double shape, double rate) {
+    return std::gamma_distribution(shape, fault == Fault::scale_for_rate ? rate : 1 / rate)(bits);
+  };
+  const auto rows = static_cast<double>(input.counts.size());
+  std::vector<double> means(input.counts.size());
+  std::vector<float> alphas;
+  std::vector<float> betas;
+  double alpha = 0.3;
+  double beta = 0.3;
+  const int kept = input.chains * input.iterations;
+  for (int sweep = -input.burn_in; sweep < kept; ++sweep) {
+    if (sweep >= 0) alphas.push_back(alpha), betas.push_back(beta);
+    double sum = 0;
+    double logs = 0;
+    for (Index row = 0; row < input.counts.size(); ++row) {
+      const double theta = std::max(gamma(input.counts[row] + alpha, input.exposures[row] + beta), 1e-300);
+      sum += theta;
+      logs += std::log(theta);
+      means[row] += sweep >= 0 ? theta / kept : 0;
+    }
+    const auto density = [&](double a, double b) {
+      return a * logs + rows * (a * std::log(b) - std::lgamma(a)) - b * sum;
+    };
+    for (const int joint : {0, 1}) {
+      const double z = std::normal_distribution(0.0, 0.8)(bits);
+      const double a = alpha * std::exp(z);
+      const double b = beta * std::exp(joint * z);
+      const double ratio =
+          density(a, b) - density(alpha, beta) + (fault == Fault::no_jacobian ? 0 : (1 + joint) * z);
+      const bool accepts = fault == Fault::no_rejection || -std::exponential_distribution()(bits) < ratio;
+      if (accepts && a < input.a0 && b < input.b0 && a > 1e-3) std::tie(alpha, beta) = std::pair(a, b);
+    }
+    const double drawn = gamma(rows * alpha + 1, sum);
+    if (drawn < input.b0 || fault == Fault::clamped_beta) beta = std::min(drawn, 0.9999 * input.b0);
+  }
+  const Shape shape{input.chains, input.iterations};
+  Gibbs::Output output = describe_samples({shape, alphas}, {shape, betas});
+  output.theta_mean = means;
+  return output;
+}
+
+TEST_CASE("gibbs: the consistent rule passes right samplers and fails wrong ones", "[gibbs]") {
+  Gibbs::Input input = dozens(12);
+  input.b0 = 1;
+  input.iterations = 2500;
+  const Algorithm gibbs = Gibbs::contract();
+  Checker checker(gibbs, input);
+  for (input.seed = 1; input.seed <= 20; ++input.seed)
+    CHECK(checker.check(sample_with(Fault::none, input)).describe() == "consistent");
+
+  const auto complaint = [&](Fault fault) { return checker.check(sample_with(fault, input)).describe(); };
+  CHECK_THAT(complaint(Fault::scale_for_rate), contains("theta_mean"));
+  CHECK_THAT(complaint(Fault::no_rejection), contains("of alpha_samples"));
+  CHECK_THAT(complaint(Fault::no_jacobian), contains("of alpha_samples"));
+  CHECK_THAT(complaint(Fault::clamped_beta), contains("a_samples"));
+
+  Gibbs::Output flattered = sample_with(Fault::none, input);
+  flattered.ess = {1e4, 1e4};
+  CHECK_THAT(checker.check(flattered).describe(), contains("ess"));
+  CHECK_THAT(checker.check(Gibbs::Output{}).describe(), contains("alpha_samples"));
+}
+
+TEST_CASE("gibbs: R-hat and the effective sample size follow the chains", "[gibbs]") {
+  const Index length = GENERATE(8000, 50'000);
+  const auto chains = [&](double memory, double apart, double drift) {
+    std::vector<float> values;
+    double value = 0;
+    for (Index i = 0; i < 4 * length; ++i) {
+      value = memory * value + random_fraction(5, i) - 0.5;
+      values.push_back(value + (i < length ? apart : 0) + drift * (i % length) / length);
+    }
+    return mixing_of({{4, length}, values});
+  };
+  CHECK(chains(0, 0, 0).ess == Approx(4 * length).epsilon(0.1));
+  CHECK(chains(0.9, 0, 0).ess == Approx(4 * length / 19.0).epsilon(0.2));
+  CHECK(chains(0.9, 0, 0).r_hat < 1.01);
+  CHECK(chains(0, 0.5, 0).r_hat == Approx(std::sqrt(1 + 12 * 0.25 * 3 / 14)).epsilon(0.02));
+  CHECK(chains(0, 0, 1).r_hat > 1.2);
+}
+
+TEST_CASE("gibbs: the summary and the picture show the samples", "[gibbs]") {
+  std::vector<float> rising(1001);
+  for (int i = 0; i <= 1000; ++i) rising[i] = 1 + i / 100.0F;
+  const Array<float> samples({1, 1001}, rising);
+  const Gibbs::Output output = describe_samples(samples, samples);
+  CHECK_THAT(Gibbs::contract().summarise(dozens(1), output),
+             contains("alpha           6      2.8896        1.25       10.75"));
+  const Picture picture = Gibbs::contract().picture(dozens(1), output);
+  CHECK(picture.at(420, 159) == label_colour(0));
+  CHECK(picture.at(420, 100) == picture.at(0, 0));
+  CHECK(picture.at(900, 100) != picture.at(0, 0));
+}
+
+TEST_CASE("gibbs: bad rows and options are refused", "[gibbs]") {
+  const auto refusal = [](const Gibbs::Input& input) { Gibbs::contract().require_valid(input); };
+  const Array<double> ones{1, 1};
+  CHECK_THROWS_WITH(refusal({{1, -2}, ones}), contains("row 1: the count -2 is negative"));
+  CHECK_THROWS_WITH(refusal({{1.5, 2}, ones}), contains("row 0: the count 1.5 is not a whole"));
+  CHECK_THROWS_WITH(refusal({ones, {1, 0}}), contains("row 1: the exposure 0 is not positive"));
+  CHECK_THROWS_WITH(refusal({ones, {1e-30, 1}}), contains("rescale"));
+  CHECK_THROWS_WITH(refusal({ones, {1, NAN}}), contains("row 1: nan"));
+  CHECK_THROWS_WITH(refusal({ones, {1, 2, 3}}), contains("2 counts but 3 exposures"));
+  CHECK_THROWS_WITH(refusal({}), contains("no counts"));
+  CHECK_THROWS_WITH(refusal({.counts = ones, .exposures = ones, .a0 = 0}), contains("--a0"));
+  CHECK_THROWS_WITH(refusal({.counts = ones, .exposures = ones, .b0 = NAN}), contains("--b0"));
+  CHECK_THROWS_WITH(refusal({.counts = ones, .exposures = ones, .iterations = 0}), contains("--iterations"));
+  CHECK_THROWS_WITH(refusal({.counts = ones, .exposures = ones, .burn_in = -1}), contains("--burn-in"));
+  CHECK_THROWS_WITH(refusal({.counts = ones, .exposures = ones, .chains = 0}), contains("--chains"));
+}
+
+}  // namespace
+}  // namespace gpuduel
