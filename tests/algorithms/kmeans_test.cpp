@@ -109,9 +109,11 @@ TEST_CASE("kmeans: starts are drawn by squared distance", "[kmeans]") {
           [std::min(2, static_cast<int>(output.centres[1]))];
   }
   const double chances[3][3] = {{0, 0.1, 0.9}, {0.2, 0, 0.8}, {9.0 / 13, 4.0 / 13, 0}};
-  for (int pair = 0; pair < 9; ++pair) {
-    const double expected = draws * chances[pair / 3][pair % 3] / 3;
-    CHECK(std::abs(seen[pair / 3][pair % 3] - expected) <= 4 * std::sqrt(expected));
+  for (const int first : {0, 1, 2}) {
+    for (const int second : {0, 1, 2}) {
+      const double expected = draws * chances[first][second] / 3;
+      CHECK(std::abs(seen[first][second] - expected) <= 4 * std::sqrt(expected));
+    }
   }
 }
 
