@@ -40,7 +40,8 @@ Picture background(Reference& reference, const Bounds& view) {
 
   std::vector<float> fine;
   for (int pixel = 0; pixel < side * side; ++pixel) {
-    const auto [y, x] = std::div(pixel, side);
+    const int y = pixel / side;
+    const int x = pixel % side;
     const double across = (x + 0.5) * steps / side;
     const double down = (y + 0.5) * steps / side;
     const auto along_row = [&](int row) {
