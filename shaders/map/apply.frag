@@ -1,0 +1,18 @@
+#version 410 core
+// One operation on a texel of each list. The same shader serves texels of one value and of four.
+
+#define ADD 0
+#define MULTIPLY 1
+
+uniform sampler2D a;
+uniform sampler2D b;
+uniform float scale;
+out vec4 results;
+
+void main() {
+  vec4 x = texelFetch(a, ivec2(gl_FragCoord.xy), 0);
+  vec4 y = texelFetch(b, ivec2(gl_FragCoord.xy), 0);
+  // `precise` keeps saxpy from being fused.
+  precise vec4 result = OP == ADD ? x + y : OP == MULTIPLY ? x * y : scale * x + y;
+  results = result;
+}
