@@ -120,7 +120,7 @@ TestPlan test_plan() {
   return {.sizes = {"0", "1", "2", "4", "5", "6", "9", "13", "17"},
           .cases = {{.size = "24", .pattern = "signed"},
                     {.size = "20", .pattern = "few"},
-                    {.size = "7", .options = {{"power", "11"}}}},
+                    {.size = "7", .options = {{"power", "10"}}}},
           .large_cases = {{.size = "27", .pattern = "signed"},
                           {.size = "28", .pattern = "few"},
                           {.size = "29", .pattern = "uniform"}}};

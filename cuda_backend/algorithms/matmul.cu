@@ -19,20 +19,27 @@ struct Rung final : MatmulJob {
   }
 };
 
-constexpr Tiling large_tiles{.warps_down = 4,
-                             .warps_across = 2,
-                             .quads_down = 2,
-                             .quads_across = 4,
-                             .depth = 8,
-                             .stages = 3,
-                             .blocks_per_multiprocessor = 1};
-constexpr Tiling small_tiles{.warps_down = 2,
-                             .warps_across = 2,
-                             .quads_down = 2,
-                             .quads_across = 1,
-                             .depth = 16,
-                             .stages = 3,
-                             .blocks_per_multiprocessor = 4};
+// Each in a type, because nvcc cannot launch a kernel whose template takes a struct's value.
+
+struct LargeTiles {
+  static constexpr Tiling tiling{.warps_down = 4,
+                                 .warps_across = 2,
+                                 .quads_down = 2,
+                                 .quads_across = 4,
+                                 .depth = 8,
+                                 .stages = 3,
+                                 .blocks_per_multiprocessor = 1};
+};
+
+struct SmallTiles {
+  static constexpr Tiling tiling{.warps_down = 2,
+                                 .warps_across = 2,
+                                 .quads_down = 2,
+                                 .quads_across = 1,
+                                 .depth = 16,
+                                 .stages = 3,
+                                 .blocks_per_multiprocessor = 4};
+};
 
 /// Adds the parts in a fixed order, so that the bits repeat.
 __global__ void add_parts(Span<const float> parts, Span<float> product) {
@@ -44,7 +51,7 @@ __global__ void add_parts(Span<const float> parts, Span<float> product) {
 }
 
 /// Where the product has too few tiles to fill the GPU, several blocks share the terms of each.
-template <Tiling tiling>
+template <class Tiles>
 class Tuned final : public MatmulJob {
  public:
   Tuned(Workspace& gpu, const Input& shapes)
@@ -60,14 +67,16 @@ class Tuned final : public MatmulJob {
   void compute() override {
     Grid<float> target = product_;
     if (parts_) target.data = parts_->data();
-    gpu_.launch<multiply_in_slabs<tiling>>({.blocks = {tiles_, part_count_},
-                                            .threads = tiling.threads(),
-                                            .shared_bytes = tiling.stages * Index{sizeof(Slab<tiling>)}},
-                                           a_, b_, target, static_cast<int>(terms_per_part_));
+    gpu_.launch<multiply_in_slabs<Tiles>>({.blocks = {tiles_, part_count_},
+                                           .threads = tiling.threads(),
+                                           .shared_bytes = tiling.stages * Index{sizeof(Slab<tiling>)}},
+                                          a_, b_, target, static_cast<int>(terms_per_part_));
     if (parts_) gpu_.launch<add_parts>(thread_per(product_.span().size), *parts_, product_);
   }
 
  private:
+  static constexpr Tiling tiling = Tiles::tiling;
+
   Index tiles_;
   Index terms_per_part_;
   Index part_count_;
@@ -83,9 +92,9 @@ Index busiest_share(const Workspace& gpu, const Matmul::Input& shapes, const Til
 
 /// Large tiles are about a quarter faster for each entry, but waste more at the edges and in the last wave.
 std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const Matmul::Input& shapes) {
-  if (4 * busiest_share(gpu, shapes, large_tiles) < 5 * busiest_share(gpu, shapes, small_tiles))
-    return std::make_unique<Tuned<large_tiles>>(gpu, shapes);
-  return std::make_unique<Tuned<small_tiles>>(gpu, shapes);
+  if (4 * busiest_share(gpu, shapes, LargeTiles::tiling) < 5 * busiest_share(gpu, shapes, SmallTiles::tiling))
+    return std::make_unique<Tuned<LargeTiles>>(gpu, shapes);
+  return std::make_unique<Tuned<SmallTiles>>(gpu, shapes);
 }
 
 }  // namespace

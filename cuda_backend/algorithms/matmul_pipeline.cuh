@@ -159,9 +159,10 @@ class RegisterTile {
 
 /// The blocks at y add up `terms_per_part` terms each, into the y-th of the products that follow each other
 /// in memory.
-template <Tiling tiling>
-__global__ void __launch_bounds__(tiling.threads(), tiling.blocks_per_multiprocessor)
+template <class Tiles>
+__global__ void __launch_bounds__(Tiles::tiling.threads(), Tiles::tiling.blocks_per_multiprocessor)
     multiply_in_slabs(Factor a, Factor b, Grid<float> product, int terms_per_part) {
+  constexpr Tiling tiling = Tiles::tiling;
   constexpr int depth = tiling.depth;
   constexpr int stages = tiling.stages;
   auto* const slabs = dynamic_shared<Slab<tiling>>();
