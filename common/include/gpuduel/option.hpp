@@ -83,11 +83,7 @@ Option option(std::string name, T Input::* member, std::string help) {
       return to_text(value);
     }
   };
-  return {.name = std::move(name),
-          .help = std::move(help),
-          .is_flag = std::is_same_v<T, bool>,
-          .set = set,
-          .get = get};
+  return Option{std::move(name), std::move(help), std::is_same_v<T, bool>, {}, set, get};
 }
 
 /// An enumeration, with `names` in the order of its values.
@@ -100,7 +96,7 @@ Option choice(std::string name, Enum Input::* member, const std::vector<std::str
   const auto get = [member, names](const std::any& input) {
     return names.at(static_cast<std::size_t>(std::any_cast<const Input&>(input).*member));
   };
-  return {.name = std::move(name), .help = std::move(help), .choices = names, .set = set, .get = get};
+  return Option{std::move(name), std::move(help), false, names, set, get};
 }
 
 }  // namespace gpuduel
