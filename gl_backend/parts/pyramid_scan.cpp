@@ -14,14 +14,14 @@ PyramidScan::PyramidScan(Workspace& gpu, Index count, const ScanKind& kind)
     : kind_(kind),
       up_(gpu.program("scan/up.frag", defines())),
       down_(gpu.program("scan/down.frag", defines())) {
-  while (count > 4 * group_texels) {
+  do {
     count = ceil_div(count, 4 * group_texels);
     const Shape shape = kind.rows ? Shape{*kind.rows, count} : Shape{count};
     const auto level = [&](const char* name) {
       return gpu.scratch({.name = name, .type = kind.type, .shape = shape, .packing = rgba, .as_bits = true});
     };
     levels_.push_back({level("totals"), level("scanned totals")});
-  }
+  } while (count > 4 * group_texels);
 }
 
 Defines PyramidScan::defines() const {
@@ -33,7 +33,6 @@ Defines PyramidScan::defines() const {
 void PyramidScan::run(const Texture& from, const Texture& into) const { scan_level(0, from, into); }
 
 const Texture& PyramidScan::scan_groups(std::size_t level, const Texture& values) const {
-  if (level == levels_.size()) return values;  // The top is one group, which never looks above itself.
   const Level& above = levels_[level];
   up_.draw({.into = above.totals,
             .textures = {{"below", values}},
@@ -44,9 +43,11 @@ const Texture& PyramidScan::scan_groups(std::size_t level, const Texture& values
 }
 
 void PyramidScan::scan_level(std::size_t level, const Texture& values, const Texture& into) const {
+  // The top is one group, which never looks above itself.
+  const Texture& scanned_above = level == levels_.size() ? values : scan_groups(level, values);
   down_.draw(
       {.into = into,
-       .textures = {{"values", values}, {"scanned_above", scan_groups(level, values)}},
+       .textures = {{"values", values}, {"scanned_above", scanned_above}},
        .uniforms = {{"largest", kind_.op == Scan::Op::max}, {"exclusive", kind_.exclusive && level == 0}},
        .turns = turns});
 }
