@@ -1,0 +1,90 @@
+#include <gpuduel/algorithms/sort.hpp>
+#include <gpuduel/contract.hpp>
+#include <gpuduel/testing.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace gpuduel {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+Words bits_of(const AnyArray& values) {
+  Words words(values.size());
+  std::ranges::copy(values.bytes(), std::as_writable_bytes(std::span(words)).begin());
+  return words;
+}
+
+Array<float> floats_with_bits(const Words& words) {
+  std::vector<float> floats;
+  for (const std::uint32_t word : words) floats.push_back(std::bit_cast<float>(word));
+  return floats;
+}
+
+GPUDUEL_VARIANT_TEST(Sort, "a few integers", "") {
+  CHECK(bits_of(variant.run({.keys = Array<std::uint32_t>{7, 4294967295U, 0, 2147483648U, 7}}).keys) ==
+        Words{0, 7, 7, 2147483648U, 4294967295U});
+  if (variant.info.backend == "peer") return;
+  const Sort::Output output = variant.run({.keys = Array<std::int32_t>{5, -3, 5, -2147483647, 0}});
+  CHECK(output.keys.as<std::int32_t>().to_vector() == std::vector{-2147483647, -3, 0, 5, 5});
+  CHECK_FALSE(output.indices);
+}
+
+GPUDUEL_VARIANT_TEST(Sort, "NaNs come last and zeros tie, and both keep their order and their bits", "") {
+  if (variant.info.backend == "peer") testing::skip("the peer sorts no floats");
+  // 2, NaN, -inf, -NaN, inf, 1.
+  const Array<float> odd =
+      floats_with_bits({0x40000000, 0x7fc00123, 0xff800000, 0xff800001, 0x7f800000, 0x3f800000});
+  CHECK(bits_of(variant.run({.keys = odd}).keys) ==
+        Words{0xff800000, 0x3f800000, 0x40000000, 0x7f800000, 0x7fc00123, 0xff800001});
+
+  const Sort::Output zeros =
+      variant.run({.keys = Array<float>{0.0F, -0.0F, -1, 0.0F, -0.0F}, .indices = true});
+  CHECK(zeros.indices.value().to_vector() == Words{2, 0, 1, 3, 4});
+  CHECK(bits_of(zeros.keys) == Words{0xbf800000, 0, 0x80000000, 0, 0x80000000});
+
+  CHECK(bits_of(variant.run({.keys = floats_with_bits({2, 0, 1, 0x80000001})}).keys) ==
+        Words{0x80000001, 0, 1, 2});
+}
+
+GPUDUEL_VARIANT_TEST(Sort, "more than 2^24 keys keep their indices", "[large]") {
+  if (variant.info.backend == "peer") testing::skip("the peer gives no indices");
+  // Falling pairs of equal keys, so that the answer is known without sorting.
+  constexpr std::uint32_t count = (1U << 24) + 42;
+  Words keys(count);
+  Words indices(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    keys[i] = (count - 1 - i) / 2 * 511;
+    indices[i] = (count - 1 - i) ^ 1;
+  }
+  const Sort::Output output = variant.run({.keys = Array<std::uint32_t>(keys), .indices = true});
+  std::ranges::reverse(keys);
+  CHECK(std::ranges::equal(output.keys.as<std::uint32_t>(), keys));
+  CHECK(std::ranges::equal(output.indices.value(), indices));
+}
+
+GPUDUEL_VARIANT_TEST(Sort, "the sunspot years in order", "[data]") {
+  if (variant.info.backend == "peer") testing::skip("the peer sorts no floats");
+  const AnyArray activity =
+      read_array(testing::data_file("sunspots.csv"), {.form = Form::list, .columns = {"SUNACTIVITY"}});
+  const Sort::Output output = variant.run({.keys = activity, .indices = true});
+  CHECK(output.indices.value()[0] == 11);  // The first of three years without spots.
+  CHECK(output.indices.value()[activity.size() - 1] == 257);
+  CHECK(to_double(output.keys.at(activity.size() / 2)) == 40);
+}
+
+TEST_CASE("sort: the reference merges its runs", "[sort]") {
+  const Algorithm sort = Sort::contract();
+  const std::any input = sort.make_input(
+      {.size = "200003", .pattern = "signed", .type = ElementType::i32, .options = {{"indices", "true"}}});
+  const Array<std::int32_t> keys = std::any_cast<Sort::Input>(input).keys.as<std::int32_t>();
+  Words expected(keys.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::sort(expected, {}, [&](std::uint32_t index) { return std::pair(keys[index], index); });
+  CHECK(std::ranges::equal(std::any_cast<Sort::Output>(sort.run_reference(input)).indices.value(), expected));
+}
+
+}  // namespace
+}  // namespace gpuduel
