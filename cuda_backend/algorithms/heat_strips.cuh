@@ -8,18 +8,11 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::heat {
 
-#ifndef HEAT_C
-#define HEAT_C 4
-#define HEAT_K 12
-#define HEAT_U 3
-#define HEAT_W 12
-#define HEAT_R 6
-#endif
-inline constexpr int lane_cells = HEAT_C;
-inline constexpr int most_steps = HEAT_K;
-inline constexpr int warps_per_multiprocessor = HEAT_W;
-inline constexpr int batch_rows = HEAT_R;
-inline constexpr int unrolled_rows = HEAT_U;
+// More steps or wider lanes waste less on halos, but need more registers than a thread has.
+inline constexpr int lane_cells = 4;
+inline constexpr int most_steps = 12;
+inline constexpr int warps_per_multiprocessor = 8;
+inline constexpr int batch_rows = 12;
 inline constexpr int warp_cells = warp_size * lane_cells;
 
 /// A strip's outer columns go stale, one on each side with every step. The rest are its results.
@@ -122,9 +115,10 @@ __global__ void __launch_bounds__(warp_size, warps_per_multiprocessor)
   fetcher.request(batches[0], top - steps);
 
   // Rows are padded, so a last vector may reach past the grid.
-  const Span<float4> results = Span<float>{to.data, to.height * to.pitch}.as<float4>();
-  const Index pitch = to.pitch / 4;
-  Index result = (top - 2 * steps) * pitch + x / 4;
+  const bool has_results = x >= left && x < right;
+  const Span<Cells> results = Span<float>{to.data, to.height * to.pitch}.as<Cells>();
+  const Index pitch = to.pitch / lane_cells;
+  Index result = (top - 2 * steps) * pitch + x / lane_cells;
 
   // The two newest rows of every step. Each new row completes one row of the next step, one row higher.
   Cells north[steps] = {};
@@ -135,7 +129,7 @@ __global__ void __launch_bounds__(warp_size, warps_per_multiprocessor)
     if (first + batch_rows < bottom + steps) fetcher.request(batches[turn ^ 1], first + batch_rows);
 
     // After three rows each is back in the registers where it started, so none has to be moved.
-#pragma unroll unrolled_rows
+#pragma unroll 3
     for (int row = 0; row < batch_rows; ++row) {
       const int y = first + row;
       Cells south = batches[turn][row][lane_index()];
@@ -147,12 +141,7 @@ __global__ void __launch_bounds__(warp_size, warps_per_multiprocessor)
         here[step] = south;
         south = next;
       }
-#pragma unroll
-      for (int i = 0; i < lane_cells; i += 4) {
-        const bool is_result = (y - steps >= top) & (y - steps < bottom) & (x + i >= left) & (x + i < right);
-        if (is_result)
-          results[result + i / 4] = {south.at[i], south.at[i + 1], south.at[i + 2], south.at[i + 3]};
-      }
+      if (has_results && y - steps >= top && y - steps < bottom) results[result] = south;
       result += pitch;
     }
   }

@@ -44,6 +44,7 @@ GPUDUEL_VARIANT_TEST(Scan, "an infinity does not reach back into its own exclusi
 }
 
 GPUDUEL_VARIANT_TEST(Scan, "minima and maxima follow NumPy, and start from the far end of the type", "") {
+  if (variant.info.backend == "peer") testing::skip("the CUB peer only sums");
   const auto tiny = std::bit_cast<float>(1U);
   const Array<float> floats{0, tiny, -tiny, -std::numeric_limits<float>::quiet_NaN(), 3};
   CHECK(text_of(variant, {floats, Op::min}) == "0 0 -1e-45 nan nan");
