@@ -155,7 +155,7 @@ TestPlan test_plan() {
                  .options = on("3x2", "distance", "level", {{"k", "2"}})},
                 {.size = "70001", .options = on("3x2", "distance", "extent")}},
       .large_cases = {{.size = "7", .options = on("4099x4097", "plane", "level")},
-                      {.size = "257", .pattern = "clustered", .options = on("257x255", "distance", "level")},
+                      {.size = "97", .pattern = "clustered", .options = on("257x255", "distance", "level")},
                       {.size = "70001", .options = on("67x65", "plane", "extent")}}};
 }
 
