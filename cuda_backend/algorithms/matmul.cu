@@ -22,11 +22,11 @@ struct Rung final : MatmulJob {
 // Each in a type, because nvcc cannot launch a kernel whose template takes a struct's value.
 
 struct LargeTiles {
-  static constexpr Tiling tiling{.warps_down = 4,
-                                 .warps_across = 2,
-                                 .quads_down = 2,
-                                 .quads_across = 4,
-                                 .depth = 8,
+  static constexpr Tiling tiling{.warps_down = 2,
+                                 .warps_across = 4,
+                                 .quads_down = 4,
+                                 .quads_across = 2,
+                                 .depth = 16,
                                  .stages = 3,
                                  .blocks_per_multiprocessor = 1};
 };
@@ -67,10 +67,9 @@ class Tuned final : public MatmulJob {
   void compute() override {
     Grid<float> target = product_;
     if (parts_) target.data = parts_->data();
-    gpu_.launch<multiply_in_slabs<Tiles>>({.blocks = {tiles_, part_count_},
-                                           .threads = tiling.threads(),
-                                           .shared_bytes = tiling.stages * Index{sizeof(Slab<tiling>)}},
-                                          a_, b_, target, static_cast<int>(terms_per_part_));
+    gpu_.launch<multiply_in_slabs<Tiles>>(
+        {.blocks = {tiles_, part_count_}, .threads = tiling.threads(), .shared_bytes = slab_bytes<tiling>},
+        a_, b_, target, static_cast<int>(terms_per_part_));
     if (parts_) gpu_.launch<add_parts>(thread_per(product_.span().size), *parts_, product_);
   }
 
@@ -92,7 +91,8 @@ Index busiest_share(const Workspace& gpu, const Matmul::Input& shapes, const Til
 
 /// Large tiles are about a quarter faster for each entry, but waste more at the edges and in the last wave.
 std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const Matmul::Input& shapes) {
-  if (4 * busiest_share(gpu, shapes, LargeTiles::tiling) < 5 * busiest_share(gpu, shapes, SmallTiles::tiling))
+  if (slab_bytes<LargeTiles::tiling> <= gpu.max_shared_bytes() &&
+      4 * busiest_share(gpu, shapes, LargeTiles::tiling) < 5 * busiest_share(gpu, shapes, SmallTiles::tiling))
     return std::make_unique<Tuned<LargeTiles>>(gpu, shapes);
   return std::make_unique<Tuned<SmallTiles>>(gpu, shapes);
 }

@@ -39,6 +39,9 @@ struct Slab {
   Quad b[tiling.depth][tiling.columns() / 4];
 };
 
+template <Tiling tiling>
+constexpr Index slab_bytes = tiling.stages * sizeof(Slab<tiling>);
+
 /// One thread's share of copying slabs. Past the last row or column it copies that one again, because those
 /// sums are never stored.
 template <Tiling tiling>
@@ -131,7 +134,11 @@ class RegisterTile {
       for (int j = 0; j < tiling.quads_across; ++j) {
         const int row = corner.top + 4 * quad_down(i / 4) + i % 4;
         const int quad = corner.left / 4 + quad_across(j);
-        if (row < product.height && 4 * quad < product.width) product.row(row).as<Quad>()[quad] = sums_[i][j];
+        if (row >= product.height || 4 * quad >= product.width) continue;
+        // A store needs four neighbouring registers. Adding 0 moves the sums there, so that in the main loop
+        // the compiler is free to keep them in other register banks than their factors.
+        const float* const sums = sums_[i][j].at;
+        product.row(row).as<Quad>()[quad] = {{sums[0] + 0, sums[1] + 0, sums[2] + 0, sums[3] + 0}};
       }
     }
   }
@@ -190,7 +197,9 @@ __global__ void __launch_bounds__(Tiles::tiling.threads(), Tiles::tiling.blocks_
   tile.load(slabs[0], 0);
   int stage = 0;
   int free_stage = stages - 1;
+#pragma unroll 1
   for (int slab = 0; slab < slab_count; ++slab) {
+    start_copy(slab + stages - 1, free_stage);
 #pragma unroll
     for (int term = 0; term < depth; ++term) {
       if (term == depth - 1) {
@@ -201,7 +210,6 @@ __global__ void __launch_bounds__(Tiles::tiling.threads(), Tiles::tiling.blocks_
         stage = stage == stages - 1 ? 0 : stage + 1;
       }
       tile.load(slabs[stage], (term + 1) % depth);
-      if (term == 0) start_copy(slab + stages - 1, free_stage);
       tile.multiply(term);
     }
   }

@@ -39,8 +39,9 @@ void main() {
 
   // Only the best group is asked which of its masks it was.
   int best_low = 0;
-  for (int low = 31; low >= 0; --low) {
-    if (abs(best_balance + table[low >> 2][low & 3]) == least) best_low = low;
+  for (int i = 7; i >= 0; --i) {
+    bvec4 is_best = equal(abs(best_balance + table[i]), ivec4(least));
+    if (any(is_best)) best_low = 4 * i + (is_best.x ? 0 : is_best.y ? 1 : is_best.z ? 2 : 3);
   }
   difference = uint(least);
   best_offset = uint(32 * best_group + best_low);
