@@ -44,7 +44,7 @@ Work work(const Input& input) {
 
 TestPlan test_plan() {
   return {.sizes = edge_grids(),
-          // Longer than any texture's side, and more tiles than a group of them.
+          // Longer than any texture's side, and many tiles each way.
           .cases = {{.size = "70001x1"},
                     {.size = "5x33001", .pattern = "special"},
                     {.size = "32771x6", .type = ElementType::i32},

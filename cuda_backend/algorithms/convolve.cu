@@ -38,7 +38,7 @@ __global__ void convolve_values(const __grid_constant__ Filter filter, Span<cons
 using Quad = Four<float>;
 
 constexpr int threads = 128;
-constexpr int quads_per_thread = 2;
+constexpr int quads_per_thread = 4;
 constexpr int tile_quads = threads * quads_per_thread;
 constexpr int widest_halo = ceil_div(Convolve::max_taps / 2, 4);
 static_assert(2 * widest_halo <= threads);

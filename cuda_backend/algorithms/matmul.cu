@@ -19,27 +19,8 @@ struct Rung final : MatmulJob {
   }
 };
 
-// Each in a type, because nvcc cannot launch a kernel whose template takes a struct's value.
-
-struct LargeTiles {
-  static constexpr Tiling tiling{.warps_down = 2,
-                                 .warps_across = 4,
-                                 .quads_down = 4,
-                                 .quads_across = 2,
-                                 .depth = 16,
-                                 .stages = 3,
-                                 .blocks_per_multiprocessor = 1};
-};
-
-struct SmallTiles {
-  static constexpr Tiling tiling{.warps_down = 2,
-                                 .warps_across = 2,
-                                 .quads_down = 2,
-                                 .quads_across = 1,
-                                 .depth = 16,
-                                 .stages = 3,
-                                 .blocks_per_multiprocessor = 4};
-};
+using LargeTiles = Tiling<4, 4>;
+using SmallTiles = Tiling<2, 2>;
 
 /// Adds the parts in a fixed order, so that the bits repeat.
 __global__ void add_parts(Span<const float> parts, Span<float> product) {
@@ -55,11 +36,11 @@ template <class Tiles>
 class Tuned final : public MatmulJob {
  public:
   Tuned(Workspace& gpu, const Input& shapes)
-      : MatmulJob(gpu, shapes), tiles_(tile_count(product_, tiling.rows(), tiling.columns())) {
+      : MatmulJob(gpu, shapes), tiles_(tile_count(product_, Tiles::rows, Tiles::columns)) {
     constexpr Index fewest_terms = 64;
     const Index terms = shapes.b.rows();
-    const Index room = std::max<Index>(gpu.multiprocessors() * tiling.blocks_per_multiprocessor / tiles_, 1);
-    terms_per_part_ = round_up(std::max(ceil_div(terms, room), fewest_terms), tiling.depth);
+    const Index room = std::max<Index>(gpu.multiprocessors() / tiles_, 1);
+    terms_per_part_ = round_up(std::max(ceil_div(terms, room), fewest_terms), slab_depth);
     part_count_ = ceil_div(terms, terms_per_part_);
     if (part_count_ > 1) parts_ = gpu.scratch<float>("parts", {part_count_ * product_.span().size});
   }
@@ -68,14 +49,12 @@ class Tuned final : public MatmulJob {
     Grid<float> target = product_;
     if (parts_) target.data = parts_->data();
     gpu_.launch<multiply_in_slabs<Tiles>>(
-        {.blocks = {tiles_, part_count_}, .threads = tiling.threads(), .shared_bytes = slab_bytes<tiling>},
-        a_, b_, target, static_cast<int>(terms_per_part_));
+        {.blocks = {tiles_, part_count_}, .threads = Tiles::threads, .shared_bytes = slab_bytes<Tiles>}, a_,
+        b_, target, static_cast<int>(terms_per_part_));
     if (parts_) gpu_.launch<add_parts>(thread_per(product_.span().size), *parts_, product_);
   }
 
  private:
-  static constexpr Tiling tiling = Tiles::tiling;
-
   Index tiles_;
   Index terms_per_part_;
   Index part_count_;
@@ -83,16 +62,20 @@ class Tuned final : public MatmulJob {
 };
 
 /// The entries that the busiest multiprocessor computes, needed or not.
-Index busiest_share(const Workspace& gpu, const Matmul::Input& shapes, const Tiling& tiling) {
-  const Index tiles =
-      ceil_div(shapes.a.rows(), tiling.rows()) * ceil_div(shapes.b.columns(), tiling.columns());
-  return ceil_div(tiles, gpu.multiprocessors()) * tiling.rows() * tiling.columns();
+template <class Tiles>
+Index busiest_share(const Workspace& gpu, const Matmul::Input& shapes) {
+  const Index tiles = ceil_div(shapes.a.rows(), Tiles::rows) * ceil_div(shapes.b.columns(), Tiles::columns);
+  return ceil_div(tiles, gpu.multiprocessors()) * Tiles::rows * Tiles::columns;
 }
 
-/// Large tiles are about a quarter faster for each entry, but waste more at the edges and in the last wave.
 std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const Matmul::Input& shapes) {
-  if (slab_bytes<LargeTiles::tiling> <= gpu.max_shared_bytes() &&
-      4 * busiest_share(gpu, shapes, LargeTiles::tiling) < 5 * busiest_share(gpu, shapes, SmallTiles::tiling))
+  // A few long dot products, or one column of them, would leave nearly all of a tile empty.
+  const bool is_thin = shapes.b.columns() == 1 || shapes.a.rows() * shapes.b.columns() <= 64;
+  if (is_thin && shapes.b.rows() >= 256) return std::make_unique<Rung<BlockPerEntry>>(gpu, shapes);
+
+  // Large tiles are a little faster for each entry, but waste more at the edges and in the last wave.
+  if (slab_bytes<LargeTiles> <= gpu.max_shared_bytes() &&
+      busiest_share<LargeTiles>(gpu, shapes) <= busiest_share<SmallTiles>(gpu, shapes))
     return std::make_unique<Tuned<LargeTiles>>(gpu, shapes);
   return std::make_unique<Tuned<SmallTiles>>(gpu, shapes);
 }
@@ -111,7 +94,7 @@ void add_matmul(Registry& registry) {
       {"register-tiles", "4 x 4 entries in each thread's registers", ladder}));
   registry.add(
       variant.prepared_by<Matmul>({"tuned",
-                                   "128 entries a thread, with asynchronous copies several slabs ahead",
+                                   "8 x 8 entries a thread, with asynchronous copies several slabs ahead",
                                    {"cuda_backend/algorithms/matmul_pipeline.cuh", jobs}},
                                   prepare_tuned));
 }

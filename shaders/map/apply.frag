@@ -12,7 +12,14 @@ out vec4 results;
 void main() {
   vec4 x = texelFetch(a, ivec2(gl_FragCoord.xy), 0);
   vec4 y = texelFetch(b, ivec2(gl_FragCoord.xy), 0);
-  // `precise` keeps saxpy from being fused.
-  precise vec4 result = OP == ADD ? x + y : OP == MULTIPLY ? x * y : scale * x + y;
-  results = result;
+#if OP == ADD
+  results = x + y;
+#elif OP == MULTIPLY
+  results = x * y;
+#else
+  // `precise` keeps this from being fused. On NVIDIA's compiler it does not reach into the arms of a ?: though.
+  precise vec4 product = scale * x;
+  precise vec4 sum = product + y;
+  results = sum;
+#endif
 }

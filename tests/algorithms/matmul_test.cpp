@@ -44,7 +44,7 @@ GPUDUEL_VARIANT_TEST(Matmul, "70,001 ones by 70,001 ones", "") {
 
 GPUDUEL_VARIANT_TEST(Matmul, "whole numbers come out exactly", "") {
   check_exact(variant, "9x33003x5");
-  check_exact(variant, "6x4101x7");
+  check_exact(variant, "9x4101x8");
   // The simulator would take too long over a block for each of these entries.
   if (variant.info.name == "block-per-entry") return;
   check_exact(variant, "33001x4x5");
