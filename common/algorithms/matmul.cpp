@@ -148,7 +148,7 @@ TestPlan test_plan() {
           .cases = {{.size = "65x7x67", .pattern = "special"},
                     {.size = "3x7x259", .pattern = "wide"},
                     // Each side in turn is longer than any texture's.
-                    {.size = "2x70001x1", .pattern = "signed"},
+                    {.size = "2x70001x1", .pattern = "few"},
                     {.size = "5x33001x6"}},
           .large_cases = {{.size = "2047x515x2049", .pattern = "signed"},
                           {.size = "1000", .pattern = "constant"},

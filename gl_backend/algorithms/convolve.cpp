@@ -14,6 +14,9 @@ class ConvolveJob final : public Job<Convolve> {
         sums_(gpu.output({.name = "values", .shape = {shapes.values.size()}, .packing = packing})),
         filter_(gpu.program(channels == 1 ? "convolve/values.frag" : "convolve/quads.frag",
                             {{"RADIUS", std::ssize(taps_) / 2}, {"CHANNELS", channels}})) {
+    // The shaders index with an int, and look a filter's length past the end.
+    if (values_.size() > (Index{1} << 31) - 512)
+      throw Unsupported("convolve on OpenGL takes at most 2^31 - 512 values");
     taps_.resize(round_up(std::ssize(taps_), 4));
   }
 

@@ -62,6 +62,17 @@ GPUDUEL_VARIANT_TEST(Scan, "a float count goes on past 2^24, where a serial loop
   CHECK(to_double(sums.at(count - 1)) == testing::Approx(count).epsilon(1e-6));
 }
 
+// At this length the bound on a float sum is wider than a whole tile, so only exact sums can show a lost one.
+GPUDUEL_TEST("scan: the single pass loses no tile in 2^28 values", "[scan][cuda][large]") {
+  const Backend& gpu = testing::backend("cuda");
+  constexpr Index count = Index{1} << 28;
+  const auto sums =
+      gpu.run<Scan>({.values = Array<std::int32_t>(std::vector(count, 1))}).values.as<std::int32_t>();
+  Index right = 0;
+  while (right < count && sums[right] == right + 1) ++right;
+  CHECK(right == count);
+}
+
 GPUDUEL_VARIANT_TEST(Scan, "real files end in their published sums", "[data]") {
   const auto last_sum = [&](const std::string& name, const std::vector<std::string>& columns) {
     const AnyArray values = read_array(testing::data_file(name), {.form = Form::list, .columns = columns});

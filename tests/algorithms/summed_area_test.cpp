@@ -15,6 +15,18 @@ GPUDUEL_VARIANT_TEST(SummedArea, "a table of two rows", "") {
             .to_vector() == std::vector<std::int32_t>{2147483647, 2147483647, -2147483647 - 1, 2147483645});
 }
 
+GPUDUEL_VARIANT_TEST(SummedArea, "a side past 65535 is summed, or refused where no texture holds it", "") {
+  for (const char* size : {"140001x1", "1x140001", "3x140001"}) {
+    const auto input = std::any_cast<SummedArea::Input>(
+        SummedArea::contract().make_input({.size = size, .type = ElementType::u32}));
+    if (variant.info.backend == "gl") {
+      CHECK_THROWS_AS(variant.run(input), Unsupported);
+    } else {
+      CHECK(check<SummedArea>(input, variant.run(input)).describe() == "identical");
+    }
+  }
+}
+
 GPUDUEL_VARIANT_TEST(SummedArea, "ones give each rectangle's area", "") {
   constexpr Index height = 201;
   constexpr Index width = 261;
