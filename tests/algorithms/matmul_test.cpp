@@ -52,6 +52,15 @@ GPUDUEL_VARIANT_TEST(Matmul, "whole numbers come out exactly", "") {
   check_exact(variant, "255x43x509");
 }
 
+// At large k the bound admits rounded factors. These sums are exact only if all 14 bits are kept.
+GPUDUEL_VARIANT_TEST(Matmul, "factors keep more bits than half precision has", "[large]") {
+  constexpr Index side = 2048;
+  constexpr Index k = 64;
+  const Array<float> product =
+      variant.run({.a = {{side, k}, Floats(side * k, 8193)}, .b = {{k, side}, Floats(side * k, 1)}}).product;
+  CHECK(std::count(product.begin(), product.end(), 8193.0F * k) == side * side);
+}
+
 GPUDUEL_VARIANT_TEST(Matmul, "large matrices of whole numbers come out exactly", "[large]") {
   check_exact(variant, "2045x1029x2043");
   check_exact(variant, "67x100003x61");
