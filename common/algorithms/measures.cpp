@@ -123,8 +123,11 @@ std::vector<std::string> warnings(const Measure& measure, const Input& input, co
   // A smooth objective fixes its centre only to about the root of the tolerance.
   const double rim = std::clamp(std::sqrt(input.tolerance), 0.01, 0.07);
   const Point centre = reference.cell_for({.x = output.where[0], .y = output.where[1]});
-  const auto is_near_end = [rim](double at, double low, double high) {
-    return std::min(at - low, high - at) < rim * (high - low);
+  // Bounds wider than the default ones do not widen the rim.
+  const double default_side = 3 * std::max(frame.box.width(), frame.box.height());
+  const auto is_near_end = [&](double at, double low, double high) {
+    return std::min(at - low, high - at) <
+           rim * (default_side > 0 ? std::min(high - low, default_side) : high - low);
   };
   const Bounds& domain = frame.domain;
   // Nothing outside could beat a value of 0.

@@ -270,6 +270,13 @@ TEST_CASE("measures: pictures show the figure that was found", "[measures]") {
   CHECK(!shows(BoundingBox::name, 2.8, 1.5));
   CHECK(shows(EnclosingBall::name, 0, 2.5));
   CHECK(shows(FitCircle::name, -2.5, 0));
+  CHECK(shows(Annulus::name, 0, -2.5));
+  CHECK(shows(OneMedian::name, 0, 0));
+}
+
+TEST_CASE("measures: wide bounds do not put a central optimum on their edge", "[measures]") {
+  const Input input{.points = rectangle(), .bounds = Bounds{0, 0, 1000, 1000}};
+  CHECK(algorithm_of(EnclosingBall::name).warnings(input, reference(EnclosingBall::name, input)).empty());
 }
 
 TEST_CASE("measures: bad points and options are refused", "[measures]") {
