@@ -18,12 +18,16 @@ using testing::contains;
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-Counts counts_of(const Subject& variant, const AnyArray& values, int bins, std::vector<double> range = {}) {
+void skip_if_inexact(const Subject& variant) {
   if (variant.info.rule) testing::skip("the peer is not exact at the edges");
+}
+
+Counts counts_of(const Subject& variant, const AnyArray& values, int bins, std::vector<double> range = {}) {
   return variant.run({.values = values, .bins = bins, .range = std::move(range)}).counts.to_vector();
 }
 
 GPUDUEL_VARIANT_TEST(Histogram, "a bin holds its lower edge, and the last one both", "") {
+  skip_if_inexact(variant);
   CHECK(counts_of(variant, Array<float>{-0.0F, 1, 1.5F, 2, 4, 4.5F, -1e-45F, nan, infinity}, 4, {0, 4}) ==
         Counts{1, 2, 1, 1});
   CHECK(counts_of(variant, Array<std::int32_t>{-3, -2, -1, 0, 1, 2, 3}, 3, {-2.5, 2}) == Counts{1, 2, 2});
@@ -33,6 +37,7 @@ GPUDUEL_VARIANT_TEST(Histogram, "a bin holds its lower edge, and the last one bo
 }
 
 GPUDUEL_VARIANT_TEST(Histogram, "the floats on both sides of every edge", "") {
+  skip_if_inexact(variant);
   constexpr int bins = 1000;
   std::vector<float> values;
   for (int i = 0; i < bins; ++i) {
@@ -44,6 +49,7 @@ GPUDUEL_VARIANT_TEST(Histogram, "the floats on both sides of every edge", "") {
 }
 
 GPUDUEL_VARIANT_TEST(Histogram, "the default range spans the finite values", "") {
+  skip_if_inexact(variant);
   CHECK(counts_of(variant, Array<float>{-infinity, 1, 2, nan, 7, infinity}, 3) == Counts{2, 0, 1});
   CHECK(counts_of(variant, Array<float>{5, 5}, 4) == Counts{0, 0, 2, 0});
   CHECK(counts_of(variant, Array<std::int32_t>{-5, -5}, 3) == Counts{0, 2, 0});
@@ -58,6 +64,7 @@ GPUDUEL_VARIANT_TEST(Histogram, "one bin counts past 2^24", "[large]") {
 }
 
 GPUDUEL_VARIANT_TEST(Histogram, "the grey levels of a photograph add up to its sum", "[data]") {
+  skip_if_inexact(variant);
   const Counts counts =
       counts_of(variant, read_array(testing::data_file("camera.png"), {.form = Form::list}), 256, {0, 256});
   Index sum = 0;
