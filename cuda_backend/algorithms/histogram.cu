@@ -90,7 +90,7 @@ __device__ unsigned guess_bin(const Bins& bins, T value) {
 }
 
 constexpr int counting_threads = 512;
-constexpr int counting_blocks = 3;
+constexpr int counting_blocks = 4;
 
 /// Shared memory holds 2^copy_bits copies of each bin's keys and counter, side by side. Neighbouring lanes
 /// use different copies, so they seldom meet in one bank, however the values are spread.

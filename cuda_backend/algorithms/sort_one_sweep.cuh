@@ -68,7 +68,7 @@ __global__ void scan_digit_totals(Span<DigitCounts> digits) {
 /// What each tile tells the later ones about one digit: first its own count, and then, once it knows, the
 /// count of all tiles up to itself. A note of 0 is still to come.
 struct DigitNotes {
-  static constexpr int notes_at_once = 8;
+  static constexpr int notes_at_once = 4;
   static constexpr unsigned own_count = 1;
   static constexpr unsigned running_count = 1 << 16;
 
@@ -108,12 +108,14 @@ struct DigitNotes {
 /// The lanes for which `bit` is zero or not zero just as it is for this one.
 __device__ inline unsigned lanes_agreeing(unsigned bit) {
 #ifdef __CUDA_ARCH__
-  // The C++ below, in two instructions.
+  // The C++ below, in two instructions. Votes keep the logic unit busy, so the multiplier takes the
+  // complement, as -x - 1. A constant -1 would be folded back into logic, so it comes from gridDim.y.
   unsigned lanes = 0;
   asm volatile(
-      "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
-      : "=r"(lanes)
-      : "r"(bit));
+      "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
+      "  @!set mad.lo.s32 %0, %0, %2, %2; }"
+      : "=&r"(lanes)
+      : "r"(bit), "r"(-static_cast<int>(gridDim.y)));
   return lanes;
 #else
   const unsigned votes = __ballot_sync(all_lanes, bit != 0 ? 1 : 0);
@@ -121,11 +123,24 @@ __device__ inline unsigned lanes_agreeing(unsigned bit) {
 #endif
 }
 
+__device__ inline unsigned in_all_three(unsigned a, unsigned b, unsigned c) {
+#ifdef __CUDA_ARCH__
+  // One instruction, where the compiler would use two.
+  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+#else
+  return a & b & c;
+#endif
+}
+
 /// Gives the lanes that share a digit that digit's next slots, in the order of the lanes.
 __device__ inline unsigned take_slot(unsigned* next_slots, unsigned digit) {
   unsigned peers = all_lanes;
 #pragma unroll
-  for (int bit = 0; bit < digit_bits; ++bit) peers &= lanes_agreeing(digit & (1U << bit));
+  for (int bit = 0; bit < digit_bits; bit += 2) {
+    const unsigned in_this_bit = lanes_agreeing(digit & (1U << bit));
+    peers = in_all_three(peers, in_this_bit, lanes_agreeing(digit & (2U << bit)));
+  }
 
   const unsigned lower_lanes = (1U << lane_index()) - 1;
   const bool is_last_peer = peers <= 2 * lower_lanes + 1;
@@ -136,12 +151,12 @@ __device__ inline unsigned take_slot(unsigned* next_slots, unsigned digit) {
   return slot;
 }
 
-/// Each warp takes `rows` neighbouring rows of 32 keys.
+/// Each warp takes `rows` neighbouring rows of 32 keys: about the most that fit the 64 KB of an sm_75 block.
 template <bool with_indices>
 struct SweepTiles {
   static constexpr bool has_indices = with_indices;
   static constexpr int threads = 256;
-  static constexpr int rows = with_indices ? 20 : 40;
+  static constexpr int rows = with_indices ? 24 : 52;
   static constexpr int blocks_per_multiprocessor = 3;
   static constexpr int size = threads * rows;
 };
