@@ -53,6 +53,9 @@ set(warnings -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GPUDUEL_WE
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND warnings -Wno-restrict)  # It fires inside std::string's operator+.
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND GPUDUEL_SANITIZE)
+  list(APPEND warnings -Wno-maybe-uninitialized)  # The sanitizers make it fire inside std::regex.
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GPUDUEL_WERROR}>>:-Werror=all-warnings>")
