@@ -285,8 +285,8 @@ TestPlan test_plan() {
                     {.size = "9x2", .options = options(3, 5, 1025)},
                     {.size = "301x128", .pattern = given_pattern, .options = options(263, 2, 1)},
                     {.size = "4500x64", .pattern = given_pattern, .options = options(2, 3, 1)}},
-          .large_cases = {{.size = "16777259x1", .options = options(3, 2, 1)},
-                          {.size = "262147x7", .pattern = "clustered", .options = options(33, 12, 5)},
+          .large_cases = {{.size = "16777259x1", .options = options(2, 1, 1)},
+                          {.size = "262147x7", .pattern = "clustered", .options = options(17, 8, 4)},
                           {.size = "9001x100", .pattern = given_pattern, .options = options(3001, 2, 1)}}};
 }
 

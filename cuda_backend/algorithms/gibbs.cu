@@ -22,10 +22,12 @@ struct Chains : ChainPlan {
   __device__ int chain() const { return first_chain + static_cast<int>(blockIdx.y); }
   __device__ ChainState& state(int sweep) const { return history[Index{sweep} * chains + chain()]; }
 
-  __device__ ThetaSums draw_theta(Index row, int sweep, const ChainState& from) const {
+  __device__ float2 data_of(Index row) const { return {counts[row], exposures[row]}; }
+
+  __device__ ThetaSums draw_theta(Index row, float2 data, int sweep, const ChainState& from) const {
     const RandomWords counter{static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(sweep),
                               static_cast<std::uint32_t>(chain())};
-    const GammaDraw theta = draw_gamma(counts[row] + from.alpha, exposures[row] + from.beta, counter, seed);
+    const GammaDraw theta = draw_gamma(data.x + from.alpha, data.y + from.beta, counter, seed);
     // No other thread adds here, so the order is fixed. An atomic only spares the wait for the old total.
     if (sweep >= burn_in) atomicAdd(&totals[blockIdx.y * rows + row], theta.value);
     return {theta.value, theta.log};
@@ -48,7 +50,8 @@ __global__ void average_thetas(Chains all, Span<double> means) {
 
 __global__ void draw_thetas(Chains all, int sweep, Span<ThetaSums> draws) {
   const Index row = thread_index();
-  if (row < all.rows) draws[blockIdx.y * all.rows + row] = all.draw_theta(row, sweep, all.state(sweep));
+  if (row < all.rows)
+    draws[blockIdx.y * all.rows + row] = all.draw_theta(row, all.data_of(row), sweep, all.state(sweep));
 }
 
 __global__ void add_pairs(Span<const ThetaSums> from, Span<ThetaSums> to) {
@@ -88,8 +91,14 @@ __device__ ThetaSums sum_over_block(ThetaSums mine) {
 
 __device__ ThetaSums draw_share_of_thetas(const Chains& all, int sweep, const ChainState& from) {
   ThetaSums sums{};
-  for (Index row = thread_index(); row < all.rows; row += thread_count())
-    sums = sums + all.draw_theta(row, sweep, from);
+  // Each row's data is loaded while the row before it is drawn.
+  float2 next = thread_index() < all.rows ? all.data_of(thread_index()) : float2{};
+  const Index stride = thread_count();
+  for (Index row = thread_index(); row < all.rows; row += stride) {
+    const float2 data = next;
+    if (row + stride < all.rows) next = all.data_of(row + stride);
+    sums = sums + all.draw_theta(row, data, sweep, from);
+  }
   return sum_over_block(sums);
 }
 

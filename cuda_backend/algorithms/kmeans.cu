@@ -182,7 +182,7 @@ class Tuned final : public KMeansJob {
         half_norms_(gpu.scratch<float>("half norms", {layout_.slots * layout_.centre_stride})) {}
 
  private:
-  static constexpr int most_shared_totals = 4096;
+  static constexpr Index most_shared_bytes = Index{48} * 1024;
   static constexpr int steps_between_looks = 8;
 
   bool assign(int step) override {
@@ -190,18 +190,22 @@ class Tuned final : public KMeansJob {
       gpu_.fill_bytes(totals_.span());
       move_centres();
     }
-    const Index shared = totals_per_slot(layout_) <= most_shared_totals ? totals_per_slot(layout_) : 0;
     const Index blocks =
-        std::min<Index>(ceil_div(layout_.points, 4 * filter_threads), 4 * gpu_.multiprocessors());
-    gpu_.launch<assign_and_transfer>(
-        {.blocks = {blocks, layout_.slots}, .threads = filter_threads, .shared_bytes = 8 * shared},
-        clusters(), half_norms_, totals_, static_cast<int>(shared), step);
+        std::min<Index>(ceil_div(layout_.points, 4 * filter_threads), filter_blocks * gpu_.multiprocessors());
+    Launch launch{.blocks = {blocks, layout_.slots}, .threads = filter_threads};
+    if (shared_bytes_for(layout_) <= most_shared_bytes) {
+      launch.shared_bytes = shared_bytes_for(layout_);
+      gpu_.launch<assign_and_transfer<true>>(launch, clusters(), half_norms_, totals_, step);
+    } else {
+      gpu_.launch<assign_and_transfer<false>>(launch, clusters(), half_norms_, totals_, step);
+    }
     // A settled restart costs next to nothing, and looking makes the device wait.
     return (step + 1) % steps_between_looks != 0 || any_moved_in(step);
   }
 
   void move_centres() override {
-    gpu_.launch<centres_from_totals>(for_each(layout_.centre_stride), clusters(), totals_, half_norms_);
+    gpu_.launch<centres_from_totals>(for_each(warp_size * layout_.centre_stride), clusters(), totals_,
+                                     half_norms_);
   }
 
   Buffer<std::int64_t> totals_;

@@ -10,6 +10,8 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans {
 
 inline constexpr int filter_threads = 128;
+/// On each multiprocessor.
+inline constexpr int filter_blocks = 3;
 inline constexpr int centres_per_tile = ClusterLayout::centre_padding;
 inline constexpr float unreachable = std::numeric_limits<float>::infinity();
 
@@ -64,20 +66,28 @@ struct Scores {
   }
 };
 
+/// One slot's centres, column by column, and their half norms.
+struct Candidates {
+  Span<const float> centres;
+  Span<const float> half_norms;
+};
+
 /// Four points meet sixteen centres at a time, so that five loads feed 64 scores.
 template <bool exact>
-__device__ void search(const Clusters& all, Span<const float> half_norms, Index quad, Nearest (&nearest)[4]) {
+__device__ void search(const Clusters& all, const Candidates& candidates, Index quad, Nearest (&nearest)[4]) {
   constexpr int groups = centres_per_tile / 4;
+  [[maybe_unused]] constexpr int columns_at_once = exact ? 1 : 4;
   const auto points = all.coordinates.as<Four<float>>();
-  const auto centres = all.centres.as<Four<float>>();
+  const auto centres = candidates.centres.as<Four<float>>();
+  const auto half_norms = candidates.half_norms.as<Four<float>>();
   for (int first = 0; first < all.k; first += centres_per_tile) {
     Scores<exact> scores[groups];
 #pragma unroll
-    for (int g = 0; g < groups; ++g) scores[g].start(half_norms.as<Four<float>>()[(first >> 2) + g]);
+    for (int g = 0; g < groups; ++g) scores[g].start(half_norms[(first >> 2) + g]);
 
     Index at_point = quad;
-    Index at_centre = all.centre_at(blockIdx.y, first, 0) >> 2;
-#pragma unroll 2
+    Index at_centre = first >> 2;
+#pragma unroll columns_at_once
     for (int column = 0; column < all.columns; ++column) {
       const Four<float> xs = points[at_point];
 #pragma unroll
@@ -91,7 +101,7 @@ __device__ void search(const Clusters& all, Span<const float> half_norms, Index 
   }
 }
 
-__device__ inline Four<std::int32_t> labels_of(const Clusters& all, Span<const float> half_norms,
+__device__ inline Four<std::int32_t> labels_of(const Clusters& all, const Candidates& candidates,
                                                Index quad) {
   float norms[4] = {};
 #pragma unroll 8
@@ -102,19 +112,19 @@ __device__ inline Four<std::int32_t> labels_of(const Clusters& all, Span<const f
   }
 
   Nearest nearest[4];
-  search<false>(all, half_norms, quad, nearest);
+  search<false>(all, candidates, quad, nearest);
   bool is_sure = true;
 #pragma unroll
   for (int p = 0; p < 4; ++p) {
     constexpr float underflow = 0x1p-110F;
     const float margin =
-        error_share(all.columns) * (norms[p] + 2 * half_norms[nearest[p].centre]) + underflow;
+        error_share(all.columns) * (norms[p] + 2 * candidates.half_norms[nearest[p].centre]) + underflow;
     is_sure = is_sure && nearest[p].second - nearest[p].best > margin;
   }
   if (!is_sure) {
 #pragma unroll
     for (Nearest& one : nearest) one = {};
-    search<true>(all, half_norms, quad, nearest);
+    search<true>(all, candidates, quad, nearest);
   }
   return {{nearest[0].centre, nearest[1].centre, nearest[2].centre, nearest[3].centre}};
 }
@@ -135,12 +145,13 @@ __device__ inline void add_whole(std::int64_t& total, std::int64_t value) {
 template <auto add>
 __device__ void transfer(const Clusters& all, Span<std::int64_t> totals, Index point, int from, int to) {
   const Index width = all.columns + 1;
-#pragma unroll 4
-  for (int column = 0; column <= all.columns; ++column) {
-    const std::int64_t value = column < all.columns ? all.fixed_point(point, column) : 1;
+  const auto move = [&](int column, std::int64_t value) {
     if (from >= 0) add(totals[from * width + column], -value);
     add(totals[to * width + column], value);
-  }
+  };
+#pragma unroll 4
+  for (int column = 0; column < all.columns; ++column) move(column, all.fixed_point(point, column));
+  move(all.columns, 1);
 }
 
 /// Registers cannot be indexed.
@@ -170,43 +181,60 @@ __device__ bool relabel(const Clusters& all, Span<std::int64_t> totals, Index qu
   return true;
 }
 
-/// The totals are exact, so only points that move need touch them. A block gathers its changes in shared
-/// memory if they fit there: `shared_count` is their number, or 0.
-__global__ void __launch_bounds__(filter_threads, 4)
-    assign_and_transfer(Clusters all, Span<const float> all_half_norms, Span<std::int64_t> all_totals,
-                        int shared_count, int step) {
+/// What a block keeps in shared memory, if it fits: the centres, and its changes to the totals.
+inline Index shared_bytes_for(const ClusterLayout& layout) {
+  return 4 * layout.centre_at(1, 0, 0) + 8 * totals_per_slot(layout);
+}
+
+/// The totals are exact, so only points that move need touch them.
+template <bool uses_shared>
+__global__ void __launch_bounds__(filter_threads, filter_blocks)
+    assign_and_transfer(Clusters all, Span<const float> half_norms, Span<std::int64_t> all_totals, int step) {
   if (all.last_moves[blockIdx.y] < step - 1) return;
-  const auto half_norms = all_half_norms.subspan(blockIdx.y * all.centre_stride, all.centre_stride);
   const auto totals = all_totals.subspan(blockIdx.y * totals_per_slot(all), totals_per_slot(all));
-  const Span<std::int64_t> changes{dynamic_shared<std::int64_t>(), shared_count};
-  for (int i = threadIdx.x; i < shared_count; i += filter_threads) changes[i] = 0;
-  __syncthreads();
+  Candidates candidates{all.centres.subspan(all.centre_at(blockIdx.y, 0, 0), all.centre_at(1, 0, 0)),
+                        half_norms.subspan(blockIdx.y * all.centre_stride, all.centre_stride)};
+  Span<std::int64_t> changes;
+  if constexpr (uses_shared) {
+    const Span<float> centres{dynamic_shared<float>(), candidates.centres.size};
+    changes = {dynamic_shared<std::int64_t>() + centres.size / 2, totals.size};
+    for (int i = threadIdx.x; i < centres.size; i += filter_threads) centres[i] = candidates.centres[i];
+    for (int i = threadIdx.x; i < changes.size; i += filter_threads) changes[i] = 0;
+    candidates.centres = centres;
+    __syncthreads();
+  }
 
   bool any_moved = false;
   for (Index quad = thread_index(); 4 * quad < all.points; quad += thread_count()) {
-    const Four<std::int32_t> labels = labels_of(all, half_norms, quad);
-    any_moved |= shared_count > 0 ? relabel<add_in_halves>(all, changes, quad, labels)
-                                  : relabel<add_whole>(all, totals, quad, labels);
+    const Four<std::int32_t> labels = labels_of(all, candidates, quad);
+    any_moved |= uses_shared ? relabel<add_in_halves>(all, changes, quad, labels)
+                             : relabel<add_whole>(all, totals, quad, labels);
   }
 
   if (__syncthreads_or(any_moved ? 1 : 0) == 0) return;
   if (threadIdx.x == 0) atomicMax(&all.last_moves[blockIdx.y], step);
-  for (int i = threadIdx.x; i < shared_count; i += filter_threads) {
+  for (int i = threadIdx.x; i < changes.size; i += filter_threads) {
     if (changes[i] != 0) add_whole(totals[i], changes[i]);
   }
 }
 
-/// A half norm is lowered by its share of the error, so that a far centre widens no other centre's margin.
+/// A warp for each centre. Its half norm is lowered by its share of the error, so that a far centre widens no
+/// other centre's margin.
 __global__ void centres_from_totals(Clusters all, Span<const std::int64_t> totals, Span<float> half_norms) {
-  const Index centre = thread_index();
-  if (centre >= all.centre_stride) return;
-  float norm = centre < all.k ? 0 : unreachable;
+  const Index centre = thread_index() / warp_size;
+  float& half_norm = half_norms[blockIdx.y * all.centre_stride + centre];
+  if (centre >= all.k) {
+    if (lane_index() == 0) half_norm = unreachable;
+    return;
+  }
+  float norm = 0;
   const Index first = blockIdx.y * totals_per_slot(all) + centre * (all.columns + 1);
-  for (int column = 0; centre < all.k && column < all.columns; ++column) {
+  for (int column = lane_index(); column < all.columns; column += warp_size) {
     all.move_centre(centre, column, totals[first + column], totals[first + all.columns]);
     norm = fmaf(all.centre(centre, column), all.centre(centre, column), norm);
   }
-  half_norms[blockIdx.y * all.centre_stride + centre] = norm * (1 - error_share(all.columns)) / 2;
+  norm = reduce_warp(Sum<float>{}, norm);
+  if (lane_index() == 0) half_norm = norm * (1 - error_share(all.columns)) / 2;
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans

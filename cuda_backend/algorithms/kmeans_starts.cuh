@@ -25,6 +25,7 @@ struct Clusters : ClusterLayout {
 
   __device__ float squared_distance(Index point, int which) const {
     float sum = 0;
+#pragma unroll 8
     for (int column = 0; column < columns; ++column) {
       const float offset = coordinate(point, column) - centre(which, column);
       sum += offset * offset;

@@ -1,12 +1,24 @@
 // Philox4x32-10: random bits as a pure function of a counter and a key. common/parts/philox.hpp is the twin.
 
+void philox_round(inout uvec4 counter, inout uvec2 key) {
+  uvec2 high, low;
+  umulExtended(counter.xz, uvec2(0xd2511f53u, 0xcd9e8d57u), high, low);
+  counter = uvec4(high.y ^ counter.y ^ key.x, low.y, high.x ^ counter.w ^ key.y, low.x);
+  key += uvec2(0x9e3779b9u, 0xbb67ae85u);
+}
+
+// Written out, because GLSL has no way to ask for a loop to be unrolled.
+void five_rounds(inout uvec4 counter, inout uvec2 key) {
+  philox_round(counter, key);
+  philox_round(counter, key);
+  philox_round(counter, key);
+  philox_round(counter, key);
+  philox_round(counter, key);
+}
+
 uvec4 philox(uvec4 counter, uvec2 key) {
-  for (int turn = 0; turn < 10; ++turn) {
-    uvec2 high, low;
-    umulExtended(counter.xz, uvec2(0xd2511f53u, 0xcd9e8d57u), high, low);
-    counter = uvec4(high.y ^ counter.y ^ key.x, low.y, high.x ^ counter.w ^ key.y, low.x);
-    key += uvec2(0x9e3779b9u, 0xbb67ae85u);
-  }
+  five_rounds(counter, key);
+  five_rounds(counter, key);
   return counter;
 }
 

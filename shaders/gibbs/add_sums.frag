@@ -1,5 +1,5 @@
 #version 410 core
-// The next level of the tree.
+// The next level of the tree. Neighbouring fragments read neighbouring texels.
 
 #include "gibbs/sums.glsl"
 
@@ -8,6 +8,5 @@ out uvec4 sums;
 
 void main() {
   uint groups = (count + fan_in - 1u) / fan_in;
-  uint first = OWN_INDEX % groups * fan_in;
-  sums = pack_pair(sum_of(OWN_INDEX / groups, first, first + fan_in));
+  sums = pack_pair(sum_of(OWN_INDEX / groups, OWN_INDEX % groups, groups));
 }

@@ -12,6 +12,10 @@ uniform uint fragments;
 layout(location = 0) out uvec4 sums;
 layout(location = 1) out vec4 totals;
 
+vec2 draw_row(uint row, uint slot, float shape, float rate) {
+  return row < rows ? draw_gamma(shape, rate, counter_of(row, slot)) : vec2(0.0);
+}
+
 void main() {
   if (OWN_INDEX >= fragments) discard;
   uint quads = (rows + 3u) / 4u;
@@ -20,13 +24,10 @@ void main() {
   vec4 shapes = fetch(counts, quad) + state_of(slot).x;
   vec4 rates = fetch(exposures, quad) + state_of(slot).y;
 
-  dvec2 sum = dvec2(0.0lf);
-  totals = adds_to_recent ? fetch(recent, OWN_INDEX) : vec4(0.0);
-  for (uint i = 0u; i < 4u; ++i) {
-    uint row = 4u * quad + i;
-    vec2 theta = row < rows ? draw_gamma(shapes[i], rates[i], counter_of(row, slot)) : vec2(0.0);
-    sum += dvec2(theta);
-    totals[i] += theta.x;
-  }
-  sums = pack_pair(sum);
+  vec2 a = draw_row(4u * quad, slot, shapes.x, rates.x);
+  vec2 b = draw_row(4u * quad + 1u, slot, shapes.y, rates.y);
+  vec2 c = draw_row(4u * quad + 2u, slot, shapes.z, rates.z);
+  vec2 d = draw_row(4u * quad + 3u, slot, shapes.w, rates.w);
+  totals = vec4(a.x, b.x, c.x, d.x) + (adds_to_recent ? fetch(recent, OWN_INDEX) : vec4(0.0));
+  sums = pack_pair(dvec2((a + b) + (c + d)));
 }

@@ -5,8 +5,8 @@
 uniform usampler2D level;
 uniform uint count;
 
-dvec2 sum_of(uint slot, uint first, uint end) {
+dvec2 sum_of(uint slot, uint first, uint stride) {
   dvec2 sum = dvec2(0.0lf);
-  for (uint i = first; i < min(end, count); ++i) sum += unpack_pair(fetch(level, slot * count + i));
+  for (uint i = first; i < count; i += stride) sum += unpack_pair(fetch(level, slot * count + i));
   return sum;
 }

@@ -56,7 +56,7 @@ float draw_beta() {
 
 void main() {
   slot = OWN_INDEX - first_written;
-  sums = sum_of(slot, 0u, count);
+  sums = sum_of(slot, 0u, 1u);
   state = state_of(slot);
   state.z = metropolis(state.z, false);
   state.y = draw_beta();
