@@ -109,11 +109,11 @@ void add_test(const TestSite& site, std::string name, std::string tags, std::fun
   static std::deque<std::string> kept;  // Catch2 3 holds views of them.
   const Catch::NameAndTags label(kept.emplace_back(std::move(name)), kept.emplace_back(std::move(tags)));
 #if GPUDUEL_CATCH_VERSION >= 3
-  Catch::Detail::unique_ptr<Catch::ITestInvoker> invoker(new Invoker(std::move(body)));
+  using Owned = Catch::Detail::unique_ptr<Catch::ITestInvoker>;
 #else
-  Catch::ITestInvoker* invoker = new Invoker(std::move(body));  // The registry owns it.
+  using Owned = Catch::ITestInvoker*;
 #endif
-  const Catch::AutoReg registration(std::move(invoker), {site.file, site.line}, {}, label);
+  const Catch::AutoReg registration(Owned{new Invoker(std::move(body))}, {site.file, site.line}, {}, label);
 }
 
 void run_on(const Variant& variant, bool is_large, const detail::VariantTest& body) {

@@ -118,9 +118,10 @@ std::vector<EGLDeviceEXT> list_devices() {
 
 std::vector<Candidate> headless_candidates() {
   std::vector<EGLDeviceEXT> devices = list_devices();
-  std::ranges::stable_sort(devices, {}, [](EGLDeviceEXT device) {
+  std::ranges::sort(devices, {}, [listed = devices](EGLDeviceEXT device) {
     const std::optional<int> number = cuda_number(device);
-    return std::tuple(has_extension(device, "EGL_MESA_device_software"), !number, number);
+    return std::tuple(has_extension(device, "EGL_MESA_device_software"), !number, number,
+                      std::ranges::find(listed, device) - listed.begin());
   });
   std::vector<Candidate> candidates;
   candidates.reserve(devices.size());

@@ -86,7 +86,8 @@ GPUDUEL_VARIANT_TEST(Reduce, "products at the edge of the normal floats", "") {
 GPUDUEL_VARIANT_TEST(Reduce, "an index past 2^24 is exact", "[large]") {
   std::vector<float> values(16'777'219);
   values[16'777'217] = 1;
-  CHECK(text_of(variant, Array<float>(std::move(values)), Op::argmax) == "16777217");
+  const Array<float> one_among_zeros(std::move(values));
+  CHECK(text_of(variant, one_among_zeros, Op::argmax) == "16777217");
 }
 
 GPUDUEL_VARIANT_TEST(Reduce, "real files give their published sums", "[data]") {

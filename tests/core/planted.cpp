@@ -93,7 +93,7 @@ class NegateJob final : public Job<Negate> {
   int uploads_ = 0;
 };
 
-Variant variant_with(const char* backend, const std::string& fault) {
+Variant variant_with(const char* backend, const char* fault) {
   return VariantMaker<PretendWorkspace>{backend}.prepared_by<Negate>(
       {.name = fault}, [fault](PretendWorkspace& gpu, const Negate::Input& shapes) {
         return std::make_unique<NegateJob>(gpu, shapes, fault);

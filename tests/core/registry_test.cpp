@@ -1,6 +1,7 @@
 #include <gpuduel/gpuduel.hpp>
 #include <gpuduel/testing.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -78,7 +79,7 @@ TEST_CASE("generators are pinned so that a replay means the same everywhere", "[
   CHECK(random_bits(0, 0) == 0xe220a8397b1dcdafU);
   CHECK(random_bits(0, 1) == 0x6e789e6aa1b965f4U);
   const Array<float> sorted = generate_values({.pattern = "sorted"}, {1000}).as<float>();
-  CHECK(std::is_sorted(sorted.begin(), sorted.end()));
+  CHECK(std::ranges::is_sorted(sorted));
   std::set<std::string> distinct;
   for (const std::string& pattern : value_patterns()) {
     for (const std::uint64_t seed : {1, 2})
