@@ -106,6 +106,13 @@ class Invoker final : public Catch::ITestInvoker {
 };
 
 void add_test(const TestSite& site, std::string name, std::string tags, std::function<void()> body) {
+  if (tags.find("[data]") != std::string::npos) {
+    // Skips first, because Catch2 takes a skip inside an assertion for a failure.
+    body = [test = std::move(body)] {
+      std::ignore = data_file("");
+      test();
+    };
+  }
   static std::deque<std::string> kept;  // Catch2 3 holds views of them.
   const Catch::NameAndTags label(kept.emplace_back(std::move(name)), kept.emplace_back(std::move(tags)));
 #if GPUDUEL_CATCH_VERSION >= 3
