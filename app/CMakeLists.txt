@@ -7,7 +7,6 @@ target_include_directories(gpuduel_commands PUBLIC include PRIVATE .)
 target_link_libraries(gpuduel_commands PUBLIC gpuduel::common
   PRIVATE gpuduel_internals CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_options(gpuduel_commands PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.
-gpuduel_precompile(gpuduel_commands <gpuduel/backend.hpp> <gpuduel/contract.hpp>)
 
 add_executable(gpuduel_program main.cpp)
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)

@@ -68,10 +68,3 @@ endif()
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-
-# Parsing the standard headers is half of a file's compile time. A compiler cache does better without this.
-function(gpuduel_precompile target)
-  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <fmt/format.h> ${ARGN})
-  endif()
-endfunction()

@@ -8,7 +8,6 @@ target_include_directories(gpuduel_common PUBLIC include PRIVATE .)
 target_compile_features(gpuduel_common PUBLIC cxx_std_20)
 target_compile_definitions(gpuduel_common PRIVATE GPUDUEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
-gpuduel_precompile(gpuduel_common <gpuduel/contract.hpp> <gpuduel/registry.hpp>)
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
 target_compile_options(gpuduel_common PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
