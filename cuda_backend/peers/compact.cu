@@ -6,6 +6,19 @@
 namespace gpuduel::peer {
 namespace {
 
+/// KeyFilter's test in 32 bits. With its 64-bit comparison, CUB's kernel from CUDA 13.0 keeps the wrong
+/// values.
+struct Keeps {
+  Key first = 0;
+  Key span = 0;
+  bool any = false;
+
+  template <class T>
+  __device__ bool operator()(T value) const {
+    return any && ordered_key(value) - first <= span;
+  }
+};
+
 template <class T>
 class CubSelect {
  public:
@@ -17,7 +30,7 @@ class CubSelect {
   void run(cuda::Span<const T> from, KeyFilter keeps, bool, cuda::Span<T> to,
            cuda::Span<std::uint32_t> count) {
     from_ = from.data;
-    keeps_ = keeps;
+    keeps_ = {keeps.first, static_cast<Key>(keeps.size - 1), keeps.size > 0};
     to_ = to.data;
     count_ = count.data;
     call_.run();
@@ -25,7 +38,7 @@ class CubSelect {
 
  private:
   const T* from_ = nullptr;
-  KeyFilter keeps_;
+  Keeps keeps_;
   T* to_ = nullptr;
   std::uint32_t* count_ = nullptr;
   CubCall call_;
