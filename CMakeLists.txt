@@ -10,7 +10,7 @@ set(GPUDUEL_ONLY "" CACHE STRING "Build only these algorithms, for a short edit-
 
 include(cmake/toolchain.cmake)
 include(cmake/algorithms.cmake)
-include(cmake/shaders.cmake)
+include(cmake/embedding.cmake)
 include(cmake/cuda_sources.cmake)
 
 add_subdirectory(common)

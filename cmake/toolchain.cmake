@@ -42,6 +42,8 @@ if(GPUDUEL_CUDA AND NOT GPUDUEL_SANITIZE AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   find_package(CUDAToolkit REQUIRED)
+  # Flush subnormals and fuse only where fmaf says so, as the contracts do.
+  set(gpuduel_cuda_arithmetic -ftz=true -fmad=false)
   set(GPUDUEL_HAS_CUDA ON CACHE INTERNAL "")
 else()
   message(STATUS "gpuduel: building without the CUDA backend")

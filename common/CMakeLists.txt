@@ -6,11 +6,24 @@ add_library(gpuduel::common ALIAS gpuduel_common)
 gpuduel_add_algorithms(gpuduel_common gpuduel algorithms/NAME.cpp)
 target_include_directories(gpuduel_common PUBLIC include PRIVATE .)
 target_compile_features(gpuduel_common PUBLIC cxx_std_20)
-target_compile_definitions(gpuduel_common PRIVATE GPUDUEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
 target_compile_options(gpuduel_common PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+
+# What a result file says of the build.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} -ffp-contract=off" flags)
+set(cuda_compiler "")
+if(GPUDUEL_HAS_CUDA)
+  set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
+  string(JOIN " " flags "${flags}," nvcc ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${build_type}}
+    ${gpuduel_cuda_arithmetic} for ${CMAKE_CUDA_ARCHITECTURES})
+endif()
+string(REGEX REPLACE "[\"\\\\;]" "" flags "${flags}")
+set_property(SOURCE measuring/provenance.cpp PROPERTY COMPILE_DEFINITIONS
+  GPUDUEL_VERSION="${PROJECT_VERSION}" GPUDUEL_FLAGS="${flags}" GPUDUEL_CUDA_COMPILER="${cuda_compiler}"
+  GPUDUEL_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
 # For the project's own targets: `common` with its unpublished headers.
 add_library(gpuduel_internals INTERFACE)

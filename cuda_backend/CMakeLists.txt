@@ -6,12 +6,11 @@ add_subdirectory(simulator)
 if(GPUDUEL_HAS_CUDA)
   add_library(gpuduel_cuda STATIC ${portable_sources} runtime/gpu.cpp runtime/probes.cu)
   add_library(gpuduel::cuda ALIAS gpuduel_cuda)
-  gpuduel_add_algorithms(gpuduel_cuda "gpuduel::cuda::inline real" algorithms/NAME.cu)
+  gpuduel_add_algorithms(gpuduel_cuda "gpuduel::cuda::inline on_gpu" algorithms/NAME.cu)
   target_include_directories(gpuduel_cuda PUBLIC include PRIVATE .)
   target_link_libraries(gpuduel_cuda PUBLIC gpuduel::common CUDA::cudart_static PRIVATE gpuduel_internals)
-  # Flush subnormals and fuse only where fmaf says so, as the contracts do.
   target_compile_options(gpuduel_cuda PUBLIC
-    "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:${gpuduel_cuda_arithmetic};--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
 
   file(GLOB peer_support CONFIGURE_DEPENDS peers/support/*.cpp)
   add_library(gpuduel_peers STATIC ${peer_support})

@@ -5,11 +5,15 @@
 #include "gl_backend/runtime/backend.hpp"
 
 namespace gpuduel {
+
+/// The build generates it.
+const SourceFiles& builtin_sources();
+
 namespace {
 
 std::shared_ptr<Device> open_cuda([[maybe_unused]] const OpenOptions& options) {
 #if GPUDUEL_HAS_CUDA
-  return cuda::real::open_gpu(options);
+  return cuda::on_gpu::open_gpu(options);
 #else
   throw DeviceError("CUDA was not built; install the CUDA Toolkit 12 or later and build again");
 #endif
@@ -35,16 +39,17 @@ Registry builtin_registry() {
   registry.add(BackendInfo{.name = "cuda", .summary = "CUDA kernels", .open = open_cuda});
   registry.add(BackendInfo{.name = "cuda-sim",
                            .summary = "the same CUDA kernels, simulated on the CPU",
-                           .open = cuda::simulated::open_simulator,
+                           .open = cuda::on_simulator::open_simulator,
                            .stands_in_for = "cuda"});
   registry.add(
       BackendInfo{.name = "peer", .summary = "NVIDIA's libraries", .open = open_cuda, .is_peer = true});
 
+  registry.add_sources(builtin_sources());
   add_algorithms(registry);
   gl::add_algorithms(registry);
-  cuda::simulated::add_algorithms(registry);
+  cuda::on_simulator::add_algorithms(registry);
 #if GPUDUEL_HAS_CUDA
-  cuda::real::add_algorithms(registry);
+  cuda::on_gpu::add_algorithms(registry);
   peer::add_algorithms(registry);
 #else
   add_unbuilt_cuda_variants(registry);

@@ -6,12 +6,14 @@
 
 #include <gpuduel/testing.hpp>
 
+#include "core/words.hpp"
+
 namespace gpuduel::testing {
 namespace {
 
 struct State {
   const Registry* registry = nullptr;
-  std::map<std::string, Backend> opened;
+  std::map<std::string, Backend, std::less<>> opened;
 };
 
 State& state() {
@@ -24,7 +26,7 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-bool is_required(const std::string& name) {
+bool is_required(std::string_view name) {
   const std::vector<std::string> required = split(variable("GPUDUEL_REQUIRE"), ',');
   return std::ranges::find(required, name) != required.end();
 }
@@ -51,14 +53,15 @@ const Registry& registry() { return *state().registry; }
 
 void skip(const std::string& reason) { throw Skipped{reason}; }
 
-const Backend& backend(const std::string& name) {
+const Backend& backend(std::string_view name) {
   if (const auto found = state().opened.find(name); found != state().opened.end()) return found->second;
   try {
     return state()
         .opened.emplace(name, registry().open(name, {.device = variable("GPUDUEL_DEVICE")}))
         .first->second;
   } catch (const DeviceError& error) {
-    if (is_required(name)) throw DeviceError("GPUDUEL_REQUIRE names " + name + ", but " + error.what());
+    if (is_required(name))
+      throw DeviceError("GPUDUEL_REQUIRE names " + std::string(name) + ", but " + error.what());
     skip(error.what());
   }
 }

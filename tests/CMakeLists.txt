@@ -26,12 +26,18 @@ endif()
 add_executable(gpuduel_conformance EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(gpuduel_conformance PRIVATE gpuduel::gpuduel gpuduel::testing)
 
+set(GPUDUEL_ONLY_TESTS "" CACHE STRING "With GPUDUEL_ONLY, the other tests to build, such as core/*.cpp")
+set(patterns ${GPUDUEL_ONLY_TESTS})
 if(NOT GPUDUEL_ONLY)
-  file(GLOB framework_tests CONFIGURE_DEPENDS app/*.cpp core/*.cpp formats/*.cpp gl/*.cpp)
+  set(patterns app/*.cpp core/*.cpp formats/*.cpp gl/*.cpp)
+endif()
+if(patterns)
+  file(GLOB framework_tests CONFIGURE_DEPENDS ${patterns})
   target_sources(gpuduel_tests PRIVATE ${framework_tests})
-  target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad)
-  set_source_files_properties(core/registry_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS GPUDUEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
+target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad)
+
+if(NOT GPUDUEL_ONLY)
   add_test(NAME "the program starts and falls back when drivers are missing"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/start_test.sh" $<TARGET_FILE:gpuduel_program>)
   set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)

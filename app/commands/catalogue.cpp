@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "commands/comparison_text.hpp"
+#include "commands/input_request.hpp"
 #include "commands/json_text.hpp"
 #include "commands/opened_backends.hpp"
-#include "commands/requests.hpp"
 #include "commands/text_table.hpp"
 
 namespace gpuduel::app {
@@ -33,8 +33,6 @@ std::string text_of(const Registry& registry, const Algorithm& algorithm) {
                      lay_out(rows, 2));
 }
 
-}  // namespace
-
 int devices_command(const Registry& registry, const OpenOptions& open, bool json, Console& console) {
   OpenedBackends backends(registry, open);
   for (const BackendInfo& backend : registry.backends()) backends.open(backend.name);
@@ -55,6 +53,32 @@ int list_command(const Registry& registry, bool json, Console& console) {
   }
   console.print(json ? json_text({{"algorithms", list}}) + '\n' : text);
   return fine;
+}
+
+}  // namespace
+
+void declare_devices(const Syntax& program, const Invocation& invocation) {
+  struct Request {
+    OpenOptions open;
+    bool json = false;
+  };
+  const auto request = std::make_shared<Request>();
+  const Syntax command =
+      program.command("devices", "Show what can run here, and the fix for what cannot",
+                      [request, &invocation](Console& console) {
+                        return devices_command(invocation.registry, request->open, request->json, console);
+                      });
+  declare_device(command, request->open);
+  command.flag("--json", "Print JSON", request->json);
+}
+
+void declare_list(const Syntax& program, const Invocation& invocation) {
+  const auto json = std::make_shared<bool>(false);
+  program
+      .command(
+          "list", "Show the algorithms, their variants and their equality rules",
+          [json, &invocation](Console& console) { return list_command(invocation.registry, *json, console); })
+      .flag("--json", "Print JSON", *json);
 }
 
 }  // namespace gpuduel::app

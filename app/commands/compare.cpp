@@ -6,6 +6,7 @@
 #include "commands/comparison_text.hpp"
 #include "commands/inputs.hpp"
 #include "commands/opened_backends.hpp"
+#include "core/words.hpp"
 #include "formats/output_file.hpp"
 #include "measuring/referee.hpp"
 
@@ -15,6 +16,20 @@ namespace {
 /// Sampling time for each variant. A quick tour of every algorithm has to stay short on a laptop.
 constexpr double tour_budget_ms = 30;
 constexpr double usual_budget_ms = 1000;
+
+enum class Preset { quick, full, headline };
+
+struct CompareRequest {
+  /// With no algorithm, all of them.
+  InputRequest input;
+  OpenOptions open;
+  std::vector<std::string> on;
+  Preset preset = Preset::quick;
+  std::vector<std::string> required;
+  std::string save;
+  /// The whole command, with the program's name first.
+  std::vector<std::string> command;
+};
 
 struct Match {
   const Algorithm* algorithm;
@@ -111,7 +126,7 @@ class Tournament {
 
     require_named_device();
 
-    Results results{.command = request_.command};
+    Results results{.provenance = provenance_of(request_.command)};
     for (const Match& match : matches) {
       console_.progress(done_ / total_, match.algorithm->name + ": the input");
       LoadedInput loaded = load_input(*match.algorithm, request_.input, match.preset, console_);
@@ -121,7 +136,7 @@ class Tournament {
       if (results.comparisons.empty()) console_.print(backends_text(backends_.records()));
       results.comparisons.push_back(compare(match, loaded));
       results.backends = backends_.records();
-      console_.print(comparison_text(results.comparisons.back(), results));
+      console_.print(comparison_text(results.comparisons.back(), results, request_.command.front()));
     }
     return results;
   }
@@ -205,10 +220,9 @@ int exit_code_of(const Results& results, const std::vector<std::string>& require
   return has_device ? bad_input : device_failed;
 }
 
-}  // namespace
-
 int compare_command(const Registry& registry, const CompareRequest& request, Console& console) {
   const InputRequest& input = request.input;
+  if (!input.algorithm.empty()) std::ignore = registry.algorithm(input.algorithm);
   if (input.algorithm.empty() && (input.size || input.pattern || input.type)) {
     throw InputError("--size, --pattern and --type need an algorithm, as in: compare reduce --size 2^20");
   }
@@ -218,6 +232,26 @@ int compare_command(const Registry& registry, const CompareRequest& request, Con
   console.print(summary_text(results));
   if (!request.save.empty()) write_file(request.save, to_json(results));
   return exit_code_of(results, request.required, console);
+}
+
+}  // namespace
+
+void declare_compare(const Syntax& program, const Invocation& invocation) {
+  const auto request = std::make_shared<CompareRequest>(CompareRequest{.command = invocation.words});
+  const Syntax command = program.command("compare", "Check variants against the CPU reference, and time them",
+                                         [request, &invocation](Console& console) {
+                                           return compare_command(invocation.registry, *request, console);
+                                         });
+  declare_input(command, invocation, request->input, Need::optional);
+  command.list({"--on", "A,B", "The variants; gl means gl/tuned (default: all)"}, request->on, ',');
+  command.text({"--preset", "quick|full|headline",
+                "Small sizes, sizes that fill a GPU, or the published table (default quick)"},
+               [request](const std::string& text) {
+                 request->preset = static_cast<Preset>(position_of(text, {"quick", "full", "headline"}));
+               });
+  command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->required, ',');
+  command.text({"--save", "FILE", "Write the results as JSON"}, request->save);
+  declare_device(command, request->open);
 }
 
 }  // namespace gpuduel::app

@@ -7,6 +7,7 @@
 
 #include "commands/text_table.hpp"
 #include "core/replay.hpp"
+#include "measuring/analysis.hpp"
 
 namespace gpuduel::app {
 namespace {
@@ -64,33 +65,14 @@ std::string remarks_of(const std::vector<const Result*>& results, const Workload
   return text;
 }
 
-/// The `tuned` result of a backend if it ran, else its fastest.
-const Result* champion(const Comparison& comparison, const std::string& backend) {
-  const Result* best = nullptr;
-  for (const Result& result : comparison.results) {
-    if (result.backend() != backend || !result.ran()) continue;
-    if (result.variant == backend + "/tuned") return &result;
-    if (best == nullptr || median_of(result) < median_of(*best)) best = &result;
-  }
-  return best;
-}
-
-/// Wrong results have no speed.
 std::string ratio(const Result* slower, const Result* faster) {
-  if (slower == nullptr || faster == nullptr || !slower->passed() || !faster->passed()) return "";
-  return three_digits(median_of(*slower) / median_of(*faster)) + "x";
+  const std::optional<double> times = time_ratio(slower, faster);
+  return times ? three_digits(*times) + "x" : "";
 }
 
-/// Any variant's fault, or else the loosest rule among our own variants that the summary shows.
-std::string verdict_of(const Comparison& comparison) {
-  for (const Status fault : {Status::differs, Status::failed}) {
-    if (std::ranges::count(comparison.results, fault, &Result::status) > 0) return status_text(fault);
-  }
-  std::optional<Status> loosest;
-  for (const char* const backend : {"gl", "cuda", "cuda-sim"}) {
-    if (const Result* const best = champion(comparison, backend)) loosest = std::max(loosest, {best->status});
-  }
-  return loosest ? status_text(*loosest) : "-";
+std::string verdict_text(const Comparison& comparison) {
+  const std::optional<Status> verdict = verdict_of(comparison);
+  return verdict ? status_text(*verdict) : "-";
 }
 
 std::string ceilings_text(const BackendRecord& gl, const BackendRecord& cuda) {
@@ -150,7 +132,8 @@ std::string backends_text(const std::vector<BackendRecord>& backends) {
   return lay_out(rows, 3);
 }
 
-std::string comparison_text(const Comparison& comparison, const Results& results) {
+std::string comparison_text(const Comparison& comparison, const Results& results,
+                            const std::string& program) {
   std::vector<Row> rows{
       {"variant", "result", "compute ms", "95% interval", "upload ms", "download ms", "of ceiling"}};
   std::vector<const Result*> shown;
@@ -165,7 +148,7 @@ std::string comparison_text(const Comparison& comparison, const Results& results
     }
   }
   return fmt::format("\n{}\n{}{}", heading(comparison.workload), lay_out(rows, 2),
-                     remarks_of(shown, comparison.workload, results.command.front()));
+                     remarks_of(shown, comparison.workload, program));
 }
 
 std::string summary_text(const Results& results) {
@@ -182,7 +165,7 @@ std::string summary_text(const Results& results) {
   std::vector<Row> rows{{"algorithm", "outputs", "cpu ms", "gl ms", "cuda ms", "cuda-sim ms", "peer ms",
                          "gl / cuda", "peer / cuda"}};
   for (const Comparison& comparison : results.comparisons) {
-    Row& row = rows.emplace_back(Row{comparison.workload.algorithm, verdict_of(comparison)});
+    Row& row = rows.emplace_back(Row{comparison.workload.algorithm, verdict_text(comparison)});
     for (const char* const backend : {"cpu", "gl", "cuda", "cuda-sim", "peer"}) {
       const Result* const best = champion(comparison, backend);
       row.push_back(best == nullptr ? "" : three_digits(median_of(*best)));

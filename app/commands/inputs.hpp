@@ -2,7 +2,7 @@
 
 #include <any>
 
-#include "commands/requests.hpp"
+#include "commands/input_request.hpp"
 #include "measuring/results.hpp"
 
 namespace gpuduel::app {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/words.hpp"
 #include "formats/output_file.hpp"
 
 namespace gpuduel::app {

@@ -12,6 +12,15 @@
 namespace gpuduel::app {
 namespace {
 
+struct RunRequest {
+  InputRequest input;
+  OpenOptions open;
+  std::string on;
+  /// Each is FILE or OUTPUT=FILE.
+  std::vector<std::string> outputs;
+  bool json = false;
+};
+
 struct Choice {
   Variant variant;
   Backend backend;
@@ -58,8 +67,6 @@ std::any take_steps(const Choice& choice, const std::any& input, Console& consol
   return run.download();
 }
 
-}  // namespace
-
 int run_command(const Registry& registry, const RunRequest& request, Console& console) {
   const Algorithm& algorithm = *registry.algorithm(request.input.algorithm);
   if (!request.on.empty()) std::ignore = registry.variant(algorithm.name, request.on);
@@ -91,6 +98,24 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   }
   for (const OutputFile& file : files) file.write(input, output);
   return fine;
+}
+
+}  // namespace
+
+void declare_run(const Syntax& program, const Invocation& invocation) {
+  const auto request = std::make_shared<RunRequest>();
+  const Syntax command =
+      program.command("run", "Run one variant of an algorithm", [request, &invocation](Console& console) {
+        return run_command(invocation.registry, *request, console);
+      });
+  declare_input(command, invocation, request->input, Need::required);
+  command.text({"--on", "VARIANT",
+                "Such as gl/textbook; gl means gl/tuned (default: cuda, else gl on a GPU, else cpu)"},
+               request->on);
+  command.list({"-o,--output", "[OUTPUT=]FILE", "Write an output as .npy, .csv or .png (default: the first)"},
+               request->outputs);
+  command.flag("--json", "Print all outputs as JSON", request->json);
+  declare_device(command, request->open);
 }
 
 }  // namespace gpuduel::app

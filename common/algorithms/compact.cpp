@@ -8,6 +8,8 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "core/words.hpp"
+
 namespace gpuduel {
 namespace {
 

@@ -10,6 +10,7 @@
 
 #include "algorithms/gibbs_judge.hpp"
 #include "algorithms/gibbs_reference.hpp"
+#include "core/words.hpp"
 
 namespace gpuduel {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include <gpuduel/error.hpp>
+
 namespace gpuduel {
 
 struct Device::Lock {
@@ -11,6 +13,10 @@ struct Device::Lock {
 
 Device::Device() : lock_(std::make_unique<Lock>()) {}
 Device::~Device() = default;
+
+std::shared_ptr<Device> Device::share(int /*multiprocessors*/) {
+  throw Unsupported(info().name + " cannot be held to a share");
+}
 
 Device::Scope::Scope(Device& device) : device_(device) {
   std::unique_lock held(device_.lock_->mutex);

@@ -10,6 +10,8 @@
 #include <gpuduel/option.hpp>
 #include <gpuduel/reference.hpp>
 
+#include "core/words.hpp"
+
 namespace gpuduel {
 namespace {
 

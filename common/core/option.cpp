@@ -10,6 +10,8 @@
 
 #include <gpuduel/error.hpp>
 
+#include "core/words.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -45,7 +47,7 @@ void from_text(std::string_view text, std::uint64_t& value) {
   parse_number(text, value, "a whole number from 0 up");
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
+std::vector<std::string> detail::split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   for (const char letter : text) {
     if (letter == separator) {
@@ -67,7 +69,7 @@ std::vector<Index> parse_size(std::string_view text) {
   return extents;
 }
 
-int position_of(std::string_view text, const std::vector<std::string>& names) {
+int detail::position_of(std::string_view text, const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, text);
   if (found == names.end())
     throw InputError(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));

@@ -89,6 +89,15 @@ Variant Registry::variant(std::string_view algorithm, std::string_view id) const
   return item_named(all, id, fmt::format("{} has no variant", algorithm));
 }
 
+void Registry::add_sources(const SourceFiles& files) { sources_.push_back(&files); }
+
+const std::string* Registry::source(std::string_view path) const {
+  for (const SourceFiles* files : sources_) {
+    if (const auto found = files->find(path); found != files->end()) return &found->second;
+  }
+  return nullptr;
+}
+
 Backend Registry::open(std::string_view backend) const { return open(backend, {}); }
 
 Backend Registry::open(std::string_view backend, const OpenOptions& options) const {

@@ -1,15 +1,16 @@
+#include "formats/png_writer.hpp"
+
 #include <png.h>
 
 #include <fmt/format.h>
 
 #include <gpuduel/error.hpp>
-#include <gpuduel/picture.hpp>
 
 #include "formats/output_file.hpp"
 
 namespace gpuduel {
 
-void write_png(const std::string& path, const Picture& picture) {
+std::string encode_png(const Picture& picture) {
   std::vector<png_byte> samples;
   samples.reserve(std::size_t{3} * picture.width() * picture.height());
   for (int y = 0; y < picture.height(); ++y) {
@@ -25,10 +26,12 @@ void write_png(const std::string& path, const Picture& picture) {
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, samples.data(), 0, nullptr) == 0) {
-    throw InputError(fmt::format("{}: cannot be written: {}", path, std::string_view(image.message)));
+    throw InputError(fmt::format("the picture cannot be encoded: {}", std::string_view(image.message)));
   }
   bytes.resize(size);
-  write_file(path, bytes);
+  return bytes;
 }
+
+void write_png(const std::string& path, const Picture& picture) { write_file(path, encode_png(picture)); }
 
 }  // namespace gpuduel

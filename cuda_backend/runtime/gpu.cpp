@@ -8,7 +8,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/probes.hpp"
 
-namespace gpuduel::cuda::inline real {
+namespace gpuduel::cuda::inline on_gpu {
 namespace {
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
@@ -101,7 +101,7 @@ class Gpu final : public Device {
   }
 
   std::optional<Probe> make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) override {
-    return real::make_probe(ceiling, dynamic_cast<Workspace&>(workspace));
+    return on_gpu::make_probe(ceiling, dynamic_cast<Workspace&>(workspace));
   }
 
  private:
@@ -140,4 +140,4 @@ std::shared_ptr<Device> open_gpu(const OpenOptions& options) {
       fmt::format("no CUDA device matches '{}'; there are {}", options.device, fmt::join(names, ", ")));
 }
 
-}  // namespace gpuduel::cuda::inline real
+}  // namespace gpuduel::cuda::inline on_gpu

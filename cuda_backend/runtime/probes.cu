@@ -5,7 +5,7 @@
 
 #include <gpuduel/cuda.cuh>
 
-namespace gpuduel::cuda::inline real {
+namespace gpuduel::cuda::inline on_gpu {
 namespace {
 
 constexpr int threads = 256;
@@ -103,4 +103,4 @@ Probe make_probe(Ceiling ceiling, Workspace& gpu) {
   return arithmetic_probe(gpu);
 }
 
-}  // namespace gpuduel::cuda::inline real
+}  // namespace gpuduel::cuda::inline on_gpu

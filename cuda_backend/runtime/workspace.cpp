@@ -1,6 +1,7 @@
 #include <gpuduel/cuda/workspace.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -21,6 +22,17 @@ void drop_scope(std::string& name) {
     if (last == '>' || last == ')') ++depth;
     if (last == '<' || last == '(') --depth;
   }
+}
+
+/// Every word that is placed as a pointer would be. One that is none is not likely to lie inside an array.
+std::vector<const void*> addresses_in(const std::vector<std::span<const std::byte>>& arguments) {
+  std::vector<const void*> addresses;
+  for (std::span<const std::byte> bytes : arguments) {
+    for (; bytes.size() >= sizeof(void*); bytes = bytes.subspan(sizeof(void*))) {
+      std::memcpy(static_cast<void*>(&addresses.emplace_back()), bytes.data(), sizeof(void*));
+    }
+  }
+  return addresses;
 }
 
 }  // namespace
@@ -69,7 +81,8 @@ cudaError_t Workspace::enqueue(const void* kernel, const Launch& launch, void** 
 }
 
 Dispatch Workspace::describe(std::string_view name, const Launch& launch,
-                             const std::vector<const void*>& written) const {
+                             const std::vector<std::span<const std::byte>>& arguments) const {
+  const std::vector<const void*> written = addresses_in(arguments);
   Dispatch dispatch{.program = name,
                     .extent = {launch.blocks.x * launch.threads.x, launch.blocks.y * launch.threads.y,
                                launch.blocks.z * launch.threads.z}};
@@ -78,7 +91,8 @@ Dispatch Workspace::describe(std::string_view name, const Launch& launch,
     const auto is_inside = [&](const void* address) {
       return std::less_equal<>()(begin, address) && std::less<>()(address, begin + array->device_bytes());
     };
-    if (std::ranges::any_of(written, is_inside)) dispatch.written.push_back(array.get());
+    if (array->info().role != Role::input && std::ranges::any_of(written, is_inside))
+      dispatch.written.push_back(array.get());
   }
   return dispatch;
 }

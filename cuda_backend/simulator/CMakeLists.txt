@@ -18,7 +18,7 @@ set(rewritten "${CMAKE_CURRENT_BINARY_DIR}/rewritten/cuda_backend")
 # The backend. Its header path and flags are private, so that a target can link both it and gpuduel::cuda.
 add_library(gpuduel_cuda_sim STATIC ${portable_sources} device.cpp)
 add_library(gpuduel::cuda_sim ALIAS gpuduel_cuda_sim)
-gpuduel_add_algorithms(gpuduel_cuda_sim "gpuduel::cuda::inline simulated"
+gpuduel_add_algorithms(gpuduel_cuda_sim "gpuduel::cuda::inline on_simulator"
   "${PROJECT_SOURCE_DIR}/cuda_backend/algorithms/NAME.cu")
 target_include_directories(gpuduel_cuda_sim PRIVATE include "${rewritten}" .. PUBLIC ../include)
 target_link_libraries(gpuduel_cuda_sim PUBLIC gpuduel::common gpuduel_simulator PRIVATE gpuduel_internals)

@@ -4,7 +4,7 @@
 #include "order.hpp"
 #include "runtime/backend.hpp"
 
-namespace gpuduel::cuda::inline simulated {
+namespace gpuduel::cuda::inline on_simulator {
 namespace {
 
 constexpr cudaDeviceProp properties;
@@ -36,4 +36,4 @@ std::shared_ptr<Device> open_simulator(const OpenOptions& /*options*/) {
   return std::make_shared<Simulator>();
 }
 
-}  // namespace gpuduel::cuda::inline simulated
+}  // namespace gpuduel::cuda::inline on_simulator

@@ -2,6 +2,7 @@
 # conformance suite.
 add_library(life STATIC life.cpp life_gl.cpp)
 gpuduel_embed_shaders(life shaders life::shaders)
+gpuduel_embed_sources(life . life::sources life.cu life_gl.cpp shaders/*)
 gpuduel_add_cuda_sources(life life.cu)
 target_link_libraries(life PUBLIC gpuduel::gpuduel PRIVATE gpuduel::gl)
 

@@ -64,10 +64,11 @@ gpuduel::Algorithm Life::contract() {
 gpuduel::Registry registry() {
   gpuduel::Registry all = gpuduel::builtin_registry();
   all.add(Life::contract());
+  all.add_sources(sources());
   add_gl_variants(all);
-  simulated::add_cuda_variants(all);
+  on_simulator::add_cuda_variants(all);
 #if GPUDUEL_HAS_CUDA
-  real::add_cuda_variants(all);
+  on_gpu::add_cuda_variants(all);
 #endif
   return all;
 }

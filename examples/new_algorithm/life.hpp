@@ -24,13 +24,16 @@ struct Life {
 /// The built-in algorithms, and this one.
 gpuduel::Registry registry();
 
+/// The code that a report shows. The build generates it.
+const gpuduel::SourceFiles& sources();
+
 void add_gl_variants(gpuduel::Registry& registry);
 
 // life.cu is compiled twice.
-inline namespace real {
+inline namespace on_gpu {
 void add_cuda_variants(gpuduel::Registry& registry);
 }
-inline namespace simulated {
+inline namespace on_simulator {
 void add_cuda_variants(gpuduel::Registry& registry);
 }
 

@@ -6,6 +6,8 @@
 
 #include <gpuduel/option.hpp>
 
+#include "core/words.hpp"
+
 namespace gpuduel::gl {
 namespace {
 

@@ -15,10 +15,10 @@ struct Generator {
 };
 
 namespace cuda {
-inline namespace real {
+inline namespace on_gpu {
 Generator generator();
 }
-inline namespace simulated {
+inline namespace on_simulator {
 Generator generator();
 }
 }  // namespace cuda

@@ -121,12 +121,12 @@ GPUDUEL_TEST("gibbs: Philox and Gamma draws are right in GLSL", "[gibbs][gl]") {
 }
 
 GPUDUEL_TEST("gibbs: Philox and Gamma draws are right on the simulator", "[gibbs][cuda-sim]") {
-  check_generator("cuda-sim", cuda::simulated::generator());
+  check_generator("cuda-sim", cuda::on_simulator::generator());
 }
 
 #if GPUDUEL_HAS_CUDA
 GPUDUEL_TEST("gibbs: Philox and Gamma draws are right in CUDA", "[gibbs][cuda]") {
-  check_generator("cuda", cuda::real::generator());
+  check_generator("cuda", cuda::on_gpu::generator());
 }
 #endif
 

@@ -11,6 +11,7 @@
 
 #include "app/commands/console.hpp"
 #include "core/planted.hpp"
+#include "core/words.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace gpuduel {

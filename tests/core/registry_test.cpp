@@ -2,7 +2,6 @@
 #include <gpuduel/testing.hpp>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "core/device_choice.hpp"
@@ -30,14 +29,12 @@ TEST_CASE("every algorithm has both forms on both sides and sound presets", "[re
   }
 }
 
-GPUDUEL_TEST("the sources that variants name exist", "[registry]") {
-  const std::filesystem::path root = GPUDUEL_SOURCE_DIR;
-  if (!exists(root / "algorithms.txt")) testing::skip("the source folder is not here");
+GPUDUEL_TEST("the sources that variants name are in the program", "[registry]") {
   for (const auto& algorithm : testing::registry().algorithms()) {
     for (const Variant& variant : testing::registry().variants(algorithm->name)) {
       INFO(algorithm->name << " " << variant.id());
       CHECK(variant.sources.empty() == (variant.backend == "cpu"));
-      for (const std::string& source : variant.sources) CHECK(is_regular_file(root / source));
+      for (const std::string& source : variant.sources) CHECK(testing::registry().source(source) != nullptr);
     }
   }
 }

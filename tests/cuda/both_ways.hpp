@@ -35,14 +35,14 @@ struct RuntimeTrials {
   Values (*look_back)(gpuduel::Workspace&, int blocks, Values& steps);
 };
 
-inline namespace real {
+inline namespace on_gpu {
 std::vector<Observation> observe_primitives(gpuduel::Workspace& workspace);
 RuntimeTrials runtime_trials();
-}  // namespace real
+}  // namespace on_gpu
 
-inline namespace simulated {
+inline namespace on_simulator {
 std::vector<Observation> observe_primitives(gpuduel::Workspace& workspace);
 RuntimeTrials runtime_trials();
-}  // namespace simulated
+}  // namespace on_simulator
 
 }  // namespace gpuduel::cuda

@@ -20,8 +20,8 @@ class Side {
   explicit Side(const std::string& name) : device_(testing::backend(name).device()), scope_(device_) {
 #if GPUDUEL_HAS_CUDA
     if (name == "cuda") {
-      trials = real::runtime_trials();
-      observe_ = real::observe_primitives;
+      trials = on_gpu::runtime_trials();
+      observe_ = on_gpu::observe_primitives;
     }
 #endif
   }
@@ -29,12 +29,12 @@ class Side {
   std::unique_ptr<gpuduel::Workspace> workspace() const { return device_.make_workspace(); }
   std::vector<Observation> observe() const { return observe_(*workspace()); }
 
-  RuntimeTrials trials = simulated::runtime_trials();
+  RuntimeTrials trials = on_simulator::runtime_trials();
 
  private:
   Device& device_;
   Device::Scope scope_;
-  decltype(&simulated::observe_primitives) observe_ = simulated::observe_primitives;
+  decltype(&on_simulator::observe_primitives) observe_ = on_simulator::observe_primitives;
 };
 
 void check_primitives(const Side& side) {

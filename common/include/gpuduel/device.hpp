@@ -18,6 +18,10 @@ struct DeviceInfo {
   std::string driver;
   /// The same text on two backends means the same physical GPU. Empty when unknown.
   std::string uuid;
+  // Each of these is 0 when unknown.
+  int multiprocessors = 0;
+  Index cache_bytes = 0;
+  Index memory_bytes = 0;
 };
 
 struct OpenOptions {
@@ -64,6 +68,12 @@ class Device {
 
   /// Nothing on a device whose speed means nothing. The workspace must outlive the probe.
   virtual std::optional<Probe> make_probe(Ceiling /*ceiling*/, Workspace& /*workspace*/) { return {}; }
+
+  /// Whether heat or the power limit holds the clock down just now. Nothing if the device cannot tell.
+  virtual std::optional<bool> is_throttled() { return {}; }
+
+  /// The same GPU, held to about this many multiprocessors. Throws Unsupported, saying why it cannot be.
+  virtual std::shared_ptr<Device> share(int multiprocessors);
 
  protected:
   virtual void enter() {}

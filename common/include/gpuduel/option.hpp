@@ -25,18 +25,22 @@ void from_text(std::string_view text, std::uint64_t& value);
 void from_text(std::string_view text, float& value);
 void from_text(std::string_view text, double& value);
 
-std::vector<std::string> split(std::string_view text, char separator);
-
 /// Reads "1000", "2^20", "640x480" or "8x16x32" into its numbers, in the order written.
 std::vector<Index> parse_size(std::string_view text);
+
+namespace detail {
+
+std::vector<std::string> split(std::string_view text, char separator);
 
 /// The position of `text` in `names`. Throws InputError, listing them, if it is not there.
 int position_of(std::string_view text, const std::vector<std::string>& names);
 
+}  // namespace detail
+
 template <class T>
 void from_text(std::string_view text, std::vector<T>& values) {
   values.clear();
-  for (const std::string& part : split(text, ',')) from_text(part, values.emplace_back());
+  for (const std::string& part : detail::split(text, ',')) from_text(part, values.emplace_back());
 }
 
 template <class T>
@@ -91,7 +95,7 @@ template <class Input, class Enum>
 Option choice(std::string name, Enum Input::* member, const std::vector<std::string>& names,
               std::string help) {
   const auto set = [member, names](std::any& input, std::string_view text) {
-    std::any_cast<Input&>(input).*member = static_cast<Enum>(position_of(text, names));
+    std::any_cast<Input&>(input).*member = static_cast<Enum>(detail::position_of(text, names));
   };
   const auto get = [member, names](const std::any& input) {
     return names.at(static_cast<std::size_t>(std::any_cast<const Input&>(input).*member));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -26,6 +27,9 @@ struct BackendInfo {
   bool is_peer = false;
 };
 
+/// Text by the paths that variants name as their sources. CMake's gpuduel_embed_sources makes one.
+using SourceFiles = std::map<std::string, std::string, std::less<>>;
+
 /// The algorithms, backends and variants that a program knows. Nothing registers itself.
 class Registry {
  public:
@@ -36,6 +40,8 @@ class Registry {
   void add(Algorithm algorithm);
   void add(BackendInfo backend);
   void add(Variant variant);
+  /// For reports, which show the code that was measured. `files` must outlive the registry and its copies.
+  void add_sources(const SourceFiles& files);
 
   const std::vector<std::shared_ptr<const Algorithm>>& algorithms() const { return algorithms_; }
   const std::vector<BackendInfo>& backends() const { return backends_; }
@@ -50,6 +56,9 @@ class Registry {
   /// In the order of the backends.
   std::vector<Variant> variants(std::string_view algorithm) const;
 
+  /// Null when no such file was added.
+  const std::string* source(std::string_view path) const;
+
   Backend open(std::string_view backend) const;
   Backend open(std::string_view backend, const OpenOptions& options) const;
 
@@ -57,6 +66,7 @@ class Registry {
   std::vector<std::shared_ptr<const Algorithm>> algorithms_;
   std::vector<BackendInfo> backends_;
   std::vector<Variant> variants_;
+  std::vector<const SourceFiles*> sources_;
 };
 
 }  // namespace gpuduel

@@ -29,7 +29,7 @@ const Registry& registry();
 [[noreturn]] void skip(const std::string& reason);
 
 /// Opened once. Skips the test when there is no device, or fails it if GPUDUEL_REQUIRE names the backend.
-const Backend& backend(const std::string& name);
+const Backend& backend(std::string_view name);
 
 /// A file in the folder that GPUDUEL_TEST_DATA names. Skips the test when that is not set.
 std::string data_file(const std::string& name);

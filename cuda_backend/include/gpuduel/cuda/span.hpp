@@ -10,9 +10,9 @@
 // Every CUDA file is compiled twice: for the GPU, and for the simulator. Each compilation has an inline
 // namespace of its own, or the linker would merge the two.
 #ifdef GPUDUEL_SIMULATED
-#define GPUDUEL_TARGET simulated
+#define GPUDUEL_TARGET on_simulator
 #else
-#define GPUDUEL_TARGET real
+#define GPUDUEL_TARGET on_gpu
 #endif
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -52,10 +53,16 @@ const std::string& kernel_name() {
   return name;
 }
 
+/// The bytes of an argument that may hold the address of something that the kernel writes.
 template <class Argument>
-const void* writable_memory(const Argument& argument) {
-  if constexpr (requires { *argument.data = *argument.data; }) return argument.data;
-  return nullptr;
+std::span<const std::byte> writable_memory(const Argument& argument) {
+  if constexpr (requires { *argument.data = *argument.data; }) {
+    return std::as_bytes(std::span(&argument.data, 1));
+  } else if constexpr (std::is_class_v<Argument> && !requires { *argument.data; }) {
+    return std::as_bytes(std::span(&argument, 1));  // A struct may have spans among its members.
+  } else {
+    return {};
+  }
 }
 
 }  // namespace detail
@@ -155,7 +162,7 @@ class Workspace final : public gpuduel::Workspace {
   void copy_bytes(void* to, const void* from, Index count, cudaMemcpyKind direction);
   cudaError_t enqueue(const void* kernel, const Launch& launch, void** arguments) const;
   Dispatch describe(std::string_view name, const Launch& launch,
-                    const std::vector<const void*>& written) const;
+                    const std::vector<std::span<const std::byte>>& arguments) const;
 
   Resources resources_;
 };

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gpuduel {
+
+std::string to_base64(std::string_view bytes);
+
+/// Nothing if the text is not padded base 64.
+std::optional<std::string> from_base64(std::string_view text);
+
+}  // namespace gpuduel
