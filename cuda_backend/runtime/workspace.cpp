@@ -35,6 +35,20 @@ std::vector<const void*> addresses_in(const std::vector<std::span<const std::byt
   return addresses;
 }
 
+std::vector<const DeviceArray*> arrays_holding(const std::vector<const void*>& addresses,
+                                               const Workspace& workspace) {
+  std::vector<const DeviceArray*> holders;
+  for (const std::shared_ptr<DeviceArray>& array : workspace.arrays()) {
+    const auto* const begin = static_cast<const std::byte*>(dynamic_cast<const Allocation&>(*array).data());
+    const auto is_inside = [&](const void* address) {
+      return std::less_equal<>()(begin, address) && std::less<>()(address, begin + array->device_bytes());
+    };
+    if (array->info().role != Role::input && std::ranges::any_of(addresses, is_inside))
+      holders.push_back(array.get());
+  }
+  return holders;
+}
+
 }  // namespace
 
 std::string detail::name_in_signature(std::string_view signature) {
@@ -63,10 +77,21 @@ std::shared_ptr<Allocation> Workspace::allocate(ArrayInfo info) {
   return memory;
 }
 
+void Workspace::set_bytes(void* to, unsigned char byte, Index count) {
+  if (count == 0) return;
+  check(cudaMemsetAsync(to, byte, count, stream()), "cudaMemsetAsync");
+  dispatched([&] { return Dispatch{"fill", {count / 4, 1, 1}, arrays_holding({to}, *this)}; });
+}
+
 void Workspace::copy_bytes(void* to, const void* from, Index count, cudaMemcpyKind direction) {
   if (count == 0) return;
   check(cudaMemcpyAsync(to, from, count, direction, stream()), "cudaMemcpyAsync");
-  if (direction == cudaMemcpyDeviceToHost) finish();
+  if (direction == cudaMemcpyDeviceToHost) {
+    finish();
+    return;
+  }
+  const std::string_view name = direction == cudaMemcpyHostToDevice ? "write" : "copy";
+  dispatched([&] { return Dispatch{name, {count / 4, 1, 1}, arrays_holding({to}, *this)}; });
 }
 
 cudaError_t Workspace::enqueue(const void* kernel, const Launch& launch, void** arguments) const {
@@ -82,19 +107,10 @@ cudaError_t Workspace::enqueue(const void* kernel, const Launch& launch, void** 
 
 Dispatch Workspace::describe(std::string_view name, const Launch& launch,
                              const std::vector<std::span<const std::byte>>& arguments) const {
-  const std::vector<const void*> written = addresses_in(arguments);
-  Dispatch dispatch{.program = name,
-                    .extent = {launch.blocks.x * launch.threads.x, launch.blocks.y * launch.threads.y,
-                               launch.blocks.z * launch.threads.z}};
-  for (const std::shared_ptr<DeviceArray>& array : arrays()) {
-    const auto* const begin = static_cast<const std::byte*>(dynamic_cast<const Allocation&>(*array).data());
-    const auto is_inside = [&](const void* address) {
-      return std::less_equal<>()(begin, address) && std::less<>()(address, begin + array->device_bytes());
-    };
-    if (array->info().role != Role::input && std::ranges::any_of(written, is_inside))
-      dispatch.written.push_back(array.get());
-  }
-  return dispatch;
+  return {.program = name,
+          .extent = {launch.blocks.x * launch.threads.x, launch.blocks.y * launch.threads.y,
+                     launch.blocks.z * launch.threads.z},
+          .written = arrays_holding(addresses_in(arguments), *this)};
 }
 
 void Workspace::library_call(std::string_view name, cudaError_t status) {

@@ -172,6 +172,11 @@ AnyArray Storage::download() const {
 }
 
 void Storage::fill(std::uint32_t word) {
+  set_words(word);
+  if (on_fill_) on_fill_();
+}
+
+void Storage::set_words(std::uint32_t word) {
   const std::array<GLuint, 4> words{word, word, word, word};
   const auto floats = std::bit_cast<std::array<GLfloat, 4>>(words);
   open_all_texels();
@@ -190,7 +195,7 @@ void Storage::fill(std::uint32_t word) {
 
 void Storage::poison() {
   // Depths lie in [0, 1]. One this small, but not 0, spoils both a test for less and one for greater.
-  fill(sampled_ == Sampled::depths ? std::bit_cast<std::uint32_t>(0x1p-8F) : poison_word);
+  set_words(sampled_ == Sampled::depths ? std::bit_cast<std::uint32_t>(0x1p-8F) : poison_word);
 }
 
 void Storage::swap_contents(Storage& other) {

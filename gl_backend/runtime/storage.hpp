@@ -29,7 +29,9 @@ class Storage final : public DeviceArray {
   void attach(GLenum binding, int output, int plane) const;
 
   void upload(const AnyArray& values);
+  /// Sets every word, and then tells the listener of `on_fill`.
   void fill(std::uint32_t word);
+  void on_fill(std::function<void()> listener) { on_fill_ = std::move(listener); }
   void swap_contents(Storage& other);
 
   /// Points transform feedback at the capture buffer, from one of its words on.
@@ -45,6 +47,7 @@ class Storage final : public DeviceArray {
  private:
   Index texture_bytes() const { return 4 * layout_.row_words() * layout_.height() * layout_.planes(); }
   Object framebuffer_of(GLenum binding, int plane) const;
+  void set_words(std::uint32_t word);
   void download_words(std::byte* words) const;
 
   /// Calls `transfer(plane, first_row, rows, staging)` for bands of rows that cover the texture.
@@ -55,6 +58,7 @@ class Storage final : public DeviceArray {
   Object texture_ = Object::texture();
   std::optional<Object> capture_buffer_;
   std::uint64_t serial_;
+  std::function<void()> on_fill_;
 };
 
 }  // namespace gpuduel::gl

@@ -66,6 +66,10 @@ Texture Workspace::allocate(const TextureSpec& spec, Role role, bool is_depth) {
   require_preparing("allocate");
   auto storage = std::make_shared<Storage>(spec, role, is_depth, max_side());
   track(storage);
+  storage->on_fill([this, filled = storage.get()] {
+    dispatched(
+        [&] { return Dispatch{"fill", {filled->layout().width(), filled->layout().height(), 1}, {filled}}; });
+  });
   return Texture(std::move(storage));
 }
 

@@ -99,7 +99,7 @@ class Workspace final : public gpuduel::Workspace {
   /// Sets every byte.
   template <class T>
   void fill_bytes(Span<T> values, unsigned char byte = 0) {
-    check(cudaMemsetAsync(values.data, byte, values.size * sizeof(T), stream()), "cudaMemsetAsync");
+    set_bytes(values.data, byte, values.size * Index{sizeof(T)});
   }
 
   template <class T>
@@ -159,6 +159,7 @@ class Workspace final : public gpuduel::Workspace {
   }
 
   std::shared_ptr<Allocation> allocate(ArrayInfo info);
+  void set_bytes(void* to, unsigned char byte, Index count);
   void copy_bytes(void* to, const void* from, Index count, cudaMemcpyKind direction);
   cudaError_t enqueue(const void* kernel, const Launch& launch, void** arguments) const;
   Dispatch describe(std::string_view name, const Launch& launch,
