@@ -36,7 +36,41 @@ void require_form(const InputField& field, const AnyArray& array) {
   if (field.finite) require_finite(field.name, array);
 }
 
+Recipe recipe_of(const Algorithm& algorithm, const Case& wanted) {
+  if (wanted.type != ElementType::f32 && !algorithm.takes_types())
+    throw InputError(algorithm.name + " has no --type");
+  Recipe recipe{.size = parse_size(wanted.size),
+                .pattern = wanted.pattern.empty() ? algorithm.patterns.front() : wanted.pattern,
+                .type = wanted.type,
+                .seed = wanted.seed};
+  if (std::ranges::find(algorithm.patterns, recipe.pattern) == algorithm.patterns.end()) {
+    throw InputError(fmt::format("{} has no pattern '{}'; it has {}", algorithm.name, recipe.pattern,
+                                 fmt::join(algorithm.patterns, ", ")));
+  }
+  return recipe;
+}
+
+/// One seed serves the generator and an algorithm that draws numbers of its own.
+Settings options_of(const Algorithm& algorithm, const Case& wanted) {
+  Settings settings = wanted.options;
+  if (std::ranges::find(algorithm.options, "seed", &Option::name) != algorithm.options.end())
+    settings.try_emplace("seed", std::to_string(wanted.seed));
+  return settings;
+}
+
+void fill_shapes(const Algorithm& algorithm, std::any& input, Recipe recipe) {
+  for (const InputField& field : algorithm.inputs) {
+    const AnyArray blank = field.get(input);
+    recipe.type = blank.type();
+    field.set(input, generate_values(recipe, blank.shape()));
+    recipe = recipe.next();
+  }
+}
+
 }  // namespace
+
+std::vector<Shape> one_list(const Recipe& recipe) { return {Shape{recipe.length()}}; }
+std::vector<Shape> one_grid(const Recipe& recipe) { return {recipe.grid()}; }
 
 std::any Algorithm::input_with(const Settings& settings) const {
   std::any input = default_input;
@@ -60,23 +94,26 @@ Settings Algorithm::settings_of(const std::any& input) const {
   return settings;
 }
 
+std::any Algorithm::make_shapes(const Case& wanted) const {
+  if (!shapes) return {};
+  const Recipe recipe = recipe_of(*this, wanted);
+  std::any input = input_with(options_of(*this, wanted));
+  const std::vector<Shape> each = shapes(recipe);
+  for (std::size_t i = 0; i < each.size(); ++i)
+    inputs.at(i).set(input, AnyArray::shape_only(inputs.at(i).type.value_or(recipe.type), each[i]));
+  require_valid(input);
+  return input;
+}
+
 std::any Algorithm::make_input(const Case& wanted) const {
-  if (wanted.type != ElementType::f32 && !takes_types()) throw InputError(name + " has no --type");
-  const Recipe recipe{.size = parse_size(wanted.size),
-                      .pattern = wanted.pattern.empty() ? patterns.front() : wanted.pattern,
-                      .type = wanted.type,
-                      .seed = wanted.seed};
-  if (std::ranges::find(patterns, recipe.pattern) == patterns.end()) {
-    throw InputError(
-        fmt::format("{} has no pattern '{}'; it has {}", name, recipe.pattern, fmt::join(patterns, ", ")));
-  }
-  Settings settings = wanted.options;
-  // One seed serves the generator and an algorithm that draws numbers of its own.
-  if (std::ranges::find(options, "seed", &Option::name) != options.end())
-    settings.try_emplace("seed", std::to_string(wanted.seed));
-  std::any input = input_with(settings);
   const FloatMode same_everywhere(Subnormals::keep);
-  generate(input, recipe);
+  const Recipe recipe = recipe_of(*this, wanted);
+  std::any input = shapes ? make_shapes(wanted) : input_with(options_of(*this, wanted));
+  if (shapes) {
+    fill_shapes(*this, input, recipe);
+  } else {
+    generate(input, recipe);
+  }
   require_valid(input);
   return input;
 }

@@ -55,7 +55,13 @@ struct Work {
   double operations = 0;
   /// What the plain reference does, where that is much more than `operations`.
   double reference_operations = 0;
+  /// The host memory that the reference takes besides the input and the output, where that is as much.
+  double reference_bytes = 0;
 };
+
+// For `Behaviour::shapes`.
+std::vector<Shape> one_list(const Recipe& recipe);
+std::vector<Shape> one_grid(const Recipe& recipe);
 
 /// The part of a contract that is plain data.
 struct Description {
@@ -76,7 +82,10 @@ template <class Input, class Output>
 struct Behaviour {
   using Judge = std::function<Verdict(const Output&)>;
 
-  /// Fills the arrays of an input whose options are set.
+  /// The shape of each input, if generate_values can fill them all. A size that cannot fit is then refused
+  /// before any value is made: `validate` and `work` must also take arrays that have only shapes.
+  std::function<std::vector<Shape>(const Recipe&)> shapes;
+  /// In place of `shapes`: fills the arrays of an input whose options are set.
   std::function<void(Input&, const Recipe&)> generate;
   /// Optional. Throws InputError.
   std::function<void(const Input&)> validate;
@@ -121,6 +130,9 @@ struct Algorithm : Description, Behaviour<std::any, std::any> {
   /// Generates and validates.
   std::any make_input(const Case& wanted) const;
 
+  /// What make_input would give, validated but without values. Empty if the contract has no `shapes`.
+  std::any make_shapes(const Case& wanted) const;
+
   /// Checks the arrays' forms and types, then calls `validate`.
   void require_valid(const std::any& input) const;
 
@@ -161,9 +173,12 @@ template <class A>
 Algorithm define(Description description, const BehaviourOf<A>& typed) {
   using detail::erase;
   Algorithm algorithm{std::move(description), {}, std::string(A::name), typename A::Input{}};
-  algorithm.generate = [generate = typed.generate](std::any& input, const Recipe& recipe) {
-    generate(std::any_cast<typename A::Input&>(input), recipe);
-  };
+  algorithm.shapes = typed.shapes;
+  if (typed.generate) {
+    algorithm.generate = [generate = typed.generate](std::any& input, const Recipe& recipe) {
+      generate(std::any_cast<typename A::Input&>(input), recipe);
+    };
+  }
   algorithm.validate = erase(typed.validate);
   algorithm.reference = erase(typed.reference);
   algorithm.work = erase(typed.work);
