@@ -42,6 +42,7 @@ struct Tally {
   int failed = 0;
   int skipped = 0;
   std::optional<std::string> reason_for_current_skip;
+  bool current_is_of_a_peer = false;
 };
 
 Tally& tally() {
@@ -68,7 +69,10 @@ class Counter final : public Listener {
  public:
   using Listener::Listener;
 
-  void testCaseStarting(const Catch::TestCaseInfo& test) override { name_ = test.name; }
+  void testCaseStarting(const Catch::TestCaseInfo& test) override {
+    name_ = test.name;
+    tally().current_is_of_a_peer = false;
+  }
 
   void testCaseEnded(const Catch::TestCaseStats& stats) override {
     const std::optional<std::string> reason = std::exchange(tally().reason_for_current_skip, {});
@@ -107,7 +111,7 @@ class Invoker final : public Catch::ITestInvoker {
 
 void add_test(const TestSite& site, std::string name, std::string tags, std::function<void()> body) {
   if (tags.find("[data]") != std::string::npos) {
-    // Skips first, because Catch2 takes a skip inside an assertion for a failure.
+    // Skips first, because CHECK_THROWS would take a skip for the exception that it expects.
     body = [test = std::move(body)] {
       std::ignore = data_file("");
       test();
@@ -133,10 +137,11 @@ void run_on(const Variant& variant, bool is_large, const detail::VariantTest& bo
   if (is_large && kind != DeviceKind::gpu && chosen_sizes() != Sizes::large) {
     skip("too slow without a GPU; GPUDUEL_TEST_SIZES=large runs it anyway");
   }
+  tally().current_is_of_a_peer = registry().backend(variant.backend).is_peer;
   try {
     body(opened, variant);
   } catch (const Unsupported& refusal) {
-    if (!registry().backend(variant.backend).is_peer) throw;
+    if (!detail::is_skipping()) throw;
     skip(refusal.what());
   }
 }
@@ -188,6 +193,18 @@ void add_all_tests() {
 }  // namespace
 
 CATCH_REGISTER_LISTENER(Counter)
+
+bool detail::is_skipping() noexcept {
+  try {
+    throw;
+  } catch (const Skipped&) {
+    return true;
+  } catch (const Unsupported&) {
+    return tally().current_is_of_a_peer;
+  } catch (...) {
+    return false;
+  }
+}
 
 bool detail::declare(const TestSite& site, void (*body)()) noexcept {
   declared().push_back({.site = site, .plain = body});

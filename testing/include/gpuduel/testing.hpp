@@ -69,6 +69,9 @@ struct TestSite {
 
 using VariantTest = std::function<void(const Backend&, const Variant&)>;
 
+/// Inside a catch block: whether the exception ends this test as skipped.
+bool is_skipping() noexcept;
+
 bool declare(const TestSite& site, void (*body)()) noexcept;
 bool declare(const TestSite& site, std::string_view algorithm, const VariantTest& body) noexcept;
 
@@ -80,6 +83,18 @@ bool declare(const TestSite& site, void (*body)(const Subject<A>&)) noexcept {
 
 }  // namespace detail
 }  // namespace gpuduel::testing
+
+// Catch2 takes any exception inside CHECK or REQUIRE for a failure, a skip and a peer's refusal included.
+#undef INTERNAL_CATCH_CATCH
+#define INTERNAL_CATCH_CATCH(handler)                 \
+  catch (...) {                                       \
+    if (::gpuduel::testing::detail::is_skipping()) {  \
+      (handler).handleExceptionNotThrownAsExpected(); \
+      (handler).complete();                           \
+      throw;                                          \
+    }                                                 \
+    (handler).handleUnexpectedInflightException();    \
+  }
 
 #define GPUDUEL_DETAIL_TEST(function, parameters, name, tags)                          \
   static void function parameters;                                                     \
