@@ -12,27 +12,16 @@
 #include "app/commands/console.hpp"
 #include "core/planted.hpp"
 #include "core/words.hpp"
+#include "support/command.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace gpuduel {
 namespace {
 
 using nlohmann::json;
+using testing::command;
 using testing::contains;
-
-struct Outcome {
-  int code;
-  std::string out;
-  std::string err;
-};
-
-Outcome command(const std::string& words, const Registry& registry = testing::registry()) {
-  std::ostringstream out;
-  std::ostringstream err;
-  const int code =
-      run_command_line(registry, words.empty() ? std::vector<std::string>() : split(words, ' '), out, err);
-  return {code, out.str(), err.str()};
-}
+using testing::Outcome;
 
 json outputs_of(const std::string& words) {
   const Outcome outcome = command("run " + words + " --on cpu --json");
