@@ -1,6 +1,6 @@
 """Turns the build's compile commands into ones that clang understands, and prints the files to lint.
 
-Usage: tidy_commands.py COMMANDS.json FOR_CLANG.json FILE...
+Usage: tidy_commands.py BUILD FOR_CLANG.json PRECOMPILED_HEADER FILE...
 
 A .cu file is linted as the simulator compiles it, which needs no CUDA Toolkit. Only the files that exist for
 the real GPU alone are linted as CUDA, and they are left out, with a note, where there is no nvcc.
@@ -36,14 +36,23 @@ def preprocessor_flags(words: list[str]) -> list[str]:
 
 
 def is_nvcc(entry: Command) -> bool:
-    return "nvcc" in entry["command"]
+    return "/nvcc " in entry["command"]
 
 
-def for_clang(file: Path, entry: Command) -> Command:
+def compiles(entry: Command, file: Path) -> bool:
+    # The simulator compiles a rewritten copy. In an example, that copy's path lacks the example's folder.
+    is_copy = entry["file"].endswith(f"/{file.relative_to(Path.cwd())}.cpp") or (
+        entry["file"].endswith(f"/{file.name}.cpp")
+        and f"-iquote{file.parent}" in shlex.split(entry["command"])
+    )
+    return is_copy or entry["file"] == str(file)
+
+
+def for_clang(file: Path, entry: Command, precompiled: Path) -> Command:
     # C++ has no chevrons, so a file with some is linted in its rewritten form.
     source = entry["file"] if ">>>(" in file.read_text() and file.suffix == ".cu" else str(file)
     words = shlex.split(entry["command"])
-    language = ["-x", "c++"]
+    language = ["-x", "c++", "-include-pch", str(precompiled)]
     if is_nvcc(entry):
         toolkit = next(Path(word) for word in words if word.endswith("nvcc")).resolve().parent.parent
         language = ["-x", "cuda", "--cuda-host-only", f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80"]
@@ -52,25 +61,25 @@ def for_clang(file: Path, entry: Command) -> Command:
     return {"directory": entry["directory"], "file": source, "command": shlex.join(command)}
 
 
-def main(source: str, target: str, names: list[str]) -> int:
-    entries: list[Command] = json.loads(Path(source).read_text())
+def main(build: Path, target: Path, precompiled: Path, names: list[str]) -> int:
+    # The examples are projects of their own, which the tests build.
+    lists = [build / "compile_commands.json", *build.glob("tests/package/*/compile_commands.json")]
+    entries: list[Command] = [entry for path in lists for entry in json.loads(path.read_text())]
     commands = []
     for name in names:
         file = Path(name).resolve()
-        # The simulator compiles some files from a rewritten copy.
-        copy = f"/{file.relative_to(Path.cwd())}.cpp"
-        found = [entry for entry in entries if entry["file"] == str(file) or entry["file"].endswith(copy)]
+        found = [entry for entry in entries if compiles(entry, file)]
         if found:
-            commands.append(for_clang(file, min(found, key=is_nvcc)))
+            commands.append(for_clang(file, min(found, key=is_nvcc), precompiled))
         elif name.startswith(NEEDS_NVCC) and not any(map(is_nvcc, entries)):
             print(f"not linted without nvcc: {name}", file=sys.stderr)
         else:
             print(f"{name} is not part of the build", file=sys.stderr)
             return 1
-    Path(target).write_text(json.dumps(commands))
+    target.write_text(json.dumps(commands))
     print(*(command["file"] for command in commands), sep="\n")
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], sys.argv[2], sys.argv[3:]))
+    sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3]).resolve(), sys.argv[4:]))
