@@ -3,7 +3,8 @@ project(gpuduel VERSION 1.0.0 LANGUAGES C CXX
   DESCRIPTION "The same algorithms as fragment shaders and as CUDA kernels: equal, timed and explained")
 
 option(GPUDUEL_CUDA "Build the CUDA backend when nvcc is found" ON)
-option(GPUDUEL_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(GPUDUEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GPUDUEL_INSTALL "Add the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(GPUDUEL_WERROR "Treat warnings as errors" OFF)
 option(GPUDUEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(GPUDUEL_ONLY "" CACHE STRING "Build only these algorithms, for a short edit-and-test loop")
@@ -13,23 +14,42 @@ include(cmake/algorithms.cmake)
 include(cmake/embedding.cmake)
 include(cmake/cuda_sources.cmake)
 
+# Inside another project, only what that project links is built.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT GPUDUEL_TESTS AND NOT GPUDUEL_INSTALL)
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 add_subdirectory(common)
 add_subdirectory(gl_backend)
 add_subdirectory(cuda_backend)
 add_subdirectory(library)
 add_subdirectory(app)
 
+# Not in other builds, where g++ 12 then warns of overflows inside std::string that cannot happen.
+if(GPUDUEL_SANITIZE)
+  target_precompile_headers(gpuduel_common PRIVATE cmake/standard_headers.hpp)
+  target_precompile_headers(gpuduel_gl PRIVATE cmake/standard_headers.hpp)
+endif()
+
 # An outside project gets the conformance suite even without gpuduel's own tests.
 find_package(Catch2 QUIET GLOBAL)
 if(GPUDUEL_TESTS OR Catch2_FOUND)
-  add_subdirectory(testing EXCLUDE_FROM_ALL)
+  add_subdirectory(testing)
+endif()
+
+# The program, and whatever else is installed with it.
+add_custom_target(gpuduel_product)
+add_dependencies(gpuduel_product gpuduel_program)
+
+if(GPUDUEL_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(GPUDUEL_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  if(NOT GPUDUEL_ONLY)
-    add_subdirectory(examples/new_algorithm)
+  if(GPUDUEL_INSTALL AND NOT GPUDUEL_SANITIZE)
+    add_subdirectory(tests/package)
   endif()
   include(cmake/bundle.cmake)
 endif()

@@ -1,6 +1,6 @@
 # The install component `bundle`: the programs with the libraries that they need, for a host with no network.
 set(programs gpuduel_program gpuduel_tests)
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib")
 foreach(program IN LISTS programs)
   # The old kind of search path also serves the libraries' own needs.
   target_link_options(${program} PRIVATE $<HOST_LINK:LINKER:--disable-new-dtags>)

@@ -21,10 +21,8 @@ set(GPUDUEL_SIMULATOR_FLAGS
 # A file that has none, such as a whole program, takes SIMULATED_ONLY. Call it in the folder that adds the target.
 macro(gpuduel_add_cuda_sources)
   # A macro, because an outside project may not have enabled CUDA, and a function cannot.
-  if(GPUDUEL_HAS_CUDA AND NOT CMAKE_CUDA_COMPILER_LOADED)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    enable_language(CUDA)
+  if(GPUDUEL_HAS_CUDA)
+    gpuduel_detail_enable_cuda()
   endif()
   gpuduel_detail_add_cuda_sources(${ARGV})
 endmacro()
@@ -33,13 +31,12 @@ function(gpuduel_detail_rewrite file copy)
   cmake_path(GET file FILENAME name)
   cmake_path(GET copy PARENT_PATH folder)
   file(MAKE_DIRECTORY "${folder}")
-  add_custom_command(OUTPUT "${copy}" COMMAND gpuduel_rewrite_cuda "${file}" "${copy}"
-    DEPENDS gpuduel_rewrite_cuda "${file}" COMMENT "Rewriting ${name} for the simulator" VERBATIM)
+  add_custom_command(OUTPUT "${copy}" COMMAND gpuduel::detail_rewrite_cuda "${file}" "${copy}"
+    DEPENDS gpuduel::detail_rewrite_cuda "${file}" COMMENT "Rewriting ${name} for the simulator" VERBATIM)
 endfunction()
 
 function(gpuduel_detail_add_cuda_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg SIMULATED_ONLY "" "")
-  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE name)
@@ -49,17 +46,22 @@ function(gpuduel_detail_add_cuda_sources target)
     gpuduel_detail_rewrite("${file}" "${copy}")
     target_sources(${target} PRIVATE "${copy}")
     set_source_files_properties("${copy}" TARGET_DIRECTORY ${target} PROPERTIES
-      INCLUDE_DIRECTORIES "${root}/cuda_backend/simulator/include"
+      INCLUDE_DIRECTORIES "${GPUDUEL_SIMULATOR_HEADERS}"
       COMPILE_OPTIONS "${GPUDUEL_SIMULATOR_FLAGS};-iquote${folder}"
       SKIP_PRECOMPILE_HEADERS ON)
     if(GPUDUEL_HAS_CUDA AND NOT arg_SIMULATED_ONLY)
       target_sources(${target} PRIVATE "${file}")
-      set_property(TARGET ${target} PROPERTY CUDA_STANDARD 20)
     endif()
   endforeach()
   target_link_libraries(${target} PRIVATE gpuduel::cuda_sim)
   if(GPUDUEL_HAS_CUDA AND NOT arg_SIMULATED_ONLY)
     target_link_libraries(${target} PRIVATE gpuduel::cuda)
+    set_property(TARGET ${target} PROPERTY CUDA_STANDARD 20)
+    # A target that was added before CUDA was enabled has none.
+    get_property(has_architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES SET)
+    if(NOT has_architectures)
+      set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES})
+    endif()
   endif()
   target_compile_definitions(${target} PRIVATE GPUDUEL_HAS_CUDA=$<BOOL:${GPUDUEL_HAS_CUDA}>)
 endfunction()

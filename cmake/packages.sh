@@ -17,10 +17,12 @@ run: gpuduel needs a C++20 compiler (g++ 12 or later), CMake 3.25, Ninja, glad 2
 TEXT
 }
 
+in_conda_environment() { [[ -x ${CONDA_PREFIX:-/nonexistent}/bin/glad ]]; }
+
 # Installs those of the packages that are missing. Without apt, or inside a conda environment, it leaves the
 # search to CMake.
 require_packages() {
-  if ! command -v apt-get >/dev/null || [[ -x ${CONDA_PREFIX:-/nonexistent}/bin/glad ]]; then
+  if ! command -v apt-get >/dev/null || in_conda_environment; then
     command -v cmake >/dev/null && return
     name_requirements
     exit 3

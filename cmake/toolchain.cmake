@@ -1,10 +1,13 @@
 # Compilers, and the flags that all of the project's own targets share.
+include("${CMAKE_CURRENT_LIST_DIR}/enable_cuda.cmake")
+
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # Installed programs still find libraries in a conda environment.
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -23,22 +26,7 @@ if(GPUDUEL_CUDA AND NOT GPUDUEL_SANITIZE AND NOT CMAKE_CUDA_COMPILER)
 endif()
 
 if(GPUDUEL_CUDA AND NOT GPUDUEL_SANITIZE AND CMAKE_CUDA_COMPILER)
-  if(NOT CMAKE_CUDA_ARCHITECTURES)
-    # The cards that are here. With none, Hopper, and PTX that any card from sm_75 on compiles at start.
-    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-      OUTPUT_VARIABLE cards RESULT_VARIABLE no_cards ERROR_QUIET)
-    string(REPLACE "." "" cards "${cards}")
-    string(REGEX MATCHALL "[0-9]+" architectures "${cards}")
-    list(REMOVE_DUPLICATES architectures)
-    if(no_cards OR NOT architectures)
-      set(architectures 75-virtual 90-real)
-    endif()
-    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to compile for")
-  endif()
-  # CMake before 3.25.2 does not know nvcc's C++20 flag.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  enable_language(CUDA)
+  gpuduel_detail_enable_cuda()
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   find_package(CUDAToolkit REQUIRED)

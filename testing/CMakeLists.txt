@@ -1,5 +1,5 @@
 find_package(Catch2 REQUIRED GLOBAL)
-include("${Catch2_DIR}/Catch.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/discover_tests.cmake")
 
 add_library(gpuduel_testing STATIC conformance.cpp environment.cpp runner.cpp)
 add_library(gpuduel::testing ALIAS gpuduel_testing)
@@ -7,9 +7,3 @@ target_include_directories(gpuduel_testing PUBLIC include)
 target_compile_definitions(gpuduel_testing PUBLIC GPUDUEL_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 target_link_libraries(gpuduel_testing PUBLIC gpuduel::common Catch2::Catch2 PRIVATE gpuduel_internals)
 set_source_files_properties(runner.cpp PROPERTIES COMPILE_OPTIONS -O1)  # Catch2 2 is compiled here.
-
-# Makes each test of a program that calls gpuduel::testing::run_tests a CTest test. Further arguments
-# choose tests, as on Catch2's command line.
-function(gpuduel_discover_tests target)
-  catch_discover_tests(${target} TEST_SPEC ${ARGN} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
-endfunction()

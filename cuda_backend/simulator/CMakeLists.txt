@@ -5,6 +5,8 @@ if(NOT TARGET Boost::context)
   find_package(Boost CONFIG REQUIRED COMPONENTS context)
 endif()
 
+set(GPUDUEL_SIMULATOR_HEADERS "${CMAKE_CURRENT_SOURCE_DIR}/include" CACHE INTERNAL "")
+
 # The simulated CUDA runtime. It links nothing else of gpuduel's.
 add_library(gpuduel_simulator STATIC
   host_api.cpp launch.cpp memory.cpp order.cpp pipeline.cpp publications.cpp scheduler.cpp thread.cpp)
@@ -45,6 +47,7 @@ target_include_directories(gpuduel_rewriter PRIVATE "${PROJECT_SOURCE_DIR}/commo
 target_compile_features(gpuduel_rewriter PUBLIC cxx_std_20)
 
 add_executable(gpuduel_rewrite_cuda rewriter/main.cpp)
+add_executable(gpuduel::detail_rewrite_cuda ALIAS gpuduel_rewrite_cuda)
 set_target_properties(gpuduel_rewrite_cuda PROPERTIES OUTPUT_NAME gpuduel-rewrite-cuda)
 target_include_directories(gpuduel_rewrite_cuda PRIVATE "${PROJECT_SOURCE_DIR}/common/include")
 target_link_libraries(gpuduel_rewrite_cuda PRIVATE gpuduel_rewriter)

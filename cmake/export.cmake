@@ -1,0 +1,48 @@
+# Exports libraries together with the private ones that they link, so that a new part needs no install rule.
+
+# Sets `result` to the given targets and all of the project's own that they link.
+function(gpuduel_linked_targets result)
+  set(found "")
+  set(waiting ${ARGN})
+  while(waiting)
+    list(POP_FRONT waiting name)
+    string(REGEX REPLACE "^\\$<LINK_ONLY:(.+)>$" "\\1" name "${name}")
+    string(REGEX REPLACE "^gpuduel::" "gpuduel_" name "${name}")
+    if(name MATCHES "^gpuduel" AND NOT name IN_LIST found)
+      list(APPEND found ${name})
+      get_property(linked TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+      list(APPEND waiting ${linked})
+    endif()
+  endwhile()
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Installs the headers that a target publishes, and keeps this tree's paths out of its exported form.
+function(gpuduel_install_headers target)
+  get_property(folders TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  foreach(folder IN LISTS folders)
+    if(folder MATCHES "/include$" AND IS_DIRECTORY "${folder}/gpuduel")
+      install(DIRECTORY "${folder}/gpuduel" DESTINATION include)
+    endif()
+  endforeach()
+  foreach(property INTERFACE_INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
+    get_property(folders TARGET ${target} PROPERTY ${property})
+    list(TRANSFORM folders REPLACE "^/.+" "$<BUILD_INTERFACE:\\0>")
+    set_property(TARGET ${target} PROPERTY ${property} ${folders})
+  endforeach()
+endfunction()
+
+# A target with an alias gpuduel::NAME keeps that name. Any other is private, and becomes gpuduel::detail_NAME.
+function(gpuduel_export set destination)
+  foreach(target IN LISTS ARGN)
+    string(REGEX REPLACE "^gpuduel_" "" name ${target})
+    if(NOT TARGET gpuduel::${name})
+      set(name detail_${name})
+    endif()
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    gpuduel_install_headers(${target})
+  endforeach()
+  install(TARGETS ${ARGN} EXPORT ${set}
+    ARCHIVE DESTINATION lib RUNTIME DESTINATION libexec/gpuduel INCLUDES DESTINATION include)
+  install(EXPORT ${set} NAMESPACE gpuduel:: DESTINATION "${destination}")
+endfunction()

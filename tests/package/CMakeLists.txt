@@ -1,0 +1,43 @@
+# gpuduel as other people get it: the archive, unpacked elsewhere, and the examples built against that.
+set(prefix "${CMAKE_CURRENT_BINARY_DIR}/moved elsewhere")
+set(name "package: the archive's program runs from any folder")
+add_test(NAME "${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh"
+  "${CMAKE_CPACK_COMMAND}" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}" "${prefix}")
+# A cost starts a long test early, when CTest has no times of its own yet.
+set_tests_properties("${name}" PROPERTIES FIXTURES_SETUP package COST 100)
+
+set(flags -Og -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+if(GPUDUEL_WERROR)
+  list(APPEND flags -Werror)
+endif()
+list(JOIN flags " " flags)
+
+# The outside projects find this build's compilers as a user's would: from the environment.
+set(environment "CXX=set:${CMAKE_CXX_COMPILER}" CMAKE_BUILD_PARALLEL_LEVEL=set:1)
+if(GPUDUEL_HAS_CUDA)
+  cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH folder)
+  list(APPEND environment "PATH=path_list_append:${folder}")
+endif()
+
+function(add_example_test example)
+  set(name "package: examples/${example} builds and passes")
+  add_test(NAME "${name}" COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test "${PROJECT_SOURCE_DIR}/examples/${example}" "${CMAKE_CURRENT_BINARY_DIR}/${example}"
+    --build-generator "${CMAKE_GENERATOR}"
+    --build-options "-Dgpuduel_ROOT=${prefix}" "-DCMAKE_CXX_FLAGS=${flags}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --no-tests=error)
+  set_tests_properties("${name}" PROPERTIES
+    FIXTURES_REQUIRED package FIXTURES_SETUP ${example} COST 100 ENVIRONMENT_MODIFICATION "${environment}")
+endfunction()
+
+add_example_test(new_algorithm)
+if(matmul IN_LIST gpuduel_algorithms)
+  add_example_test(own_kernel)
+endif()
+
+# Building it too would be a second whole build, which `.ci/elsewhere fetch` does.
+set(name "package: a project that uses FetchContent configures")
+add_test(NAME "${name}"
+  COMMAND ${CMAKE_COMMAND} -S "${CMAKE_CURRENT_SOURCE_DIR}/fetch_content" -B fetching --fresh
+    -G "${CMAKE_GENERATOR}" -DGPUDUEL_URL=unused "-DFETCHCONTENT_SOURCE_DIR_GPUDUEL=${PROJECT_SOURCE_DIR}")
+set_tests_properties("${name}" PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
