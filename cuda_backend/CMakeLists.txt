@@ -4,11 +4,13 @@ file(GLOB portable_sources CONFIGURE_DEPENDS runtime/allocation.cu runtime/works
 add_subdirectory(simulator)
 
 if(GPUDUEL_HAS_CUDA)
-  add_library(gpuduel_cuda STATIC ${portable_sources} runtime/gpu.cpp runtime/probes.cu)
+  add_library(gpuduel_cuda STATIC ${portable_sources}
+    runtime/gpu.cpp runtime/green_context.cpp runtime/probes.cu runtime/throttle.cpp)
   add_library(gpuduel::cuda ALIAS gpuduel_cuda)
   gpuduel_add_algorithms(gpuduel_cuda "gpuduel::cuda::inline on_gpu" algorithms/NAME.cu)
   target_include_directories(gpuduel_cuda PUBLIC include PRIVATE .)
-  target_link_libraries(gpuduel_cuda PUBLIC gpuduel::common CUDA::cudart_static PRIVATE gpuduel_internals)
+  target_link_libraries(gpuduel_cuda PUBLIC gpuduel::common CUDA::cudart_static
+    PRIVATE gpuduel_internals ${CMAKE_DL_LIBS})
   target_compile_options(gpuduel_cuda PUBLIC
     "$<$<COMPILE_LANGUAGE:CUDA>:${gpuduel_cuda_arithmetic};--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
 

@@ -137,6 +137,11 @@ void require_writable(const std::string& path) {
   }
 }
 
+bool is_replaceable(const std::string& path) {
+  const auto existing = inspect(path);
+  return !existing || (S_ISREG(existing->st_mode) && standard_stream(*existing) == nullptr);
+}
+
 void write_file(const std::string& path, std::string_view content) {
   formats::OutputStream stream(path);
   stream.write(content);

@@ -10,15 +10,11 @@
 namespace gpuduel {
 namespace {
 
-template <class Step>
-auto timed(double& milliseconds, const Step& step) {
-  struct Recorder {
-    double& milliseconds;
-    Stopwatch stopwatch;
-    ~Recorder() { milliseconds = stopwatch.milliseconds(); }
-  };
-  const Recorder recorder{milliseconds, {}};
-  return step();
+/// Entrants that take turns are all in memory at once, so a heat is closed at this size.
+Index room_for_a_heat(const Entrant& entrant) {
+  constexpr Index gigabyte = Index{1} << 30;
+  const Index known = entrant.witness != nullptr ? entrant.witness->info().memory_bytes : 0;
+  return known > 0 ? std::min(known / 4, 16 * gigabyte) : gigabyte;
 }
 
 Status status_of(const Verdict& verdict) {
@@ -30,6 +26,28 @@ Status status_of(const Verdict& verdict) {
 double reference_cost(const Work& work) { return std::max(work.operations, work.reference_operations); }
 
 }  // namespace
+
+struct Referee::Lane {
+  const Entrant* entrant = nullptr;
+  /// Null before the start, and once the result is final.
+  std::unique_ptr<Trial> trial;
+  Result result;
+
+  /// A step that throws takes this entrant out, and no other.
+  void attempt(const std::function<void()>& step) {
+    try {
+      step();
+      return;
+    } catch (const Unsupported& refusal) {
+      result = {.status = Status::skipped, .reason = refusal.what()};
+    } catch (const std::bad_alloc&) {
+      result = {.status = Status::failed, .reason = "out of host memory"};
+    } catch (const std::exception& error) {
+      result = {.status = Status::failed, .reason = error.what()};
+    }
+    trial.reset();
+  }
+};
 
 double Referee::operations_in_a_minute() {
   return 60 * 2e9 * std::max(1U, std::thread::hardware_concurrency());
@@ -44,48 +62,78 @@ Referee::Referee(const Algorithm& algorithm, std::any input, double budget_ms, d
       checker_(algorithm, input_) {}
 
 Result Referee::judge(const Backend& backend, const Variant& variant, bool must_repeat) {
-  try {
-    Result result{.variant = variant.id()};
-    time_and_check(backend, variant, must_repeat, result);
-    return result;
-  } catch (const Unsupported& refusal) {
-    return {.variant = variant.id(), .status = Status::skipped, .reason = refusal.what()};
-  } catch (const std::bad_alloc&) {
-    return {.variant = variant.id(), .status = Status::failed, .reason = "out of host memory"};
-  } catch (const std::exception& error) {
-    return {.variant = variant.id(), .status = Status::failed, .reason = error.what()};
+  return judge({Entrant{.backend = &backend, .variant = variant, .must_repeat = must_repeat}}).front();
+}
+
+std::vector<Result> Referee::judge(const std::vector<Entrant>& entrants) {
+  std::vector<Lane> lanes(entrants.size());
+  // A GPU would lower its clock while it waits for the host's slow turns, so the two run apart.
+  std::vector<Lane*> on_host;
+  std::vector<Lane*> on_gpu;
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    lanes[i].entrant = &entrants[i];
+    (entrants[i].backend->device().info().kind == DeviceKind::gpu ? on_gpu : on_host).push_back(&lanes[i]);
+  }
+  judge_in_heats(on_host);
+  judge_in_heats(on_gpu);
+
+  std::vector<Result> results;
+  for (Lane& lane : lanes) {
+    lane.result.variant = lane.entrant->variant.id();
+    results.push_back(std::move(lane.result));
+  }
+  return results;
+}
+
+void Referee::judge_in_heats(const std::vector<Lane*>& lanes) {
+  std::vector<Lane*> heat;
+  Index bytes = 0;
+  const auto close_heat = [&] {
+    run_heat(std::exchange(heat, {}));
+    bytes = 0;
+  };
+  for (Lane* const lane : lanes) {
+    enter(*lane);
+    if (!lane->trial && lane->result.status == Status::failed && !heat.empty()) {
+      close_heat();  // The others may have had the memory that it needs.
+      enter(*lane);
+    }
+    if (!lane->trial) continue;
+    heat.push_back(lane);
+    bytes += lane->trial->result().device_bytes;
+    if (bytes > room_for_a_heat(*lane->entrant)) close_heat();
+  }
+  close_heat();
+}
+
+void Referee::enter(Lane& lane) {
+  lane.attempt([&] {
+    if (checks_only_a_part_ && lane.entrant->backend->device().info().kind == DeviceKind::cpu)
+      throw Unsupported("it would take minutes");
+    lane.trial = std::make_unique<Trial>(*lane.entrant, algorithm_, input_, budget_ms_);
+  });
+}
+
+void Referee::run_heat(const std::vector<Lane*>& heat) {
+  const auto wants_sample = [](const Lane* lane) { return lane->trial && lane->trial->wants_sample(); };
+  for (Lane* const lane : heat) lane->attempt([&] { lane->trial->warm_up(); });
+  while (std::ranges::any_of(heat, wants_sample)) {
+    for (Lane* const lane : heat) {
+      if (wants_sample(lane)) lane->attempt([&] { lane->trial->take_sample(); });
+    }
+  }
+  for (Lane* const lane : heat) {
+    if (lane->trial) lane->attempt([&] { conclude(*lane); });
   }
 }
 
-void Referee::time_and_check(const Backend& backend, const Variant& variant, bool must_repeat,
-                             Result& result) {
-  Device& device = backend.device();
-  if (checks_only_a_part_ && device.info().kind == DeviceKind::cpu)
-    throw Unsupported("it would take minutes");
+void Referee::conclude(Lane& lane) {
+  const std::any output = lane.trial->finish();
+  const std::any earlier = lane.trial->first_output();
+  Result& result = lane.result = lane.trial->result();
+  lane.trial.reset();
 
-  const Device::Scope scope(device);
-  Run run = timed(result.prepare_ms, [&] { return backend.prepare(algorithm_.name, input_, variant.name); });
-  for (const auto& array : run.workspace().arrays()) result.device_bytes += array->device_bytes();
-  timed(result.upload_ms, [&] { run.upload(input_); });
-
-  // Every rule demands the same bits from run to run, so the first run is kept to compare with the last.
-  std::any earlier;
-  const auto reset = [&, runs = 0]() mutable {
-    if (runs++ == 1 && must_repeat) earlier = run.download();
-    run.poison();
-  };
-  const auto compute = [&] {
-    const Index before = run.workspace().dispatch_count();
-    const std::optional<double> milliseconds = run.timed_compute();
-    result.dispatches = run.workspace().dispatch_count() - before;
-    return milliseconds;
-  };
-  result.compute = measure(device, {.reset = reset, .run = compute}, budget_ms_);
-  if (result.compute.timer == Timer::wall_clock_overruling) {
-    result.notes.emplace_back("timed by the wall clock, which contradicted the device's timer");
-  }
-
-  const std::any output = timed(result.download_ms, [&] { return run.download(); });
+  const Variant& variant = lane.entrant->variant;
   Verdict verdict =
       checks_only_a_part_ ? check_in_part(output, variant, result) : checker_.check(output, variant.rule);
   if (verdict.ok() && earlier.has_value()) {
@@ -101,6 +149,7 @@ void Referee::time_and_check(const Backend& backend, const Variant& variant, boo
     for (std::string& warning : algorithm_.warnings(input_, output))
       result.notes.push_back(std::move(warning));
   }
+  on_output(*lane.entrant, output);
 }
 
 Verdict Referee::check_in_part(const std::any& output, const Variant& variant, Result& result) {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <any>
-#include <optional>
+#include <functional>
+#include <vector>
 
-#include <gpuduel/backend.hpp>
 #include <gpuduel/check.hpp>
 
-#include "measuring/results.hpp"
+#include "measuring/trial.hpp"
 
 namespace gpuduel {
 
@@ -17,14 +17,24 @@ class Referee {
   Referee(const Algorithm& algorithm, std::any input, double budget_ms,
           double affordable_operations = operations_in_a_minute());
 
-  /// Never throws for a variant's fault: the result says what happened.
+  /// Samples the entrants in turns, so that a drifting clock or a busy machine touches them all alike.
+  /// Never throws for a variant's fault: its result says what happened.
+  std::vector<Result> judge(const std::vector<Entrant>& entrants);
   Result judge(const Backend& backend, const Variant& variant, bool must_repeat);
 
+  /// Sees each output once it is checked.
+  std::function<void(const Entrant&, const std::any&)> on_output = [](const Entrant&, const std::any&) {};
+
  private:
+  struct Lane;
+
   /// A rough figure for plain loops on all cores.
   static double operations_in_a_minute();
 
-  void time_and_check(const Backend& backend, const Variant& variant, bool must_repeat, Result& result);
+  void judge_in_heats(const std::vector<Lane*>& lanes);
+  void enter(Lane& lane);
+  void run_heat(const std::vector<Lane*>& heat);
+  void conclude(Lane& lane);
   Verdict check_in_part(const std::any& output, const Variant& variant, Result& result);
 
   const Algorithm& algorithm_;

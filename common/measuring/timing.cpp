@@ -26,38 +26,6 @@ std::size_t outside_interval(std::size_t count) {
   }
 }
 
-class Samples {
- public:
-  void take(Device& device, const Experiment& experiment) {
-    experiment.reset();
-    device.flush_caches();
-    const Stopwatch stopwatch;
-    const std::optional<double> by_device = experiment.run();
-    by_wall_.push_back(stopwatch.milliseconds());
-    if (by_device) by_device_.push_back(*by_device);
-  }
-
-  std::size_t count() const { return by_wall_.size(); }
-
-  Measurement result() const {
-    const Timing wall = summarise_samples(by_wall_);
-    if (by_device_.empty()) return {.timing = wall, .timer = Timer::wall_clock};
-    // The wall clock also sees the driver start the work and notice its end.
-    const Timing own = summarise_samples(by_device_);
-    const bool agree = own.median >= 0.8 * wall.median - 0.3 && own.median <= 1.05 * wall.median + 0.01;
-    return agree ? Measurement{own, Timer::device} : Measurement{wall, Timer::wall_clock_overruling};
-  }
-
-  bool is_tight() const {
-    const Timing timing = result().timing;
-    return count() >= enough_samples && timing.high - timing.low <= tight_interval * timing.median;
-  }
-
- private:
-  std::vector<double> by_wall_;
-  std::vector<double> by_device_;
-};
-
 }  // namespace
 
 Timing summarise_samples(std::vector<double> samples) {
@@ -72,28 +40,53 @@ Timing summarise_samples(std::vector<double> samples) {
           .samples = std::move(samples)};
 }
 
+void Sampler::warm_up() {
+  const DeviceKind kind = device_.info().kind;
+  do {
+    take_sample();
+  } while (kind == DeviceKind::gpu && spent_ms_ < gpu_warm_up_ms);
+  // Host code compiles nothing on its first run, so a slow first run is as good as a second.
+  if ((kind == DeviceKind::cpu || kind == DeviceKind::simulator) && spent_ms_ > budget_ms_) return;
+  by_wall_.clear();
+  by_device_.clear();
+  spent_ms_ = 0;
+}
+
+bool Sampler::wants_sample() const {
+  const std::size_t count = by_wall_.size();
+  if (count < (device_.info().kind == DeviceKind::gpu ? 3 : 1)) return true;
+  if (spent_ms_ >= budget_ms_ || count >= most_samples) return false;
+  const Timing timing = measurement().timing;
+  return count < enough_samples || timing.high - timing.low > tight_interval * timing.median;
+}
+
+void Sampler::take_sample() {
+  const Stopwatch spending;
+  const Device::Scope scope(device_);
+  experiment_.reset();
+  device_.flush_caches();
+  const Stopwatch stopwatch;
+  const std::optional<double> by_device = experiment_.run();
+  by_wall_.push_back(stopwatch.milliseconds());
+  if (by_device) by_device_.push_back(*by_device);
+  spent_ms_ += spending.milliseconds();
+}
+
+Measurement Sampler::measurement() const {
+  const Timing wall = summarise_samples(by_wall_);
+  if (by_device_.empty()) return {.timing = wall, .timer = Timer::wall_clock};
+  // The wall clock also sees the driver start the work and notice its end.
+  const Timing own = summarise_samples(by_device_);
+  const bool agree = own.median >= 0.8 * wall.median - 0.3 && own.median <= 1.05 * wall.median + 0.01;
+  return agree ? Measurement{own, Timer::device} : Measurement{wall, Timer::wall_clock_overruling};
+}
+
 Measurement measure(Device& device, const Experiment& experiment, double budget_ms) {
   const Device::Scope scope(device);
-  const DeviceKind kind = device.info().kind;
-  const bool is_gpu = kind == DeviceKind::gpu;
-
-  const Stopwatch warming;
-  Samples warm_up;
-  do {
-    warm_up.take(device, experiment);
-  } while (is_gpu && warming.milliseconds() < gpu_warm_up_ms);
-  // Host code compiles nothing on its first run, so a slow first run is as good as a second.
-  const bool is_host = kind == DeviceKind::cpu || kind == DeviceKind::simulator;
-  if (is_host && warming.milliseconds() > budget_ms) return warm_up.result();
-
-  const Stopwatch sampling;
-  const std::size_t fewest = is_gpu ? 3 : 1;
-  Samples samples;
-  do {
-    samples.take(device, experiment);
-  } while (samples.count() < fewest ||
-           (sampling.milliseconds() < budget_ms && samples.count() < most_samples && !samples.is_tight()));
-  return samples.result();
+  Sampler sampler(device, experiment, budget_ms);
+  sampler.warm_up();
+  while (sampler.wants_sample()) sampler.take_sample();
+  return sampler.measurement();
 }
 
 }  // namespace gpuduel

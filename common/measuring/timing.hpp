@@ -49,7 +49,27 @@ struct Experiment {
   std::function<std::optional<double>()> run;
 };
 
-/// Warms up, then samples with cold caches until the interval is tight or the time is up.
+/// Samples with cold caches, until the interval is tight or its own samples have used up the time.
+class Sampler {
+ public:
+  Sampler(Device& device, Experiment experiment, double budget_ms)
+      : device_(device), experiment_(std::move(experiment)), budget_ms_(budget_ms) {}
+
+  void warm_up();
+  bool wants_sample() const;
+  void take_sample();
+  Measurement measurement() const;
+
+ private:
+  Device& device_;
+  Experiment experiment_;
+  double budget_ms_;
+  double spent_ms_ = 0;
+  std::vector<double> by_wall_;
+  std::vector<double> by_device_;
+};
+
+/// Warms up, then takes all samples.
 Measurement measure(Device& device, const Experiment& experiment, double budget_ms);
 
 }  // namespace gpuduel

@@ -6,7 +6,9 @@
 
 #include "core/device_choice.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/green_context.hpp"
 #include "runtime/probes.hpp"
+#include "runtime/throttle.hpp"
 
 namespace gpuduel::cuda::inline on_gpu {
 namespace {
@@ -58,20 +60,24 @@ Event make_event() {
 
 class Gpu final : public Device {
  public:
-  Gpu(int ordinal, const cudaDeviceProp& properties)
+  /// With a `part`, only that much of the GPU.
+  Gpu(int ordinal, const cudaDeviceProp& properties, std::unique_ptr<GreenContext> part = nullptr)
       : ordinal_(ordinal),
-        cache_bytes_(properties.l2CacheSize),
+        part_(std::move(part)),
         info_{.name = properties.name,
               .kind = DeviceKind::gpu,
               .driver = fmt::format("CUDA {}, sm_{}{}, {} multiprocessors", version_text(driver_version()),
                                     properties.major, properties.minor, properties.multiProcessorCount),
-              .uuid = uuid_text(std::as_bytes(std::span(properties.uuid.bytes)))} {
+              .uuid = uuid_text(std::as_bytes(std::span(properties.uuid.bytes))),
+              .multiprocessors = part_ ? part_->multiprocessors() : properties.multiProcessorCount,
+              .cache_bytes = properties.l2CacheSize,
+              .memory_bytes = static_cast<Index>(properties.totalGlobalMem)} {
     const Scope scope(*this);
-    stream_ = make_stream();
+    stream_ = part_ ? Stream(part_->make_stream(), cudaStreamDestroy) : make_stream();
     start_ = make_event();
     stop_ = make_event();
     resources_ = {.stream = stream_.get(),
-                  .multiprocessors = properties.multiProcessorCount,
+                  .multiprocessors = info_.multiprocessors,
                   .shared_bytes = static_cast<Index>(properties.sharedMemPerBlockOptin)};
   }
 
@@ -94,7 +100,7 @@ class Gpu final : public Device {
   void flush_caches() override {
     if (!flush_.run) {
       flush_workspace_ = std::make_unique<Workspace>(resources_);
-      flush_ = read_probe(*flush_workspace_, 3 * cache_bytes_);
+      flush_ = read_probe(*flush_workspace_, 3 * info_.cache_bytes);
     }
     flush_.run();
     flush_workspace_->finish();
@@ -104,19 +110,31 @@ class Gpu final : public Device {
     return on_gpu::make_probe(ceiling, dynamic_cast<Workspace&>(workspace));
   }
 
+  std::optional<bool> is_throttled() override { return is_clock_throttled(info_.uuid); }
+
+  std::shared_ptr<Device> share(int multiprocessors) override {
+    const Scope scope(*this);
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, ordinal_), "cudaGetDeviceProperties");
+    return std::make_shared<Gpu>(ordinal_, properties,
+                                 std::make_unique<GreenContext>(ordinal_, multiprocessors));
+  }
+
  private:
   void enter() override {
     check(cudaGetDevice(&callers_ordinal_), "cudaGetDevice");
     check(cudaSetDevice(ordinal_), "cudaSetDevice");
+    if (part_) part_->push();
   }
 
   void leave() noexcept override {
+    if (part_) part_->pop();
     if (callers_ordinal_ != ordinal_) cudaSetDevice(callers_ordinal_);
   }
 
   int ordinal_;
   int callers_ordinal_ = 0;
-  Index cache_bytes_;
+  std::unique_ptr<GreenContext> part_;
   DeviceInfo info_;
   Stream stream_{nullptr, cudaStreamDestroy};
   Event start_{nullptr, cudaEventDestroy};

@@ -1,0 +1,245 @@
+#include <gpuduel/algorithms/heat.hpp>
+#include <gpuduel/check.hpp>
+#include <gpuduel/files.hpp>
+
+#include <algorithm>
+
+#include "app/commands/sweep.hpp"
+#include "core/planted.hpp"
+#include "measuring/analysis.hpp"
+#include "measuring/output_pictures.hpp"
+#include "support/command.hpp"
+#include "support/temporary_folder.hpp"
+
+namespace gpuduel {
+namespace {
+
+using testing::command;
+using testing::contains;
+using testing::Outcome;
+using Texts = std::vector<std::string>;
+
+struct Model {
+  int gl_multiprocessors = 4;
+  bool can_share = true;
+  bool is_hot = false;
+  /// A letter for each timed run: g, c, or h for the held device.
+  std::string turns;
+};
+
+/// Work takes `slowness` over the multiprocessors, so briefly that the wall clock never contradicts it.
+class ModelGpu final : public Device {
+ public:
+  ModelGpu(Model& model, char letter, int multiprocessors, double slowness)
+      : model_(model), letter_(letter), slowness_(slowness) {
+    info_.multiprocessors = multiprocessors;
+    info_.cache_bytes = letter == 'g' ? 0 : 1000;
+  }
+
+  const DeviceInfo& info() const override { return info_; }
+  std::unique_ptr<Workspace> make_workspace() override { return planted::pretend_gpu("")->make_workspace(); }
+  std::optional<Probe> make_probe(Ceiling, Workspace&) override {
+    return Probe{slowness_, [] {}};
+  }
+  std::optional<bool> is_throttled() override { return letter_ == 'c' && model_.is_hot; }
+
+  std::optional<double> time(const std::function<void()>& work) override {
+    work();
+    model_.turns += letter_;
+    return 0.01 * slowness_ / info_.multiprocessors;
+  }
+
+  std::shared_ptr<Device> share(int multiprocessors) override {
+    if (!model_.can_share) return Device::share(multiprocessors);
+    return std::make_shared<ModelGpu>(model_, 'h', multiprocessors, slowness_);
+  }
+
+ private:
+  Model& model_;
+  char letter_;
+  double slowness_;
+  DeviceInfo info_{.name = "Model GPU", .kind = DeviceKind::gpu, .uuid = "model"};
+};
+
+/// Shaders are three times as slow as kernels on the same hardware, and CUDA has 128 multiprocessors.
+Registry registry_of(Model& model) {
+  Registry registry;
+  Algorithm negate = planted::Negate::contract();
+  negate.work = [values = negate.inputs.front().get](const std::any& input) {
+    return Work{.bytes_read = 4.0 * static_cast<double>(values(input).size())};
+  };
+  registry.add(negate);
+  registry.add(BackendInfo{.name = "gl", .open = [&](const OpenOptions&) {
+                             return std::make_shared<ModelGpu>(model, 'g', model.gl_multiprocessors, 3);
+                           }});
+  registry.add(BackendInfo{.name = "cuda", .open = [&](const OpenOptions&) {
+                             return std::make_shared<ModelGpu>(model, 'c', 128, 1);
+                           }});
+  for (const char* const backend : {"gl", "cuda"}) {
+    Variant variant = planted::registry().variant("negate", backend);
+    registry.add(variant);
+    variant.name = "textbook";
+    registry.add(variant);
+  }
+  return registry;
+}
+
+struct Saved {
+  Outcome outcome;
+  Results results;
+};
+
+Saved compare(const std::string& words, const Registry& registry = testing::registry()) {
+  const testing::TemporaryFolder folder;
+  Outcome outcome = command("compare " + words + " --save " + folder.path("r.json"), registry);
+  INFO(outcome.err);
+  return {outcome, read_results(folder.path("r.json"))};
+}
+
+TEST_CASE("a speed-up is split into programming model and hardware share", "[compare]") {
+  Model model;
+  const auto [outcome, results] =
+      compare("negate --on gl,cuda,gl/textbook,cuda/textbook", registry_of(model));
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.out, contains("about 4 of this GPU's 128") && contains("96.0x") && contains("3.00x") &&
+                              contains("32.0x") && contains("on GL's share"));
+  const Attribution attribution = attribute(results.comparisons.at(0), results);
+  for (const std::optional<SpeedUp>& speed_up : {attribution.tuned, attribution.textbook}) {
+    CHECK(speed_up.value_or(SpeedUp{}).programming_model.value_or(0) == Approx(3));
+    CHECK(speed_up.value_or(SpeedUp{}).hardware_share.value_or(0) == Approx(32));
+  }
+}
+
+TEST_CASE("CUDA is held only where it has to be, and can be", "[compare]") {
+  Model whole{.gl_multiprocessors = 128};
+  CHECK_THAT(compare("negate --on gl,cuda", registry_of(whole)).outcome.out,
+             contains("Both sides reach the whole"));
+  CHECK_THAT(whole.turns, !contains("h"));
+
+  Model stubborn{.can_share = false};
+  const Outcome outcome = compare("negate --on gl,cuda", registry_of(stubborn)).outcome;
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.out, contains("96.0x") && contains("cannot be held") && !contains("programming model"));
+}
+
+TEST_CASE("variants are sampled in turns", "[compare]") {
+  Model model;
+  compare("negate --on gl,cuda --budget 100000", registry_of(model));
+  CHECK_THAT(model.turns, contains("gchgchgchgchgchgchgchgch"));
+}
+
+TEST_CASE("results that fit in the cache or were throttled are marked on both backends", "[compare]") {
+  Model model{.is_hot = GENERATE(false, true)};
+  const Results results =
+      compare("negate --on cpu,gl,cuda --sizes 250,251 --budget 0", registry_of(model)).results;
+  REQUIRE(results.comparisons.size() == 2);
+  for (const Comparison& comparison : results.comparisons) {
+    for (const Result& result : comparison.results) {
+      const bool is_gpu = result.backend() != "cpu";
+      CHECK(result.fits_in_cache == (is_gpu && comparison.workload.size == "250"));
+      CHECK(result.was_throttled == (is_gpu && model.is_hot));
+    }
+  }
+}
+
+TEST_CASE("sizes are listed from ranges", "[compare]") {
+  const Presets presets{.quick = {.size = "16x10"}, .full = {.size = "256x1000"}};
+  CHECK(app::list_sizes("2^3..2^5", presets) == Texts{"8", "16", "32"});
+  CHECK(app::list_sizes("3x4,10..2000:10,2^1,10", presets) == Texts{"3x4", "10", "100", "1000", "2000", "2"});
+  CHECK(app::list_sizes("auto", presets) == Texts{"16x10", "32x32", "64x100", "128x316", "256x1000"});
+  CHECK(app::list_sizes("2^61..2^62:2^61", presets).size() == 2);
+  for (const char* const bad : {"", "8..", "..8", "8..4", "0..8", "1..8:1", "2x2..4x4", "1..2..3", "8,"})
+    CHECK_THROWS_AS(app::list_sizes(bad, presets), InputError);
+}
+
+TEST_CASE("options and patterns take lists", "[compare]") {
+  const auto [outcome, results] =
+      compare("heat --on cpu,cuda-sim --steps 1,2 --pattern uniform,signed --sizes 4,8 --budget 0");
+  CHECK(results.comparisons.size() == 8);
+  CHECK(sweeps_of(results).size() == 4);
+  CHECK_THAT(outcome.out, contains("heat signed steps=2 8x8") && contains("overtakes the CPU"));
+
+  CHECK(compare("convolve --on cpu --size 9 --taps 1,2,1 --budget 0").results.comparisons.size() == 1);
+  CHECK(compare("convolve --on cpu --size 9 --taps 1,2,1;3 --budget 0").results.comparisons.size() == 2);
+
+  for (const char* const bad : {"heat --steps 1,x", "heat --pattern uniform,odd", "heat --size 4 --sizes 8",
+                                "--sizes 8,16", "heat --budget -1", "heat - --steps 1,2"}) {
+    const Outcome refused = command(std::string("compare ") + bad);
+    CHECK(refused.code == 2);
+    CHECK(refused.out.empty());
+  }
+}
+
+TEST_CASE("a sweep that stops early keeps what it finished", "[compare]") {
+  const auto [outcome, results] = compare("reduce --on cpu --sizes 8,9,2^60 --budget 0");
+  CHECK(outcome.code == 2);
+  CHECK(results.comparisons.size() == 2);
+  CHECK_FALSE(results.is_complete);
+  CHECK(compare("reduce --on cpu --sizes 8,9 --budget 0").results.is_complete);
+}
+
+TEST_CASE("a backend overtakes the reference only where it stays ahead", "[compare]") {
+  const auto timed = [](const char* variant, double compute_ms, double upload_ms) {
+    return Result{.variant = variant,
+                  .status = Status::identical,
+                  .upload_ms = upload_ms,
+                  .compute = {.timing = {.median = compute_ms}}};
+  };
+  Results results;
+  Index size = 1;
+  for (const double gl_ms : {9, 11, 9, 5}) {
+    results.comparisons.push_back({.workload = {.size = std::to_string(size), .shapes = {{size}}},
+                                   .results = {timed("cpu/reference", 10, 0), timed("gl/tuned", gl_ms, 6)}});
+    size *= 2;
+  }
+  const Crossover crossover = crossovers_of(sweeps_of(results).at(0)).at(0);
+  CHECK(describe(crossover.compute_alone) == "between 2 and 4");
+  CHECK(describe(crossover.with_transfers) == "not up to 8");
+}
+
+TEST_CASE("the difference picture shows one wrong value in a large grid", "[compare]") {
+  const Algorithm& heat = *testing::registry().algorithm("heat");
+  const std::any input = heat.make_input({.size = "700x3", .options = {{"steps", "0"}}});
+  const std::any right = heat.run_reference(input);
+  Heat::Output wrong = std::any_cast<Heat::Output>(right);
+  std::vector<float> values = wrong.grid.to_vector();
+  values[700 + 350] += 2;
+  wrong.grid = Array<float>(wrong.grid.shape(), values);
+
+  const OutputPictures pictures = picture_outputs(heat, input, right, wrong).value_or(OutputPictures{});
+  CHECK(pictures.differing_values == 1);
+  CHECK(pictures.largest_difference == Approx(2));
+  const testing::TemporaryFolder folder;
+  const std::vector<float> pixels = read_array<float>(folder.write("d.png", pictures.difference)).to_vector();
+  REQUIRE(pixels.size() == 234);
+  CHECK(pixels[350 / 3] > 0);
+  CHECK(std::ranges::count(pixels, 0.0F) == 233);
+}
+
+GPUDUEL_TEST("a saved comparison holds the code and the pictures", "[compare][gl]") {
+  std::ignore = testing::backend("gl");
+  const Results results = compare("heat --on gl,cuda-sim --size 8 --steps 2 --budget 0").results;
+  const Comparison& comparison = results.comparisons.at(0);
+  CHECK_THAT(results.sources.at(comparison.results.at(0).sources.at(0)), contains("#version 410"));
+  CHECK(comparison.pictures.value_or(OutputPictures{}).cuda_variant == "cuda-sim/tuned");
+}
+
+GPUDUEL_TEST("a share of a GPU gives the same results as the whole", "[compare][cuda]") {
+  Device& whole = testing::backend("cuda").device();
+  std::shared_ptr<Device> part;
+  try {
+    part = whole.share(2);
+  } catch (const Unsupported& refusal) {
+    testing::skip(refusal.what());
+  }
+  CHECK(part->info().multiprocessors < whole.info().multiprocessors);
+  const Backend held(testing::registry(), "cuda", part);
+  for (const auto& algorithm : testing::registry().algorithms()) {
+    INFO(algorithm->name);
+    const std::any input = algorithm->make_input(algorithm->presets.quick);
+    CHECK(Checker(*algorithm, input).check(held.run(algorithm->name, input)).ok());
+  }
+}
+
+}  // namespace
+}  // namespace gpuduel
