@@ -142,31 +142,16 @@ std::string crossover_text(const Results& results) {
              : "\nThe size at which each backend overtakes the CPU reference\n" + lay_out(rows, 4);
 }
 
-/// The reference agreeing with itself shows nothing.
-bool is_reference(const Result& result) { return result.backend() == "cpu" && result.passed(); }
-
-std::string tally_of(const Results& results) {
-  int passed = 0;
-  int skipped = 0;
-  int wrong = 0;
-  for (const Comparison& comparison : results.comparisons) {
-    for (const Result& result : comparison.results) {
-      if (result.status == Status::skipped) {
-        ++skipped;
-      } else if (!is_reference(result)) {
-        const Status held = result.equal_share ? result.equal_share->status : Status::skipped;
-        ++(result.passed() && held != Status::differs && held != Status::failed ? passed : wrong);
-      }
-    }
-  }
-  return fmt::format("\n{} equal to the reference, {} different or failed, {} skipped.\n", passed, wrong,
-                     skipped);
+std::string tally_text(const Results& results) {
+  const Tally tally = tally_of(results);
+  return fmt::format("\n{} equal to the reference, {} different or failed, {} skipped.\n", tally.passed,
+                     tally.wrong, tally.skipped);
 }
 
 }  // namespace
 
 std::string summary_text(const Results& results) {
-  return side_by_side_text(results) + duel_text(results) + crossover_text(results) + tally_of(results);
+  return side_by_side_text(results) + duel_text(results) + crossover_text(results) + tally_text(results);
 }
 
 }  // namespace gpuduel::app

@@ -14,6 +14,10 @@ double with_transfers(const Result& result) {
   return result.upload_ms + median_of(result) + result.download_ms;
 }
 
+bool has_status(const Result& result, Status status) {
+  return result.status == status || (result.equal_share && result.equal_share->status == status);
+}
+
 std::optional<SpeedUp> speed_up(const Result* shader, const Result* kernel, const Results& results) {
   const std::optional<double> total = time_ratio(shader, kernel);
   if (!total) return {};
@@ -66,7 +70,7 @@ const Result* champion(const Comparison& comparison, const std::string& backend)
 std::optional<Status> verdict_of(const Comparison& comparison) {
   for (const Status fault : {Status::differs, Status::failed}) {
     for (const Result& result : comparison.results) {
-      if (result.status == fault || (result.equal_share && result.equal_share->status == fault)) return fault;
+      if (has_status(result, fault)) return fault;
     }
   }
   std::optional<Status> loosest;
@@ -74,6 +78,22 @@ std::optional<Status> verdict_of(const Comparison& comparison) {
     if (const Result* const best = champion(comparison, backend)) loosest = std::max(loosest, {best->status});
   }
   return loosest;
+}
+
+Tally tally_of(const Results& results) {
+  Tally tally;
+  for (const Comparison& comparison : results.comparisons) {
+    for (const Result& result : comparison.results) {
+      if (has_status(result, Status::differs) || has_status(result, Status::failed)) {
+        ++tally.wrong;
+      } else if (result.status == Status::skipped) {
+        ++tally.skipped;
+      } else if (result.backend() != "cpu") {
+        ++tally.passed;
+      }
+    }
+  }
+  return tally;
 }
 
 std::optional<double> time_ratio(const Result* slower, const Result* faster) {

@@ -15,6 +15,16 @@ const Result* champion(const Comparison& comparison, const std::string& backend)
 /// Any variant's fault, or else the loosest rule among the champions of GL and CUDA. Nothing if none ran.
 std::optional<Status> verdict_of(const Comparison& comparison);
 
+struct Tally {
+  /// Without the reference, whose agreeing with itself shows nothing.
+  int passed = 0;
+  /// Different or failed.
+  int wrong = 0;
+  int skipped = 0;
+};
+
+Tally tally_of(const Results& results);
+
 /// The first median over the second. Nothing unless both passed: wrong results have no speed.
 std::optional<double> time_ratio(const Result* slower, const Result* faster);
 
