@@ -19,7 +19,12 @@ class Command(TypedDict):
     command: str
 
 
-NEEDS_NVCC = ("cuda_backend/peers/", "cuda_backend/runtime/gpu.cpp", "cuda_backend/runtime/probes.cu")
+NEEDS_NVCC = (
+    "cuda_backend/peers/",
+    "cuda_backend/runtime/gl_interop.cpp",
+    "cuda_backend/runtime/gpu.cpp",
+    "cuda_backend/runtime/probes.cu",
+)
 
 
 def preprocessor_flags(words: list[str]) -> list[str]:

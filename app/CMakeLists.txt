@@ -8,6 +8,12 @@ target_link_libraries(gpuduel_commands PUBLIC gpuduel::common
   PRIVATE gpuduel_internals CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_options(gpuduel_commands PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.
 
+add_subdirectory(viewer)
+if(TARGET gpuduel_viewer)
+  target_link_libraries(gpuduel_commands PRIVATE gpuduel_viewer)
+endif()
+set_property(SOURCE commands/view.cpp PROPERTY COMPILE_DEFINITIONS GPUDUEL_HAS_VIEWER=$<TARGET_EXISTS:gpuduel_viewer>)
+
 add_executable(gpuduel_program main.cpp)
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
 target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands)

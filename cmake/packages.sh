@@ -4,10 +4,10 @@
 # shellcheck disable=SC2034  # The scripts that source this file use the lists.
 build_packages=(
   g++ cmake ninja-build catch2 python3-glad libglfw3-dev libglm-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  libpng-dev libboost-context-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+  libpng-dev libboost-context-dev libegl1 libegl-mesa0 libgl1-mesa-dri libimgui-dev fonts-dejavu-core
 )
 # shellcheck disable=SC2034
-test_packages=(xvfb xauth libglx-mesa0 libgl1)
+test_packages=(xvfb xauth xdotool libglx-mesa0 libgl1)
 
 name_requirements() {
   cat >&2 <<'TEXT'

@@ -8,6 +8,7 @@ if(GPUDUEL_HAS_CUDA)
     runtime/gpu.cpp runtime/green_context.cpp runtime/probes.cu runtime/throttle.cpp)
   add_library(gpuduel::cuda ALIAS gpuduel_cuda)
   gpuduel_add_algorithms(gpuduel_cuda "gpuduel::cuda::inline on_gpu" algorithms/NAME.cu)
+  target_sources(gpuduel_cuda PRIVATE runtime/gl_interop.cpp)
   target_include_directories(gpuduel_cuda PUBLIC include PRIVATE .)
   target_link_libraries(gpuduel_cuda PUBLIC gpuduel::common CUDA::cudart_static
     PRIVATE gpuduel_internals ${CMAKE_DL_LIBS})

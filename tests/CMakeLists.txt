@@ -43,6 +43,11 @@ if(NOT GPUDUEL_ONLY)
   set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+if(TARGET gpuduel_viewer AND heat IN_LIST gpuduel_algorithms AND voronoi IN_LIST gpuduel_algorithms
+   AND kmeans IN_LIST gpuduel_algorithms)
+  add_subdirectory(viewer)
+endif()
+
 option(GPUDUEL_CUDA_TESTS "Test the CUDA runtime and the simulator even with GPUDUEL_ONLY" OFF)
 if(NOT GPUDUEL_ONLY OR GPUDUEL_CUDA_TESTS)
   add_subdirectory(cuda)

@@ -20,6 +20,7 @@ void declare_commands(const Syntax& program, const Invocation& invocation) {
   declare_list(program, invocation);
   declare_run(program, invocation);
   declare_compare(program, invocation);
+  declare_view(program, invocation);
 }
 
 int carry_out(const Registry& registry, const std::string& program, const std::vector<std::string>& arguments,

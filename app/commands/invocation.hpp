@@ -20,6 +20,7 @@ void declare_devices(const Syntax& program, const Invocation& invocation);
 void declare_list(const Syntax& program, const Invocation& invocation);
 
 void declare_run(const Syntax& program, const Invocation& invocation);
+void declare_view(const Syntax& program, const Invocation& invocation);
 
 void declare_compare(const Syntax& program, const Invocation& invocation);
 

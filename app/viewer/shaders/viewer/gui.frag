@@ -1,0 +1,8 @@
+#version 410 core
+
+uniform sampler2D font;
+in vec2 glyph;
+in vec4 tint;
+out vec4 colour;
+
+void main() { colour = vec4(tint.rgb, tint.a * texture(font, glyph).r); }
