@@ -149,6 +149,8 @@ void Storage::take_captured(Index first_word, Index count) const {
 }
 
 void Storage::download_words(std::byte* words) const {
+  // Behind seconds of queued draws, NVIDIA's glReadPixels returns with no pixels and no error.
+  glFinish();
   const Format format = format_of(sampled_, layout_.channels());
   for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
     const Object framebuffer = framebuffer_of(GL_READ_FRAMEBUFFER, plane);

@@ -43,6 +43,7 @@ Index counted(GLenum kind, const LinkedProgram& program, const Submit& submit_dr
   glBeginQuery(kind, query.name());
   submit_draws();
   glEndQuery(kind);
+  glFinish();  // As before a download: no read is trusted to wait for a long queue.
   GLuint count = 0;
   glGetQueryObjectuiv(query.name(), GL_QUERY_RESULT, &count);
   check_errors(program.path());  // Before a job steers by the count.

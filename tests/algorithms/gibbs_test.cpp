@@ -106,7 +106,7 @@ GPUDUEL_VARIANT_TEST(Gibbs, "chains start apart, and a seed repeats", "") {
 }
 
 /// The first chain's step for alpha before each sweep; on GL, after every second one.
-std::vector<double> alpha_steps(const Subject& variant, const Gibbs::Input& input) {
+std::vector<double> step_sizes(const Subject& variant, const Gibbs::Input& input, Index first_word) {
   std::vector<double> steps;
   if (variant.info.backend == "cpu") {
     ReferenceChain chain(input, 0);
@@ -122,7 +122,7 @@ std::vector<double> alpha_steps(const Subject& variant, const Gibbs::Input& inpu
   for (const auto& array : run.workspace().arrays()) {
     if (array->info().name != "history" && array->info().name != "odd sweeps") continue;
     const AnyArray words = array->download();
-    for (Index word = 2; word < words.size(); word += 4 * input.chains)
+    for (Index word = first_word; word < words.size(); word += 4 * input.chains)
       steps.push_back(to_double(words.at(word)));
   }
   return steps;
@@ -132,7 +132,8 @@ GPUDUEL_VARIANT_TEST(Gibbs, "steps adapt in the burn-in only", "") {
   Gibbs::Input input = dozens(12);
   input.burn_in = 6;
   input.iterations = 12;
-  const std::vector<double> steps = alpha_steps(variant, input);
+  const Index word_of_state = GENERATE(2, 3);  // Alpha's step, and the joint one.
+  const std::vector<double> steps = step_sizes(variant, input, word_of_state);
   CHECK(std::set(steps.begin(), steps.end()).size() == (variant.info.backend == "gl" ? 3 : 7));
 }
 
@@ -163,6 +164,7 @@ GPUDUEL_VARIANT_TEST(Gibbs, "one sweep of 2^20 rows has its conditional moments"
   CHECK(second.beta_samples[1] / second.alpha_samples[1] == Approx(rows / sum).epsilon(5 / std::sqrt(rows)));
 }
 
+/// This also queues the longest run of draws before a read-back of any test.
 GPUDUEL_VARIANT_TEST(Gibbs, "2^20 rows meet their narrow posterior", "[large]") {
   Gibbs::Input input = dozens(1 << 20);
   input.chains = 1;
