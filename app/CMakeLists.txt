@@ -1,12 +1,14 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp report/*.cpp)
 add_library(gpuduel_commands STATIC ${sources})
 add_library(gpuduel::commands ALIAS gpuduel_commands)
 target_include_directories(gpuduel_commands PUBLIC include PRIVATE .)
 target_link_libraries(gpuduel_commands PUBLIC gpuduel::common
   PRIVATE gpuduel_internals CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_options(gpuduel_commands PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.
+gpuduel_detail_embed(gpuduel_commands style "${CMAKE_CURRENT_SOURCE_DIR}/report" gpuduel::app::report::style_sheets
+  report/style.hpp StyleSheets "${CMAKE_CURRENT_SOURCE_DIR}/report/report.css")
 
 add_subdirectory(viewer)
 if(TARGET gpuduel_viewer)

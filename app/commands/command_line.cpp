@@ -20,6 +20,8 @@ void declare_commands(const Syntax& program, const Invocation& invocation) {
   declare_list(program, invocation);
   declare_run(program, invocation);
   declare_compare(program, invocation);
+  declare_report(program);
+  declare_diff(program);
   declare_view(program, invocation);
 }
 
@@ -34,8 +36,8 @@ int carry_out(const Registry& registry, const std::string& program, const std::v
           "times them.",
       .version = fmt::format("gpuduel {}", version()),
       .footer =
-          "Start with `gpuduel compare`. Exit codes: 0 fine, 1 outputs differ, 2 bad usage or input,\n"
-          "3 a device is missing or failed."};
+          "Start with `gpuduel compare`. Exit codes: 0 fine, 1 outputs differ or diff found a slowdown,\n"
+          "2 bad usage or input, 3 a device is missing or failed."};
   return parse_and_run(
       text, arguments, [&](const Syntax& syntax) { declare_commands(syntax, invocation); }, console);
 }

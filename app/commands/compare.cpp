@@ -5,6 +5,7 @@
 #include "commands/tournament.hpp"
 #include "core/words.hpp"
 #include "formats/output_file.hpp"
+#include "report/html_report.hpp"
 
 namespace gpuduel::app {
 namespace {
@@ -57,6 +58,7 @@ int compare_command(const Registry& registry, const CompareRequest& request, Con
       return !path.empty() && (results.is_complete || is_replaceable(path));
     };
     if (is_due(request.save)) write_file(request.save, to_json(results));
+    if (is_due(request.html)) write_file(request.html, html_report({results}));
   };
   const Results results = play_tournament(registry, request, console, keep);
   console.print(summary_text(results));
@@ -94,6 +96,7 @@ void declare_compare(const Syntax& program, const Invocation& invocation) {
       [request](const std::string& text) { request->budget_ms = parse_budget(text); });
   command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->required, ',');
   command.text({"--save", "FILE", "Write the results as JSON"}, request->save);
+  command.text({"--html", "FILE", "Write a page that explains them"}, request->html);
   declare_device(command, request->open);
 }
 

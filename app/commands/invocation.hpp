@@ -23,5 +23,7 @@ void declare_run(const Syntax& program, const Invocation& invocation);
 void declare_view(const Syntax& program, const Invocation& invocation);
 
 void declare_compare(const Syntax& program, const Invocation& invocation);
+void declare_report(const Syntax& program);
+void declare_diff(const Syntax& program);
 
 }  // namespace gpuduel::app

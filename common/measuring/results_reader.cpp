@@ -1,10 +1,12 @@
 // A result file back into the model. Unknown fields are ignored, and so are those that follow from the rest.
 #include <algorithm>
+#include <limits>
 #include <tuple>
 
 #include <fmt/format.h>
 
 #include "formats/base64.hpp"
+#include "formats/encoding.hpp"
 #include "formats/images.hpp"
 #include "formats/json_field.hpp"
 #include "measuring/results.hpp"
@@ -173,7 +175,9 @@ void add_pictures(const JsonField& entry, Results& results) {
                           .cuda = png_of(json->find("cuda").value_or((*json)["gl"])),
                           .difference = png_of((*json)["difference"]),
                           .differing_values = (*json)["differing_values"].as<Index>(),
-                          .largest_difference = (*json)["largest_difference"].as<double>()};
+                          // JSON has no infinity, so that is written as null.
+                          .largest_difference = std::numeric_limits<double>::infinity()};
+  json->read_optional("largest_difference", comparison->pictures->largest_difference);
 }
 
 void require_known_format(const JsonField& json) {
@@ -205,7 +209,8 @@ Results parse_results(std::string_view text, const std::string& name) {
 
 Results read_results(const std::string& path) {
   const ReadOptions none;
-  return parse_results(formats::read_bytes(path, formats::Source(path, none)),
+  const formats::Source source(path, none);
+  return parse_results(formats::to_utf8(formats::read_bytes(path, source), source),
                        path == "-" ? "standard input" : path);
 }
 

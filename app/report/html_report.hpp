@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "measuring/results.hpp"
+
+namespace gpuduel::app {
+
+/// One page that needs no script and no other file. `files` names each of `all`, or is empty.
+std::string html_report(const std::vector<Results>& all, const std::vector<std::string>& files = {});
+
+}  // namespace gpuduel::app

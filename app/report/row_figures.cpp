@@ -1,0 +1,228 @@
+// Figures with a row for each thing that is compared, along one logarithmic axis.
+#include <algorithm>
+#include <cmath>
+
+#include "report/figures.hpp"
+
+namespace gpuduel::app::report {
+namespace {
+
+constexpr Look model_look{"#0b4f7c", Glyph::swatch};
+constexpr Look hardware_look{"#f2c879", Glyph::swatch};
+constexpr Look unsplit_look{"#9aa3af", Glyph::swatch};
+
+/// Above the rows, for the headings of columns.
+constexpr double heading_room = 4;
+
+struct RowName {
+  std::string name;
+  std::string size;
+  /// On a second line.
+  std::string detail;
+};
+
+RowName name_of(const Entry& entry) {
+  return {entry.algorithm(), size_text(entry.main->workload.size), entry.detail};
+}
+
+/// The names down the left side, and the room that they leave.
+class Rows {
+ public:
+  Rows(Canvas& canvas, const std::vector<RowName>& names, double top) : top_(top), count_(names.size()) {
+    for (const RowName& row : names) {
+      const double first_line = width_of(row.name, {}) + width_of(" " + row.size, small_font);
+      room_ = std::min(std::max({room_, first_line + 1, width_of(row.detail, small_font)}), most_room);
+      if (!row.detail.empty()) pitch_ = 30;
+    }
+    for (std::size_t row = 0; row < names.size(); ++row) draw(canvas, names[row], row);
+  }
+
+  double left() const { return room_ + 16; }
+  double middle(std::size_t row) const { return top_ + (static_cast<double>(row) + 0.5) * pitch_; }
+  double bottom() const { return top_ + static_cast<double>(count_) * pitch_; }
+
+ private:
+  static constexpr double most_room = 170;
+
+  void draw(Canvas& canvas, const RowName& name, std::size_t row) const {
+    const double y = middle(row);
+    if (row % 2 == 0) canvas.box({1, y - pitch_ / 2}, {figure_width - 1, y + pitch_ / 2}, {"#f6f7f9"});
+    const double first_line = name.detail.empty() ? y : y - 6;
+    const std::string size = shortened(name.size, small_font, room_ / 2);
+    canvas.text({4, first_line}, shortened(name.name, {}, room_ - width_of(" " + size, small_font)));
+    canvas.text({4 + room_, first_line}, size, {faint_ink, small_font.size, "end"});
+    canvas.text({4, y + 7}, shortened(name.detail, small_font, room_), small_font);
+  }
+
+  double top_;
+  std::size_t count_;
+  double room_ = 80;
+  double pitch_ = 21;
+};
+
+/// From `from` times to `to` times, with the factor between them written inside if it fits.
+void draw_factor(Canvas& canvas, const LogAxis& axis, Point from, Point to, const Look& look) {
+  const Font font{look.colour == model_look.colour ? "#fff" : ink, 10, "middle"};
+  const std::string text = factor_text(to.x / from.x);
+  from.x = axis(from.x);
+  to.x = axis(to.x);
+  canvas.box(from, to, look);
+  if (std::abs(to.x - from.x) > width_of(text, font) && to.y - from.y > font.size)
+    canvas.text({(from.x + to.x) / 2, (from.y + to.y) / 2}, text, font);
+}
+
+void draw_speed_up(Canvas& canvas, const LogAxis& axis, const SpeedUp& speed_up, double y) {
+  constexpr double half = 6.5;
+  if (!speed_up.programming_model) {
+    draw_factor(canvas, axis, {1, y - half}, {speed_up.total, y + half}, unsplit_look);
+    return;
+  }
+  // Factors that pull in opposite directions would cover each other, so each gets half of the height.
+  const double model = *speed_up.programming_model;
+  const double overlap = (model - 1) * (*speed_up.hardware_share - 1) < 0 ? 0 : half;
+  draw_factor(canvas, axis, {model, y - overlap}, {speed_up.total, y + half}, hardware_look);
+  draw_factor(canvas, axis, {1, y - half}, {model, y + overlap}, model_look);
+}
+
+struct Dot {
+  LegendItem series;
+  Timing timing;
+};
+
+struct DotRow {
+  RowName name;
+  std::vector<Dot> dots;
+};
+
+/// With `prints_time`, the time of each row's last dot stands at its right.
+Figure dot_plot(const std::vector<DotRow>& dot_rows, const std::vector<LegendItem>& legend,
+                bool prints_time) {
+  std::vector<RowName> names;
+  std::vector<double> times;
+  for (const DotRow& row : dot_rows) {
+    names.push_back(row.name);
+    for (const Dot& dot : row.dots) times.insert(times.end(), {dot.timing.low, dot.timing.high});
+  }
+  Canvas canvas;
+  const double top = canvas.legend(legend) + heading_room;
+  const Rows rows(canvas, names, top);
+  const LogAxis axis(times, rows.left(), figure_width - (prints_time ? 70 : 24), Ends::snug);
+  canvas.horizontal_axis(axis, top, rows.bottom(), duration_text, "Time (left is faster)");
+  for (std::size_t row = 0; row < dot_rows.size(); ++row) {
+    const double y = rows.middle(row);
+    const std::vector<Dot>& dots = dot_rows[row].dots;
+    std::vector<Point> thread;
+    thread.reserve(dots.size());
+    for (const Dot& dot : dots) thread.push_back({axis(dot.timing.median), y});
+    canvas.line(thread, {"#b8bfc9"});
+    for (const auto& [series, timing] : dots) {
+      canvas.line({{axis(timing.low), y}, {axis(timing.high), y}}, {series.look.colour, 3});
+      canvas.marker({axis(timing.median), y}, series.look);
+    }
+    if (prints_time)
+      canvas.text({figure_width - 4, y}, duration_text(dots.back().timing.median), {ink, 11, "end"});
+  }
+  return {.drawing = canvas.drawing(), .height = rows.bottom() + axis_height};
+}
+
+std::vector<Dot> champions_of(const Entry& entry) {
+  std::vector<Dot> dots;
+  for (const Result& result : entry.main->results) {
+    if (&result != timed_champion(*entry.main, result.backend())) continue;
+    // A library's dot often lies on CUDA's. Its corners still show from behind.
+    dots.insert(result.backend() == "peer" ? dots.begin() : dots.end(),
+                {{result.backend(), look_of(result.backend())}, result.compute.timing});
+    if (const Timing* const held = held_timing(result)) dots.push_back({{held_name, held_look}, *held});
+  }
+  return dots;
+}
+
+}  // namespace
+
+std::optional<Figure> speed_up_figure(Entries entries) {
+  std::vector<RowName> names;
+  std::vector<SpeedUp> speed_ups;
+  std::vector<double> factors{1};
+  std::vector<LegendItem> legend;
+  for (const Entry& entry : entries) {
+    const std::optional<SpeedUp> tuned = attribute(*entry.main, *entry.origin.results).tuned;
+    if (!tuned) continue;
+    names.push_back(name_of(entry));
+    speed_ups.push_back(*tuned);
+    factors.insert(factors.end(), {tuned->total, tuned->programming_model.value_or(1)});
+    if (tuned->programming_model) {
+      legend.insert(legend.end(), {{"programming model", model_look}, {"hardware share", hardware_look}});
+    } else {
+      legend.push_back({"not split", unsplit_look});
+    }
+  }
+  if (names.empty()) return {};
+
+  constexpr double model_column = figure_width - 56;
+  constexpr double total_column = figure_width - 4;
+  Canvas canvas;
+  const double top = canvas.legend(legend) + heading_room;
+  const Rows rows(canvas, names, top);
+  const LogAxis axis(factors, rows.left(), model_column - 52, Ends::snug);
+  canvas.horizontal_axis(
+      axis, top, rows.bottom(), [](double tick) { return fmt::format("{:g}×", tick); },
+      "GL's time over CUDA's");
+  canvas.text({total_column, top - 8}, "total", {faint_ink, small_font.size, "end"});
+  if (std::ranges::any_of(speed_ups, [](const SpeedUp& each) { return each.programming_model.has_value(); }))
+    canvas.text({model_column, top - 8}, "model", {faint_ink, small_font.size, "end"});
+  for (std::size_t row = 0; row < names.size(); ++row) {
+    const SpeedUp& speed_up = speed_ups[row];
+    const double y = rows.middle(row);
+    draw_speed_up(canvas, axis, speed_up, y);
+    if (speed_up.programming_model)
+      canvas.text({model_column, y}, factor_text(*speed_up.programming_model),
+                  {model_look.colour, 11, "end"});
+    canvas.text({total_column, y}, factor_text(speed_up.total), {ink, 11, "end", true});
+  }
+  canvas.line({{axis(1), top}, {axis(1), rows.bottom()}}, {ink});
+  return Figure{canvas.drawing(), rows.bottom() + axis_height, "Where the speed-up comes from",
+                "The axis is logarithmic, so the two factors add up to the whole bar. A bar that points left "
+                "from 1× favours the shaders."};
+}
+
+std::optional<Figure> times_figure(Entries entries) {
+  std::vector<DotRow> rows;
+  std::vector<LegendItem> legend;
+  for (const Entry& entry : entries) {
+    const std::vector<Dot> dots = champions_of(entry);
+    if (!dots.empty()) rows.push_back({name_of(entry), dots});
+    for (const Dot& dot : dots) legend.push_back(dot.series);
+  }
+  if (rows.empty()) return {};
+  Figure figure = dot_plot(rows, legend, false);
+  figure.title = "Time on each backend";
+  figure.caption =
+      "Medians of the tuned variants, with their 95% intervals where those are wider than the mark.";
+  return figure;
+}
+
+std::optional<Figure> variants_figure(const Entry& entry) {
+  std::vector<DotRow> rows;
+  for (const Result& result : entry.main->results) {
+    if (!result.passed()) continue;
+    const Look look = look_of(result.backend());
+    const double whole = result.upload_ms + result.compute.timing.median + result.download_ms;
+    DotRow row{.name = {result.variant}};
+    if (result.backend() != "cpu")
+      row.dots.push_back({{"", {look.colour, look.glyph, true}}, {whole, whole, whole}});
+    row.dots.push_back({{"", look}, result.compute.timing});
+    rows.push_back(std::move(row));
+    if (const Timing* const held = held_timing(result))
+      rows.push_back({{"\u2003on an equal share"}, {{{"", held_look}, *held}}});
+  }
+  if (rows.empty()) return {};
+  Figure figure = dot_plot(
+      rows,
+      {{"computing alone", {faint_ink}}, {"with upload and download", {faint_ink, Glyph::circle, true}}},
+      true);
+  figure.title = "Every variant";
+  figure.caption = "Medians, with their 95% intervals where those are wider than the mark.";
+  return figure;
+}
+
+}  // namespace gpuduel::app::report

@@ -1,0 +1,221 @@
+#include "report/tables.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "commands/text_table.hpp"
+
+namespace gpuduel::app::report {
+namespace {
+
+Cell status_cell(std::optional<Status> status) {
+  if (!status) return {.text = "not compared", .tone = Tone::faint};
+  const std::string name(name_of(*status));
+  if (*status == Status::skipped) return {.text = name, .tone = Tone::faint};
+  return {.text = name, .tone = *status < Status::differs ? Tone::good : Tone::bad};
+}
+
+/// The median, with marks that it explains in the table's footnotes.
+Cell time_cell(const Result& result, Table& table) {
+  std::string marks;
+  const auto mark = [&](bool applies, const std::string& sign, const std::string& meaning) {
+    if (!applies) return;
+    marks += sign;
+    add_once(table.footnotes, sign + " " + meaning);
+  };
+  mark(result.fits_in_cache, "†",
+       "The arrays fit in the GPU's cache, so the time says little about its memory.");
+  mark(result.was_throttled, "‡", "Heat or the power limit held the GPU's clock down.");
+  return {.text = joined({marks, three_digits(result.compute.timing.median)}, "\u00A0")};
+}
+
+Cell champion_cell(const Comparison& comparison, const std::string& backend, Table& table) {
+  const Result* const best = champion(comparison, backend);
+  if (best == nullptr) return {};
+  if (!best->passed()) return status_cell(best->status);
+  Cell cell = time_cell(*best, table);
+  const std::string name = best->variant.substr(best->variant.find('/') + 1);
+  if (name != "tuned" && name != "reference") cell.aside = name;
+  return cell;
+}
+
+Cell factor_cell(std::optional<double> factor, Tone tone = Tone::plain) {
+  return {.text = factor ? factor_text(*factor) : "", .tone = tone};
+}
+
+/// Its first column names the comparisons that `add_duel` adds.
+Table duel_table(const std::string& first_heading) {
+  return {.columns = {{first_heading, Content::names},
+                      {"Outputs", Content::names},
+                      {"GL ms"},
+                      {"CUDA ms"},
+                      {"Simulator ms"},
+                      {"Speed-up"},
+                      {"= Model"},
+                      {"× Hardware"},
+                      {"Textbook speed-up"},
+                      {"Library ms"},
+                      {"CPU ms"}}};
+}
+
+void add_duel(Table& table, const Cell& name, const Comparison& comparison, const Results& results) {
+  const auto [tuned, textbook] = attribute(comparison, results);
+  table.rows.push_back(
+      {name, status_cell(verdict_of(comparison)), champion_cell(comparison, "gl", table),
+       champion_cell(comparison, "cuda", table), champion_cell(comparison, "cuda-sim", table),
+       tuned ? factor_cell(tuned->total, Tone::strong) : Cell{},
+       tuned ? factor_cell(tuned->programming_model) : Cell{},
+       tuned ? factor_cell(tuned->hardware_share) : Cell{}, textbook ? factor_cell(textbook->total) : Cell{},
+       champion_cell(comparison, "peer", table), champion_cell(comparison, "cpu", table)});
+}
+
+bool has_fault(const Comparison& comparison) { return verdict_of(comparison) >= Status::differs; }
+
+Cell interval_cell(const Timing& timing) {
+  if (timing.samples.size() == 1) return {.text = "one run", .tone = Tone::faint};
+  return {.text = three_digits(timing.low) + "–" + three_digits(timing.high), .tone = Tone::faint};
+}
+
+Cell share_cell(std::optional<double> share) { return {share ? fmt::format("{:.1f}%", 100 * *share) : ""}; }
+
+void add_variant(Table& table, const Result& result) {
+  const Cell name{.text = result.variant, .aside = result.idea};
+  if (!result.ran()) {
+    table.rows.push_back({name, status_cell(result.status)});
+    return;
+  }
+  Cell time = time_cell(result, table);
+  time.tone = Tone::strong;
+  const auto on_device = [&](std::string text) {
+    return result.backend() == "cpu" ? Cell{} : Cell{std::move(text)};
+  };
+  table.rows.push_back({name, status_cell(result.status), time, interval_cell(result.compute.timing),
+                        share_cell(result.share_of_ceiling), on_device(std::to_string(result.dispatches)),
+                        on_device(three_digits(result.prepare_ms)), on_device(three_digits(result.upload_ms)),
+                        on_device(three_digits(result.download_ms)),
+                        on_device(prefixed(static_cast<double>(result.device_bytes)) + "B")});
+}
+
+void add_held_run(Table& table, const std::string& variant, const HeldRun& held) {
+  std::vector<Cell> row{{.text = variant + ", equal share", .tone = Tone::faint}, status_cell(held.status)};
+  if (held.status <= Status::differs) {
+    row.insert(row.end(), {{three_digits(held.compute.median)},
+                           interval_cell(held.compute),
+                           share_cell(held.share_of_ceiling)});
+  }
+  table.rows.push_back(std::move(row));
+}
+
+/// The list of devices says why a backend has none. Its variants need not each say it again.
+bool lacks_device(const Result& result, const Results& results) {
+  const BackendRecord* const record = results.find(result.backend());
+  return result.status == Status::skipped && record != nullptr && record->problem == result.reason;
+}
+
+}  // namespace
+
+void Table::drop_empty_columns() {
+  for (std::vector<Cell>& row : rows) row.resize(columns.size());
+  for (auto column = std::ssize(columns); column-- > 0;) {
+    if (!std::ranges::all_of(rows, [&](const auto& row) { return row[column].text.empty(); })) continue;
+    columns.erase(columns.begin() + column);
+    for (std::vector<Cell>& row : rows) row.erase(row.begin() + column);
+  }
+}
+
+Table verdict_table(Entries entries) {
+  Table table = duel_table("Work");
+  for (const Entry& entry : entries) {
+    for (const Comparison* comparison : entry.sweep) {
+      if (comparison != entry.main && !has_fault(*comparison)) continue;
+      const Cell name{.text = entry.algorithm(),
+                      .aside = joined({size_text(comparison->workload.size), entry.detail}),
+                      .chapter = entry.algorithm()};
+      add_duel(table, name, *comparison, *entry.origin.results);
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Table sizes_table(const Entry& entry) {
+  if (entry.sweep.size() < 2) return {};
+  Table table = duel_table("Size");
+  for (const Comparison* comparison : entry.sweep)
+    add_duel(table, {size_text(comparison->workload.size)}, *comparison, *entry.origin.results);
+  table.drop_empty_columns();
+  return table;
+}
+
+Table variants_table(const Entry& entry) {
+  Table table{.columns = {{"Variant", Content::names},
+                          {"Output", Content::names},
+                          {"Compute ms"},
+                          {"95% interval"},
+                          {"Of ceiling"},
+                          {"Passes or launches"},
+                          {"Prepare ms"},
+                          {"Upload ms"},
+                          {"Download ms"},
+                          {"Device memory"}}};
+  std::string absent;
+  for (const Result& result : entry.main->results) {
+    if (!lacks_device(result, *entry.origin.results)) {
+      add_variant(table, result);
+      if (result.equal_share) add_held_run(table, result.variant, *result.equal_share);
+    } else if (std::exchange(absent, result.backend()) != result.backend()) {
+      table.rows.push_back({{.text = absent + "/*", .aside = "no device"}, status_cell(result.status)});
+    }
+  }
+  const Work& work = entry.main->workload.work;
+  if (work.bytes_read + work.bytes_written > 0) {
+    table.footnotes.push_back(fmt::format("Any method must read {}B, write {}B and do {} operations.",
+                                          prefixed(work.bytes_read), prefixed(work.bytes_written),
+                                          count_text(work.operations)));
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Table remarks_table(const Entry& entry) {
+  struct Remark {
+    std::string text;
+    std::vector<std::string> variants;
+    std::vector<std::string> sizes;
+  };
+  std::vector<Remark> remarks;
+  for (const Comparison* comparison : entry.sweep) {
+    const auto add = [&](const std::string& text, const std::string& variant) {
+      if (text.empty()) return;
+      auto found = std::ranges::find(remarks, text, &Remark::text);
+      if (found == remarks.end()) found = remarks.insert(found, {text});
+      add_once(found->variants, variant);
+      if (entry.sweep.size() > 1) add_once(found->sizes, size_text(comparison->workload.size));
+    };
+    for (const Result& result : comparison->results) {
+      if (!lacks_device(result, *entry.origin.results)) add(result.reason, result.variant);
+      for (const std::string& note : result.notes) add(note, result.variant);
+      if (result.equal_share) add(result.equal_share->reason, result.variant + " on an equal share");
+    }
+  }
+  Table table{.columns = {{"Variants", Content::prose}, {"Remark", Content::prose}}};
+  for (const Remark& remark : remarks)
+    table.rows.push_back({{.text = joined(remark.variants), .aside = joined(remark.sizes)}, {remark.text}});
+  return table;
+}
+
+Table crossover_table(const Entry& entry) {
+  const auto cell = [](const Overtaking& overtaking) {
+    return Cell{describe({size_text(overtaking.from_size), size_text(overtaking.behind_at)})};
+  };
+  Table table{.columns = {{"Overtakes the CPU", Content::names},
+                          {"Computing alone", Content::prose},
+                          {"With upload and download", Content::prose}}};
+  for (const Crossover& crossover : crossovers_of(entry.sweep))
+    table.rows.push_back(
+        {{crossover.backend}, cell(crossover.compute_alone), cell(crossover.with_transfers)});
+  return table;
+}
+
+}  // namespace gpuduel::app::report

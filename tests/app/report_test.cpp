@@ -1,0 +1,196 @@
+// `report`. page_test.sh opens its page in a browser.
+#include <algorithm>
+#include <limits>
+
+#include "app/report/markup.hpp"
+#include "core/planted.hpp"
+#include "support/command.hpp"
+#include "support/sample_results.hpp"
+#include "support/temporary_folder.hpp"
+
+namespace gpuduel {
+namespace {
+
+using testing::command;
+using testing::contains;
+using testing::sample_results;
+using testing::TemporaryFolder;
+
+std::string report_of(const std::vector<Results>& all, const std::string& ending,
+                      const std::string& options = "") {
+  const TemporaryFolder folder;
+  std::string words = "report";
+  char name = 'a';
+  for (const Results& results : all)
+    words += " " + folder.write(name++ + std::string(".json"), to_json(results));
+  const testing::Outcome outcome = command(words + " -o " + folder.path("out." + ending) + options);
+  INFO(outcome.err);
+  REQUIRE(outcome.code == 0);
+  return folder.read("out." + ending);
+}
+
+bool is_in_order(const std::string& text, const std::vector<std::string>& parts) {
+  std::size_t at = 0;
+  for (const std::string& part : parts) at = text.find(part, at);
+  return at != std::string::npos;
+}
+
+TEST_CASE("the page goes from the verdict through each algorithm to the provenance", "[report]") {
+  const std::string page = report_of({sample_results()}, "html");
+  CHECK(is_in_order(
+      page, {"12 of 12", "<table>", "Where the speed-up comes from", "id=\"on-heat\"", "Time against size",
+             "Roofline", "already at 1024²", "data:image/png;base64,", "Values that differ: 3, by up to 0.5",
+             "step.frag", "step.cu", "id=\"on-transpose\"", "<h2>Method", "driver 580", "-O3"}));
+  CHECK_THAT(page,
+             contains(R"(<span class="model">gl_FragCoord</span>.x &lt; <span class="number">1.5</span>)") &&
+                 contains(R"(<span class="comment">// A &lt;b&gt;remark&lt;/b&gt;.</span>)"));
+  // The kernel stands beside the shader without its host code, which is among the whole files.
+  CHECK(is_in_order(page, {"counter-reset: line 2", "/// One step.", "Every source file", "HostJob"}));
+  CHECK(page.find("HostJob") > page.find("Every source file"));
+}
+
+TEST_CASE("compare writes the page itself", "[report]") {
+  const TemporaryFolder folder;
+  REQUIRE(
+      command("compare --on gl,cuda --budget 0 --html " + folder.path("r.html"), planted::registry()).code ==
+      0);
+  CHECK_THAT(folder.read("r.html"),
+             contains("id=\"on-negate\"") && contains("2 of 2") && !contains("interrupted"));
+}
+
+TEST_CASE("Markdown and CSV split the speed-up", "[report]") {
+  CHECK_THAT(
+      report_of({sample_results()}, "md"),
+      contains("| heat (8192²) | identical | 240 | 2.00 | **120×** | 6.00× | 20.0× | 50.0× | 1800 |\n") &&
+          contains("about 4 of this GPU's 132") && contains("† The arrays fit in the GPU's cache"));
+  const std::string csv = report_of({sample_results()}, "csv");
+  CHECK(std::ranges::count(csv, '\n') == 16);
+  CHECK(csv.starts_with("file,device,algorithm,size,"));
+  CHECK_THAT(
+      csv, contains(R"("a.json","Card A","heat","8192x8192",67108864,"f32","steps=8","uniform",7,"","",)"
+                    R"("cuda/tuned","identical",2,1.98,2.02,12,7,5,3,8,4096,268435456,268435456,4831838208,)"
+                    "0.25,false,false,40,120,6,20,\"\"\n"));
+}
+
+TEST_CASE("a report shows no speed-up that was not earned", "[report]") {
+  Results wrong = sample_results();
+  wrong.is_complete = false;
+  wrong.comparisons[0].results[2].status = Status::differs;
+  wrong.comparisons[0].results[2].reason = "1 of 9 values differ";
+  CHECK_THAT(report_of({wrong}, "md"),
+             contains("| heat (1024²) | **differs** | **differs** | †\u00A00.0100 |  |") &&
+                 contains("11 of 12") && contains("1 of 9 values") && contains("interrupted"));
+
+  Results apart = sample_results();
+  apart.backends[1].device->kind = DeviceKind::software;
+  CHECK_THAT(report_of({apart}, "html"),
+             contains("no speed-up to show: gl runs on the CPU") && !contains("120×"));
+  CHECK_THAT(report_of({apart}, "svg"), contains("<title>Time on each backend"));
+
+  Results unheld = sample_results();
+  unheld.equal_share = EqualShare{4, 132, 0, "the driver is too old"};
+  for (Comparison& comparison : unheld.comparisons) comparison.results[4].equal_share.reset();
+  CHECK_THAT(report_of({unheld}, "html"), contains("cannot be split: the driver is too old") &&
+                                              contains("120×") && contains(">not split<") &&
+                                              !contains("= Model"));
+}
+
+TEST_CASE("merged files put the same work on different cards side by side", "[report]") {
+  CHECK(is_in_order(report_of({sample_results(), sample_results("Card B")}, "md"),
+                    {"| heat (8192², Card A)", "| heat (8192², Card B)", "| transpose (4096², Card A)",
+                     "Provenance of Card A", "Provenance of Card B"}));
+  Results other_steps = sample_results();
+  other_steps.comparisons[2].workload.options["steps"] = "9";
+  CHECK_THAT(report_of({sample_results(), other_steps}, "md"),
+             contains("| heat (8192², b.json)") && contains("| transpose (4096², steps 9, b.json)"));
+}
+
+TEST_CASE("a figure is chosen by its kind and its algorithms", "[report]") {
+  CHECK_THAT(report_of({sample_results()}, "svg"),
+             contains(">6.00×<") && contains(">20.0×<") && contains(">transpose<"));
+  CHECK_THAT(report_of({sample_results()}, "svg", " --algorithm heat"), !contains("transpose"));
+  CHECK_THAT(report_of({sample_results()}, "svg", " --figure scaling"),
+             contains(">heat 8192²<") && contains(">100M<"));
+  CHECK_THAT(report_of({sample_results()}, "svg", " --figure roofline"),
+             contains("cuda: 3 TB/s, 60 TFLOP/s"));
+  CHECK_THAT(report_of({sample_results()}, "svg", " --figure variants"),
+             contains(">800 ms<") && contains(">transpose 4096²<"));
+}
+
+TEST_CASE("a refused report changes no file", "[report]") {
+  const TemporaryFolder folder;
+  const std::string results = folder.write("r.json", to_json(sample_results()));
+  const std::string start = "report " + results + " -o " + folder.write("old.md", "old") + " ";
+  const auto refusal = [&](const std::string& rest) {
+    const testing::Outcome outcome = command(start + rest);
+    CHECK(outcome.code == 2);
+    CHECK(folder.read("old.md") == "old");
+    return outcome.err;
+  };
+  CHECK_THAT(refusal("-o " + folder.path("r.pdf")), contains("must end in .html"));
+  CHECK_THAT(refusal("-o " + folder.path("no/r.csv")), contains("cannot be written"));
+  CHECK_THAT(refusal(folder.write("cut.json", "{\"format\": 1, ")),
+             contains("cut.json: the JSON is cut short"));
+  CHECK_THAT(refusal(results), contains("named twice"));
+  CHECK_THAT(refusal("--algorithm sort"), contains("only heat, transpose"));
+  CHECK_THAT(refusal("--figure times"), contains("ends in .svg"));
+  CHECK_THAT(refusal("--algorithm transpose --figure scaling -o " + folder.path("r.svg")),
+             contains("several sizes"));
+  CHECK(folder.file_count() == 3);
+}
+
+TEST_CASE("empty and absurd results still make a report", "[report]") {
+  CHECK_THAT(report_of({Results{}}, "html"), contains("0 of 0"));
+  for (const double number :
+       {0.0, std::numeric_limits<double>::denorm_min(), std::numeric_limits<double>::max()}) {
+    Results results = sample_results();
+    results.comparisons[1].results[4].compute.timing = {number, number, number};
+    results.comparisons[1].workload.work.operations = number;
+    results.backends[1].ceilings = {number, number, number, number};
+    // A coordinate follows a quote, a space or a path's letter.
+    CHECK_THAT(report_of({results}, "html"),
+               !contains("\"nan") && !contains("Mnan") && !contains("Lnan") && !contains("Minf"));
+  }
+}
+
+TEST_CASE("names stay text in every format", "[report]") {
+  const std::string name = "=<i>[a](b)|\"\n";
+  Results results = sample_results(name);
+  results.provenance = {name, name, name, name, name, name, name};
+  results.sources[name] = name;
+  for (Comparison& comparison : results.comparisons) {
+    Workload& workload = comparison.workload;
+    workload.algorithm += name;
+    workload.size += name;
+    workload.files = workload.columns = {name};
+    workload.arguments.push_back(name);
+    workload.options[name] = name;
+    comparison.results[1].sources = comparison.results[1].notes = {name};
+    comparison.results[1].idea = comparison.results[1].reason = name;
+    comparison.results.push_back(testing::passed_in(name + "/" + name, 1));
+  }
+  for (const std::string figure : {"speed-up", "times", "variants", "scaling", "roofline"})
+    CHECK_THAT(report_of({results}, "svg", " --figure " + figure), contains("&lt;i&gt;") && !contains("<i>"));
+  CHECK_THAT(report_of({results, sample_results()}, "html"),
+             contains("=&lt;i&gt;[a](b)|&quot; ") && !contains("<i>"));
+  CHECK_THAT(report_of({results, sample_results()}, "md"),
+             contains(R"(=\<i\>\[a\](b)\|" )") && !contains("<i>") && !contains("[a]"));
+  const std::string csv = report_of({results}, "csv");
+  CHECK_THAT(csv, contains(R"(,"'=<i>[a](b)|"" ",)") && !contains(",\"=") && !contains(",="));
+  CHECK(std::ranges::count(csv, '\n') == 19);
+}
+
+TEST_CASE("text is escaped for each format", "[report]") {
+  CHECK(app::printable("é²\t漢🙂") == "é² 漢🙂");
+  for (const char* const odd :
+       {"\x1B", "\xFF", "\xC3", "\xC0\xBC", "\xED\xA0\x80", "\xEF\xBF\xBF", "\xC2\x9B", "\xE2\x80\xA8"})
+    CHECK(app::printable(std::string("a") + odd + "<") == "a\uFFFD<");
+  CHECK(app::markup("<p id='{}'>{}</p>", "'&", app::markup("<b>{}</b>", 1.26)).code() ==
+        "<p id='&#39;&amp;'><b>1.3</b></p>");
+  CHECK(app::markdown_text("`*_&$ x://y www.z a@b.c") == R"(\`\*\_\&\$ x\://y www\.z a@<!-- -->b.c)");
+  CHECK(app::csv_text("\t+1;-2;a-b; @c") == R"(" '+1;'-2;a-b; '@c")");
+  CHECK(app::json_string("a\"\\\n") == R"("a\"\\ ")");
+}
+
+}  // namespace
+}  // namespace gpuduel
