@@ -29,13 +29,17 @@ class Screen:
         self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         self.environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
         server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor"]
-        self.server = self.start([*server, "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", str(self.folder)])
+        self.server = self.start(
+            [*server, "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", str(self.folder)]
+        )
         self.environment["DISPLAY"] = ":" + self.read_line(self.server)
         self.viewer = self.start([os.environ["GPUDUEL"], "view", *arguments.split()])
         wait_until(self.is_shown)
 
     def start(self, command: list[str]) -> "subprocess.Popen[str]":
-        process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            command, env=self.environment, cwd=self.folder, stdout=subprocess.PIPE, text=True
+        )
         self.cleanup.enter_context(process)
         self.cleanup.callback(process.terminate)
         return process
