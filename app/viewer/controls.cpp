@@ -94,7 +94,7 @@ void Viewer::show_settings() {
 
 void Viewer::show_option(const Option& option) {
   const std::string current = option.get(scene_.cast().input);
-  const auto set = [&](std::string_view text) { attempt([&] { scene_.set_option(option, text); }); };
+  const auto set = [&](std::string_view text) { attempt([&] { set_option(option, text); }); };
   if (option.is_flag) {
     bool is_set = !current.empty();
     begin_setting(option.name, 0);

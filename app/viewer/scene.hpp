@@ -93,7 +93,7 @@ class Scene {
   void set_variant(Side& side, const Variant& variant);
 
   /// Goes back to the first input, with the current options.
-  virtual void reset() = 0;
+  virtual void restart() = 0;
   virtual void step() = 0;
   /// The least time between steps, for a scene that would be over before it was seen.
   virtual double seconds_per_step() const { return 0; }

@@ -91,7 +91,7 @@ bool show(const Registry& registry, const Algorithm& algorithm, const Request& r
   Sides sides{make_side(registry, algorithm, gl, wanted.left),
               make_side(registry, algorithm, cuda, wanted.right)};
   const std::unique_ptr<Scene> scene = make_scene(kind, algorithm, sides, request);
-  scene->reset();
+  scene->restart();
   Viewer viewer(*scene, transfer, request);
   if (window) {
     window->run(viewer);

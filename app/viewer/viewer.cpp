@@ -17,7 +17,7 @@ Viewer::Viewer(Scene& scene, Transfer transfer, const Request& request)
   camera_.tilt_by(request.tilt);
 }
 
-void Viewer::draw_frame(glm::ivec2 size, double seconds) {
+void Viewer::draw_frame(glm::ivec2 size, double seconds, bool clicked_with_shift) {
   ImGuiIO& io = ImGui::GetIO();
   size_ = size;
   io.DisplaySize = ImVec2(size.x, size.y);
@@ -33,7 +33,7 @@ void Viewer::draw_frame(glm::ivec2 size, double seconds) {
   for (int pane = 0; pane < difference_pane; ++pane) show_variant_list(pane);
   show_settings();
   pointer_.reset();
-  for (int pane = 0; pane < pane_count; ++pane) take_mouse(pane);
+  for (int pane = 0; pane < pane_count; ++pane) take_mouse(pane, clicked_with_shift);
   // A text field has taken its own characters by now.
   for (const ImWchar character : io.InputQueueCharacters) take_key(character);
 
@@ -54,13 +54,17 @@ void Viewer::draw_frame(glm::ivec2 size, double seconds) {
 
 void Viewer::draw_still() {
   is_paused_ = true;
-  draw_frame(first_window_size, 0);
+  draw_frame(first_window_size, 0, false);
+}
+
+void Viewer::make_room_for(const Look& look) {
+  if (!comparison_ || comparison_->fields() != look.fields)
+    comparison_.emplace(sides(), look.fields, transfer_);
 }
 
 void Viewer::draw_panes() {
   const Look look = scene_.look();
-  if (!comparison_ || comparison_->fields() != look.fields)
-    comparison_.emplace(sides(), look.fields, transfer_);
+  make_room_for(look);
   comparison_->refresh();
   canvas_.draw_panes(size_, look, *comparison_, camera_);
   element_under_mouse_ = pointer_ ? canvas_.element_at(to_glm(ImGui::GetMousePos())) : std::nullopt;
@@ -76,12 +80,23 @@ void Viewer::attempt(const std::function<void()>& change) {
   }
 }
 
+void Viewer::set_option(const Option& option, std::string_view text) {
+  const std::string before = option.get(scene_.cast().input);
+  scene_.set_option(option, text);
+  try {
+    make_room_for(scene_.look());
+  } catch (const Error&) {  // A packed variant can take a grid that no plain texture holds.
+    scene_.set_option(option, before);
+    throw;
+  }
+}
+
 void Viewer::step_once() {
   is_paused_ = true;
   scene_.step();
 }
 
-void Viewer::take_mouse(int pane) {
+void Viewer::take_mouse(int pane, bool with_shift) {
   constexpr float zoom_per_notch = 1.25F;
   constexpr float degrees_per_pixel = 0.4F;
   const Rectangle area = pane_area(pane);
@@ -106,7 +121,7 @@ void Viewer::take_mouse(int pane) {
   pointer_ = Pointer{.place = place,
                      .lean = camera_.place_at(pixel, area, 1) - place,
                      .pixel = 1 / camera_.scale(area),
-                     .with_shift = io.KeyShift};
+                     .with_shift = with_shift};
   if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) {
     is_editing_ = true;
     attempt([&] { scene_.press(*pointer_); });
@@ -119,7 +134,7 @@ void Viewer::take_key(unsigned character) {
   switch (character) {
     case ' ': is_paused_ = !is_paused_; break;
     case 's': step_once(); break;
-    case 'r': attempt([&] { scene_.reset(); }); break;
+    case 'r': attempt([&] { scene_.restart(); }); break;
     case 't': camera_.tilt = camera_.tilt == 0 ? usual_tilt : 0; break;
     case 'f': camera_ = {.tilt = camera_.tilt}; break;
     case 'p': ++reports_wanted_; break;

@@ -15,7 +15,7 @@ class Viewer {
   Viewer(Scene& scene, Transfer transfer, const Request& request);
 
   /// `seconds` have passed since the last frame.
-  void draw_frame(glm::ivec2 size, double seconds);
+  void draw_frame(glm::ivec2 size, double seconds, bool clicked_with_shift);
   /// The scene as it is, at the window's first size.
   void draw_still();
 
@@ -31,8 +31,10 @@ class Viewer {
  private:
   // In viewer.cpp: what happens.
   void attempt(const std::function<void()>& change);
+  void set_option(const Option& option, std::string_view text);
   void step_once();
-  void take_mouse(int pane);
+  void make_room_for(const Look& look);
+  void take_mouse(int pane, bool with_shift);
   void take_key(unsigned character);
   void draw_panes();
 

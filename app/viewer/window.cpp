@@ -53,9 +53,12 @@ class Events {
         if (!has_entered && !ImGui::IsAnyMouseDown()) ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
       });
     });
-    glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int) {
+    glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int modifiers) {
       if (button >= ImGuiMouseButton_COUNT) return;
-      add(from, Kind::press, [=] { ImGui::GetIO().MouseDown[button] = action == GLFW_PRESS; });
+      add(from, Kind::press, [=] {
+        ImGui::GetIO().MouseDown[button] = action == GLFW_PRESS;
+        of(from)->clicked_with_shift_ = (modifiers & GLFW_MOD_SHIFT) != 0;
+      });
     });
     glfwSetScrollCallback(window, [](GLFWwindow* from, double, double notches) {
       add(from, Kind::wheel, [=] { ImGui::GetIO().MouseWheel += static_cast<float>(notches); });
@@ -79,6 +82,8 @@ class Events {
   Events& operator=(const Events&) = delete;
 
   bool are_waiting() const { return !waiting_.empty(); }
+  /// Later versions of ImGui look at the keyboard as it is now, and not as it was at the click.
+  bool clicked_with_shift() const { return clicked_with_shift_; }
 
   /// One frame's worth: a single press or release, or a run of events of another kind.
   void deliver() {
@@ -97,13 +102,15 @@ class Events {
     std::function<void()> deliver;
   };
 
+  static Events* of(GLFWwindow* window) { return static_cast<Events*>(glfwGetWindowUserPointer(window)); }
+
   static void add(GLFWwindow* window, Kind kind, std::function<void()> deliver) {
-    if (auto* const events = static_cast<Events*>(glfwGetWindowUserPointer(window)))
-      events->waiting_.push_back({kind, std::move(deliver)});
+    if (Events* const events = of(window)) events->waiting_.push_back({kind, std::move(deliver)});
   }
 
   GLFWwindow* window_;
   std::deque<Event> waiting_;
+  bool clicked_with_shift_ = false;
 };
 
 }  // namespace
@@ -129,7 +136,8 @@ void Window::run(Viewer& viewer) {
     glfwGetWindowSize(window, &size.x, &size.y);
     glfwGetFramebufferSize(window, &framebuffer_size.x, &framebuffer_size.y);
     const double now = glfwGetTime();
-    viewer.draw_frame(glm::max(size, least_window_size), now - std::exchange(last_frame, now));
+    viewer.draw_frame(glm::max(size, least_window_size), now - std::exchange(last_frame, now),
+                      events.clicked_with_shift());
     viewer.canvas().copy_to_window(framebuffer_size);
     glfwSwapBuffers(window);
 

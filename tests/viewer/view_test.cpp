@@ -82,6 +82,10 @@ GPUDUEL_TEST("view shows every GL variant beside a CUDA one", "[viewer][gl]") {
   }
 }
 
+GPUDUEL_TEST("view shows a grid of one row", "[viewer][gl]") {
+  check_that_sides_agree(shoot("heat --size 777x1 --pattern sorted --frames 1 --on gl/textbook,cuda-sim"));
+}
+
 GPUDUEL_TEST("view's frames of heat are the reference's picture", "[viewer][gl]") {
   // The edges keep the least and the greatest value, so the two colour ranges agree.
   Heat::Input input{.grid = {{4, 4}, {0, 9, 1, 2, 3, 8, 0, 5, 7, 1, 9, 4, 6, 2, 3, 8}},

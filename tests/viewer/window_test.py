@@ -151,6 +151,15 @@ class Voronoi(WindowTest):
 
         screen.do("mousemove", *end, "keydown", "shift", "click", LEFT, "keyup", "shift")
         self.assertEqual(screen.read(sites), "3")
+
+        self.type_first_option(screen, "20000x1")
+        self.assertRegex(screen.report(), r"48x48 cells[^$]*refused: .*20000x1 texture")
+        self.type_first_option(screen, "31x21")
+        self.assertEqual(screen.read_at(in_pane(1, 0.5, 0.5), CELL), "row 10, column 15")
+        screen.do("search", "--name", "gpuduel view", "windowsize", 1080, 500)
+        wait_until(
+            lambda: screen.read_at((540, 218), r"(cursor: [^;]*|view:)") == "cursor: row 10, column 15"
+        )
         self.quit(screen)
 
 

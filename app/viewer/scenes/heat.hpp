@@ -32,7 +32,7 @@ class HeatScene final : public Scene {
     return fmt::format("one row and column in {}", stride);
   }
 
-  void reset() override {
+  void restart() override {
     for (Side& side : cast_.sides) side.start(input());
     steps_taken_ = 0;
   }
@@ -62,7 +62,7 @@ class HeatScene final : public Scene {
 
   Look look() const override {
     return {.fields = {{"grid", Role::input, ElementType::f32, {size_.y, size_.x}}},
-            .extent = glm::vec2(size_.x, -size_.y) / longer_side(),
+            .extent = extent(),
             .range = range_,
             .relief = 0.18F};
   }
@@ -83,9 +83,9 @@ class HeatScene final : public Scene {
   Heat::Input& input() { return std::any_cast<Heat::Input&>(cast_.input); }
   float longer_side() const { return static_cast<float>(std::max(size_.x, size_.y)); }
 
-  glm::vec2 cell_at(glm::vec2 place) const {
-    return glm::vec2(place.x, -place.y) * longer_side() + glm::vec2(size_) / 2.0F;
-  }
+  /// A rod of one row is stretched, or it would be thinner than a pixel.
+  glm::vec2 extent() const { return glm::max(glm::vec2(size_) / longer_side(), 0.1F) * glm::vec2(1, -1); }
+  glm::vec2 cell_at(glm::vec2 place) const { return (place / extent() + 0.5F) * glm::vec2(size_); }
 
   Heat::Input state_of(const Side& side) {
     Heat::Input state = input();

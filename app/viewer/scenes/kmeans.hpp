@@ -43,7 +43,7 @@ class KMeansScene final : public Scene {
                 std::min(ceil_div(points.size(), most_values), points.rows() / ClusterLayout(clustering).k));
   }
 
-  void reset() override {
+  void restart() override {
     KMeans::Input starts_only = input();
     starts_only.iterations = 0;
     for (std::size_t side = 0; side < paths_.size(); ++side) {
@@ -158,7 +158,7 @@ class KMeansScene final : public Scene {
   /// Labels the points, and moves nothing.
   void resume() override { start(0); }
 
-  void take_new_options() override { reset(); }
+  void take_new_options() override { restart(); }
 
   glm::dvec3 middle_{0};
   glm::dvec3 scale_{1};

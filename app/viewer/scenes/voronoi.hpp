@@ -20,11 +20,12 @@ class VoronoiScene final : public Scene {
   }
 
   static std::string shrink(std::any& input) {
+    constexpr Index most_sites = 1024;
     Array<double>& points = std::any_cast<Voronoi::Input&>(input).points;
-    return thin(points, ceil_div(points.rows(), most_marked));
+    return thin(points, ceil_div(points.rows(), most_sites));
   }
 
-  void reset() override {
+  void restart() override {
     input().points = first_sites_;
     steps_taken_ = 0;
     held_.reset();
@@ -86,12 +87,14 @@ class VoronoiScene final : public Scene {
             .relief = -slope()};
   }
 
-  Marks marks(std::size_t, const std::optional<Pointer>&, std::optional<Index> label) const override {
+  Marks marks(std::size_t, const std::optional<Pointer>& pointer, std::optional<Index> label) const override {
+    constexpr Index most_marked = 4096;
     Marks marks;
     const float pixels = std::clamp(25 * spacing(), 0.6F, 3.0F);
     for (Index site = 0; count() <= most_marked && site < count(); ++site)
       marks.dots.push_back({place_of(site), pixels, {255, 255, 255}});
-    if (label && *label >= 0 && *label < count()) add_cone(marks, place_of(*label));
+    const bool is_tilted = pointer && pointer->lean != glm::vec2(0);
+    if (is_tilted && label && *label >= 0 && *label < count()) add_cone(marks, place_of(*label));
     return marks;
   }
 
@@ -104,8 +107,6 @@ class VoronoiScene final : public Scene {
   }
 
  private:
-  static constexpr Index most_marked = 4096;
-
   Voronoi::Input& input() { return std::any_cast<Voronoi::Input&>(cast_.input); }
   const Voronoi::Input& input() const { return std::any_cast<const Voronoi::Input&>(cast_.input); }
   Index count() const { return input().points.rows(); }
