@@ -96,8 +96,11 @@ bool show(const Registry& registry, const Algorithm& algorithm, const Request& r
   if (window) {
     window->run(viewer);
   } else {
-    for (std::int32_t frame = 0; frame < *request.frames; ++frame) scene->step();
     viewer.draw_still();
+    for (std::int32_t frame = 0; frame < *request.frames; ++frame) {
+      scene->step();
+      viewer.draw_still();
+    }
     request.print(viewer.report());
   }
   if (!request.screenshot.empty()) write_png(request.screenshot, viewer.canvas().picture());
