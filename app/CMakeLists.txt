@@ -19,3 +19,5 @@ set_property(SOURCE commands/view.cpp PROPERTY COMPILE_DEFINITIONS GPUDUEL_HAS_V
 add_executable(gpuduel_program main.cpp)
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
 target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands)
+
+add_subdirectory(lab)

@@ -26,4 +26,6 @@ void declare_compare(const Syntax& program, const Invocation& invocation);
 void declare_report(const Syntax& program);
 void declare_diff(const Syntax& program);
 
+void declare_lab(const Syntax& program, const Invocation& invocation);
+
 }  // namespace gpuduel::app

@@ -15,6 +15,7 @@
 #include "pipeline.hpp"
 #include "publications.hpp"
 #include "scheduler.hpp"
+#include "simulator/launch_count.hpp"
 
 namespace gpuduel::simulator {
 namespace {
@@ -56,6 +57,7 @@ struct Kernel {
 };
 
 std::map<const void*, Kernel> kernels;
+long chevron_launches = 0;
 
 /// A launch with chevrons does not know its kernel's address, so it may use what any kernel asked for.
 std::size_t most_shared_bytes_of_any = device.sharedMemPerBlock;
@@ -131,9 +133,15 @@ void declare_kernel(const void* kernel, Caller caller, std::string_view name) {
 
 void launch_unchecked(std::string_view name, const Chevrons& chevrons, Caller caller, const void* call) {
   const std::scoped_lock lock(device_mutex());
+  ++chevron_launches;
   const cudaError_t status = launch(name, chevrons, {caller, call}, most_shared_bytes_of_any);
   if (status != cudaSuccess) std::fprintf(stderr, "cuda-sim: %s\n", cudaGetErrorString(status));
   if (status == cudaErrorLaunchFailure) defer_last_error();
+}
+
+long launch_count() {
+  const std::scoped_lock lock(device_mutex());
+  return chevron_launches;
 }
 
 }  // namespace gpuduel::simulator

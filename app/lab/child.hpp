@@ -1,0 +1,35 @@
+// Running a program that may hang, crash or print for ever. This guards against accidents, not attacks.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gpuduel::lab {
+
+struct Limits {
+  /// Of processor time, so that a busy machine gives the same verdict. A program that only waits gets
+  /// several times as long.
+  int seconds = 0;
+  /// Of memory in use.
+  int megabytes = 0;
+  /// A compiler works in further processes. Only a limit on what they allocate reaches those.
+  bool limits_allocation = false;
+};
+
+struct Ending {
+  bool is_success = false;
+  bool is_out_of_time = false;
+  /// Goes on from the program's name, as in "crashed (Segmentation fault)".
+  std::string how;
+  /// The start of its standard output and error.
+  std::string printed;
+};
+
+/// `words` starts with the program's path. When this returns, whatever the program started has ended too.
+Ending run_child(const std::vector<std::string>& words, const std::string& folder, const Limits& limits);
+
+/// Searches PATH, unless the name has a slash.
+std::optional<std::string> find_program(const std::string& name);
+
+}  // namespace gpuduel::lab

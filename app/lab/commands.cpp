@@ -1,0 +1,161 @@
+// The `lab` commands.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <gpuduel/option.hpp>
+
+#include "commands/invocation.hpp"
+#include "commands/text_table.hpp"
+#include "formats/output_file.hpp"
+#include "lab/checking.hpp"
+#include "lab/export.hpp"
+#include "lab/grading.hpp"
+#include "lab/handout.hpp"
+
+namespace gpuduel::app {
+namespace {
+
+constexpr const char* lab_help = "A name from `lab list`, or a lab's folder";
+
+void declare_backends(const Syntax& command, std::vector<std::string>& backends) {
+  command.list(
+      {"--on", "BACKENDS", "Only on these of gl, cuda and cuda-sim; else gl, and cuda if there is a GPU"},
+      backends, ',');
+}
+
+void declare_seed(const Syntax& command, std::optional<std::uint64_t>& seed, const std::string& help) {
+  command.text({"--seed", "S", help}, [&seed](const std::string& text) { from_text(text, seed); });
+}
+
+void declare_stock_list(const Syntax& family) {
+  family.command("list", "Show the stock labs, in the order of teaching", [](Console& console) {
+    std::vector<Row> rows;
+    for (const lab::fs::path& folder : lab::stock_lab_folders())
+      rows.push_back({folder.filename(), lab::read_lab(folder).title});
+    console.print(lay_out(rows, 2));
+    console.note("their folders are in " + lab::fs::canonical(lab::installed(lab::stock_labs)).string());
+    return fine;
+  });
+}
+
+void declare_start(const Syntax& family, const Registry& registry) {
+  struct Request {
+    std::string lab;
+    std::string folder;
+    bool solution = false;
+  };
+  const auto request = std::make_shared<Request>();
+  const Syntax command = family.command(
+      "start", "Put a lab's handout and starter files in a folder", [request, &registry](Console& console) {
+        if (request->folder.empty()) throw InputError("the folder needs a name");
+        const lab::Lab lab = lab::open_lab(registry, request->lab);
+        lab::start_folder(request->folder, lab::student_folder(registry, lab, request->solution));
+        console.print(fmt::format("Read {}, edit {}, and then run: gpuduel lab check {}\n",
+                                  (lab::fs::path(request->folder) / "README.md").string(),
+                                  fmt::join(lab.student_files, ", "), lab::shell_word(request->folder)));
+        return fine;
+      });
+  command.word("lab", lab_help, request->lab, Need::required);
+  command.word("folder", "Made if need be. Nothing in it is overwritten", request->folder, Need::required);
+  command.flag("--solution", "The solution, in place of the starter files", request->solution);
+}
+
+/// What `check` and `hint` share.
+void declare_student_folder(const Syntax& command, lab::CheckRequest& request) {
+  command.word("folder", "What `lab start` made", request.folder, Need::required);
+  declare_backends(command, request.backends);
+  command.text({"--test", "NAME", "Only this task, part or test, such as heat, heat/gl or heat/gl/edges"},
+               request.test);
+}
+
+void declare_check(const Syntax& family, const Registry& registry) {
+  const auto request = std::make_shared<lab::CheckRequest>();
+  const Syntax command = family.command(
+      "check", "Test the work in a folder. Exit code 0 when all tests pass, else 1",
+      [request, &registry](Console& console) { return lab::check(registry, *request, console); });
+  declare_student_folder(command, *request);
+  command.text({"--size", "SIZE", "In place of the tests' own sizes"}, [request](const std::string& size) {
+    parse_size(size);
+    request->size = size;
+  });
+  declare_seed(command, request->seed, "Of the inputs; else a new one each time");
+  command.flag("--watch", "Check again whenever a file is saved", request->watch);
+  command.flag("--json", "Print JSON", request->json);
+}
+
+void declare_hint(const Syntax& family, const Registry& registry) {
+  const auto request = std::make_shared<lab::CheckRequest>();
+  declare_student_folder(family.command("hint", "Show the next hint for the first part that fails",
+                                        [request, &registry](Console& console) {
+                                          return lab::hint(registry, *request, console);
+                                        }),
+                         *request);
+}
+
+void declare_grade(const Syntax& family, const Registry& registry) {
+  struct Request {
+    std::string lab;
+    std::vector<std::string> backends;
+    lab::GradingRequest grading;
+  };
+  const auto request = std::make_shared<Request>();
+  const Syntax command = family.command(
+      "grade", "Grade a folder of submissions. Run it again to resume",
+      [request, &registry](Console& console) {
+        const lab::Lab lab = lab::open_lab(registry, request->lab);
+        const std::vector<lab::Target> targets = lab::choose_targets(registry, lab, request->backends);
+        std::string backends;
+        for (const lab::Target& target : targets)
+          backends += (backends.empty() ? "" : " and ") + target.backend;
+        console.note(fmt::format("grading by {}, on {}", lab.folder.string(), backends));
+        lab::grade(registry, lab, targets, request->grading, console);
+        return fine;
+      });
+  command.word("lab", lab_help, request->lab, Need::required);
+  command.word("submissions", "One folder in it for each student", request->grading.submissions,
+               Need::required);
+  command.text({"-o,--output", "FOLDER", "Gets grades.csv and each student's feedback", Need::required},
+               request->grading.out);
+  declare_seed(command, request->grading.seed,
+               "Of the inputs; else a secret one, which the output folder keeps");
+  declare_backends(command, request->backends);
+  command.footer("Submissions run with your rights. The limits on them are no security sandbox.");
+}
+
+void declare_export(const Syntax& family, const Registry& registry) {
+  struct Request {
+    std::string lab;
+    std::string out;
+    bool student = false;
+    bool gradescope = false;
+  };
+  const auto request = std::make_shared<Request>();
+  const Syntax command =
+      family.command("export", "Pack a lab for students or for Gradescope", [request, &registry](Console&) {
+        if (request->student == request->gradescope)
+          throw InputError("choose one of --student and --gradescope");
+        const lab::Lab lab = lab::open_lab(registry, request->lab);
+        require_writable(request->out);
+        lab::write_zip(request->out, request->student ? lab::student_package(registry, lab)
+                                                      : lab::gradescope_package(lab, lab::secret_seed()));
+        return fine;
+      });
+  command.word("lab", lab_help, request->lab, Need::required);
+  command.flag("--student", "The handout and starter files, with no solution", request->student);
+  command.flag("--gradescope", "An autograder, with this program in it", request->gradescope);
+  command.text({"-o,--output", "FILE.zip", "Where to write it", Need::required}, request->out);
+}
+
+}  // namespace
+
+void declare_lab(const Syntax& program, const Invocation& invocation) {
+  const Syntax family = program.family("lab", "Take, check and grade the labs of a course");
+  declare_stock_list(family);
+  declare_start(family, invocation.registry);
+  declare_check(family, invocation.registry);
+  declare_hint(family, invocation.registry);
+  declare_grade(family, invocation.registry);
+  declare_export(family, invocation.registry);
+}
+
+}  // namespace gpuduel::app

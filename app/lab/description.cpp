@@ -1,0 +1,191 @@
+#include "lab/description.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <gpuduel/contract.hpp>
+
+#include "formats/json_field.hpp"
+
+namespace gpuduel::lab {
+namespace {
+
+using formats::JsonField;
+
+constexpr int newest_format = 1;
+
+/// A misspelt key would otherwise change a grade in silence.
+void require_known_keys(const JsonField& object, const std::vector<std::string_view>& known) {
+  for (const auto& [key, member] : object.members()) {
+    if (std::ranges::find(known, key) == known.end())
+      member.fail(fmt::format("is not known; the keys here are {}", fmt::join(known, ", ")));
+  }
+}
+
+/// Names become parts of file names and of commands.
+std::string read_name(const JsonField& field, std::set<std::string>& taken) {
+  auto name = field.as<std::string>();
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  if (name.empty() || name[0] == '.' || name[0] == '-' || !std::ranges::all_of(name, is_plain))
+    field.fail("must be made of letters, digits, '_', '-' and '.'");
+  if (!taken.insert(name).second) field.fail("is used twice");
+  return name;
+}
+
+std::vector<JsonField> some_items(const JsonField& list) {
+  std::vector<JsonField> items = list.items();
+  if (items.empty()) list.fail("must not be empty");
+  return items;
+}
+
+/// What a test may say for itself, or take from its task.
+void read_kind_of_input(const JsonField& object, Test& test) {
+  object.read_optional("pattern", test.pattern);
+  object.read_optional("options", test.options);
+  object.read_optional("whole_numbers", test.whole_numbers);
+  object.read_optional("tolerance", test.tolerance);
+}
+
+Test read_test(const JsonField& object, Test test) {
+  require_known_keys(
+      object, {"name", "points", "sizes", "inputs", "pattern", "options", "whole_numbers", "tolerance"});
+  read_kind_of_input(object, test);
+  object.read_optional("points", test.points);
+  object.read_optional("inputs", test.inputs);
+  if (!test.inputs.empty()) {
+    if (object.find("sizes")) object.fail(R"(may have "sizes" or "inputs", but not both)");
+    test.sizes = {""};
+    return test;
+  }
+  for (const JsonField& size : some_items(object["sizes"])) {
+    size.read(test.sizes.emplace_back());
+    try {
+      element_count(parse_size(test.sizes.back()));
+    } catch (const InputError& error) {
+      size.fail(fmt::format("is not a size: {}", error.what()));
+    }
+  }
+  std::ranges::stable_sort(test.sizes, {},
+                           [](const std::string& size) { return element_count(parse_size(size)); });
+  return test;
+}
+
+ElementType read_type(const JsonField& field) {
+  for (const ElementType type : {ElementType::f32, ElementType::i32, ElementType::u32}) {
+    if (field.as<std::string>() == name_of(type)) return type;
+  }
+  field.fail("must be f32, i32 or u32");
+}
+
+Task read_task(const JsonField& object, std::set<std::string>& task_names) {
+  require_known_keys(object, {"name", "algorithm", "type", "outputs", "tests", "timed", "pattern", "options",
+                              "whole_numbers", "tolerance"});
+  Test inherited;
+  read_kind_of_input(object, inherited);
+  Task task{.name = read_name(object["name"], task_names),
+            .algorithm = object["algorithm"].as<std::string>(),
+            .options = inherited.options};
+  if (const auto type = object.find("type")) task.type = read_type(*type);
+  object.read_optional("outputs", task.outputs);
+  std::set<std::string> test_names;
+  for (const JsonField& item : some_items(object["tests"])) {
+    task.tests.push_back(read_test(item, inherited));
+    task.tests.back().name = read_name(item["name"], test_names);
+  }
+  if (const auto timed = object.find("timed")) task.timed = read_test(*timed, inherited);
+  return task;
+}
+
+void require_fitting(const Task& task, const Algorithm& algorithm) {
+  for (const std::string& output : task.outputs) {
+    if (std::ranges::find(algorithm.outputs, output, &OutputField::name) == algorithm.outputs.end())
+      throw InputError(fmt::format("{} has no output '{}'", algorithm.name, output));
+  }
+  for (const Test& test : task.tests) {
+    algorithm.input_with(test.options);
+    for (const auto& [input, file] : test.inputs) {
+      if (std::ranges::find(algorithm.inputs, input, &InputField::name) == algorithm.inputs.end())
+        throw InputError(fmt::format("{} has no input '{}'", algorithm.name, input));
+    }
+    if (test.inputs.empty())
+      algorithm.make_input(
+          {.size = test.sizes[0], .pattern = test.pattern, .type = task.type, .options = test.options});
+  }
+}
+
+fs::path folder_of(const std::string& name) {
+  if (fs::exists(fs::path(name) / "lab.json")) return name;
+  if (name.find('/') != std::string::npos)
+    throw InputError(name + " is not a lab's folder: it has no lab.json");
+  std::vector<std::string> names;
+  for (const fs::path& folder : stock_lab_folders()) {
+    if (folder.filename() == name) return folder;
+    names.push_back(folder.filename());
+  }
+  throw InputError(
+      fmt::format("there is no lab '{}'; name a lab's folder, or one of {}", name, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+Lab read_lab(const fs::path& folder) {
+  const JsonField root = JsonField::parse(read_file(folder / "lab.json"), folder / "lab.json");
+  if (const int format = root["format"].as<int>(); format < 1 || format > newest_format)
+    root["format"].fail(fmt::format("is {}, and this gpuduel reads format {}", format, newest_format));
+  require_known_keys(root, {"format", "name", "title", "files", "seconds", "megabytes", "tasks"});
+
+  std::set<std::string> names;
+  Lab lab{.name = read_name(root["name"], names),
+          .title = root["title"].as<std::string>(),
+          .folder = folder,
+          .files = read_folder(folder)};
+  for (const auto& [key, limit] : {std::pair{"seconds", &lab.seconds}, {"megabytes", &lab.megabytes}}) {
+    root.read_optional(key, *limit);
+    if (*limit == 0) root[key].fail("must be at least 1");
+  }
+  names.clear();
+  for (const JsonField& item : some_items(root["files"])) {
+    lab.student_files.push_back(read_name(item, names));
+    if (!lab.files.contains("starter/" + lab.student_files.back()))
+      item.fail("is not in the folder starter/");
+  }
+  names.clear();
+  for (const JsonField& item : some_items(root["tasks"])) lab.tasks.push_back(read_task(item, names));
+  if (!lab.files.contains("gl_driver.cpp") && !lab.files.contains("cuda_driver.cpp"))
+    throw InputError(folder.string() + " has neither a gl_driver.cpp nor a cuda_driver.cpp");
+  return lab;
+}
+
+Lab open_lab(const Registry& registry, const std::string& name) {
+  Lab lab = read_lab(folder_of(name));
+  for (const Task& task : lab.tasks) {
+    try {
+      require_fitting(task, *registry.algorithm(task.algorithm));
+    } catch (const InputError& error) {
+      throw InputError(
+          fmt::format("{}, task {}: {}", (lab.folder / "lab.json").string(), task.name, error.what()));
+    }
+  }
+  return lab;
+}
+
+std::vector<fs::path> stock_lab_folders() {
+  // order.txt holds the order of teaching. Labs that it does not name follow, by name.
+  const fs::path root = installed(stock_labs);
+  const std::string order = '\n' + (fs::exists(root / "order.txt") ? read_file(root / "order.txt") : "");
+  std::vector<fs::path> folders;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root)) {
+    if (entry.is_directory() && fs::exists(entry.path() / "lab.json")) folders.push_back(entry);
+  }
+  std::ranges::sort(folders, {}, [&](const fs::path& folder) {
+    return std::pair(order.find('\n' + folder.filename().string() + '\n'), folder.string());
+  });
+  return folders;
+}
+
+}  // namespace gpuduel::lab

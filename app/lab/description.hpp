@@ -1,0 +1,63 @@
+// A lab: a folder of data that lab.json describes. docs/writing-a-lab.md defines the format.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <gpuduel/registry.hpp>
+
+#include "lab/folders.hpp"
+
+namespace gpuduel::lab {
+
+/// Inputs of one kind at several sizes. They run in one child process, and earn their points together.
+struct Test {
+  std::string name;
+  double points = 1;
+  /// Smallest first. One empty size when the inputs come from files.
+  std::vector<std::string> sizes;
+  std::string pattern;
+  std::map<std::string, std::string> options;
+  /// If not 0, generated values are multiplied by it and rounded down, so that any order of sums is exact.
+  double whole_numbers = 0;
+  double tolerance = 0;
+  /// Files in the lab's folder, by the algorithm's input that each holds.
+  std::map<std::string, std::string> inputs;
+};
+
+/// One algorithm, to be written once with shaders and once with kernels.
+struct Task {
+  std::string name;
+  std::string algorithm;
+  ElementType type = ElementType::f32;
+  std::map<std::string, std::string> options;
+  /// Those that are checked, in that order. Empty means all.
+  std::vector<std::string> outputs;
+  std::vector<Test> tests;
+  /// Large enough for its time on a GPU to mean something.
+  std::optional<Test> timed;
+};
+
+struct Lab {
+  std::string name;
+  std::string title;
+  /// What a student edits and hands in.
+  std::vector<std::string> student_files;
+  std::vector<Task> tasks;
+  int seconds = 5;
+  int megabytes = 512;
+
+  fs::path folder;
+  Files files;
+};
+
+/// Throws InputError, naming the place in lab.json.
+Lab read_lab(const fs::path& folder);
+
+/// Also checks the tasks against the registry. `name` is a lab's folder, or else a stock lab.
+Lab open_lab(const Registry& registry, const std::string& name);
+
+std::vector<fs::path> stock_lab_folders();
+
+}  // namespace gpuduel::lab

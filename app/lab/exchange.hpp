@@ -1,0 +1,54 @@
+// What the checker and its worker tell each other, through files in the worker's folder. The worker never
+// sees an expected value.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include <gpuduel/lab/driver.hpp>
+
+namespace gpuduel::lab {
+
+/// Contents by relative path.
+using Files = std::map<std::string, std::string>;
+
+struct Question {
+  std::string task;
+  std::map<std::string, std::string> options;
+  std::map<std::string, Table> inputs;
+  Files shaders;
+  bool is_timed = false;
+};
+
+struct Answer {
+  std::map<std::string, std::vector<double>> outputs;
+  /// Why there are no outputs.
+  std::string problem;
+  /// The problem would be the same for any input, as a compile error is.
+  bool is_in_source = false;
+  /// The problem is the driver's, and so not the student's.
+  bool is_labs_fault = false;
+  long dispatches = 0;
+  double milliseconds = 0;
+};
+
+/// The worker sends it once its device is open, and before any of the student's code has run.
+struct Greeting {
+  std::string device;
+  bool is_gpu = false;
+};
+
+/// Each kind of message is numbered from 0.
+template <class Message>
+void send(const std::string& folder, int number, const Message& message);
+
+/// Nothing if it is absent or damaged.
+template <class Message>
+std::optional<Message> receive(const std::string& folder, int number);
+
+/// How both sides time their work: by the wall clock, warmed up. `work` waits for its device.
+double median_milliseconds(const std::function<void()>& work);
+
+}  // namespace gpuduel::lab

@@ -1,0 +1,50 @@
+// A student's work on one side of a lab, built and ready to be asked questions.
+#pragma once
+
+#include "lab/module.hpp"
+#include "lab/trial.hpp"
+
+namespace gpuduel::lab {
+
+struct Failure {
+  std::string size;
+  std::string text;
+  /// It does not depend on the input.
+  bool is_in_source = false;
+  bool is_out_of_time = false;
+};
+
+struct Outcome {
+  /// The first.
+  std::optional<Failure> failure;
+  /// Those before the failure.
+  std::vector<std::string> passing_sizes;
+  /// Of the last grid that was wrong, since a larger one shows the pattern better.
+  std::optional<Picture> picture;
+  std::string picture_size;
+  Answer last;
+};
+
+class Sitting {
+ public:
+  Sitting(const Lab& lab, const Target& target, const Files& work, const fs::path& cache);
+
+  /// All of them in one fresh worker. Throws InputError for a fault of the lab's, and DeviceError for the
+  /// machine's.
+  Outcome run(const std::vector<Trial>& trials, bool is_timed);
+
+  const Target& target() const { return target_; }
+
+  // For OpenGL, these are known once a worker has run.
+  const std::string& device() const { return greeting_.device; }
+  bool is_on_gpu() const { return greeting_.is_gpu; }
+
+ private:
+  const Lab& lab_;
+  const Target& target_;
+  Module module_;
+  Files shaders_;
+  Greeting greeting_;
+};
+
+}  // namespace gpuduel::lab

@@ -1,0 +1,118 @@
+// The functions of gpuduel/lab/gl.hpp, on the GL runtime.
+#include <gpuduel/lab/gl.hpp>
+
+#include <deque>
+
+#include <gpuduel/gl/workspace.hpp>
+
+#include "gl_backend/runtime/backend.hpp"
+#include "lab/worker/worker.hpp"
+
+namespace gpuduel::lab {
+namespace {
+
+/// What one call of a driver has made.
+struct Session {
+  gl::Workspace& workspace;
+  const Files& shaders;
+  std::deque<gl::Texture> textures;
+  std::map<std::string, gl::Program> programs;
+  Index passes = 0;
+};
+
+Session* session = nullptr;
+
+ElementType element_type(Texel type) {
+  return std::array{ElementType::f32, ElementType::i32, ElementType::u32}.at(type);
+}
+
+Texture keep(gl::Texture texture) {
+  const auto texels = static_cast<int>(texture.size() / texture.info().packing.channels);
+  session->textures.push_back(std::move(texture));
+  return {.id = static_cast<int>(session->textures.size()) - 1, .size = texels};
+}
+
+const gl::Texture& find(Texture handle) {
+  if (handle.id < 0 || handle.id >= std::ssize(session->textures))
+    throw DriverProblem("a texture was never made");
+  return session->textures[handle.id];
+}
+
+Texture upload(Texel type, const Shape& shape, const Table& table) {
+  gl::Texture texture =
+      session->workspace.input({.name = "input", .type = element_type(type), .shape = shape});
+  with_32_bit_type(element_type(type), [&]<class T>(T) {
+    texture.upload(AnyArray(shape, std::vector<T>(table.values.begin(), table.values.end())));
+  });
+  return keep(std::move(texture));
+}
+
+Texture make(Texel type, const Shape& shape, int channels) {
+  const Texture made = keep(session->workspace.scratch(
+      {.name = "target", .type = element_type(type), .shape = shape, .packing = {.channels = channels}}));
+  session->workspace.arrays().back()->poison();
+  return made;
+}
+
+const gl::Program& program_of(const std::string& shader) {
+  if (const auto found = session->programs.find(shader); found != session->programs.end())
+    return found->second;
+  require_plain_shader(shader, session->shaders);
+  try {
+    const gl::ProgramSpec spec{.fragment = shader, .files = &session->shaders};
+    return session->programs.emplace(shader, session->workspace.program(spec)).first->second;
+  } catch (const DeviceError& error) {
+    throw SourceProblem(error.what());
+  }
+}
+
+gl::Pass translate(const Pass& pass) {
+  ++session->passes;
+  gl::Pass whole{.into = find(pass.into)};
+  for (const Binding& binding : pass.textures)
+    whole.textures.push_back({binding.name, find(binding.texture)});
+  for (const Uniform& uniform : pass.uniforms) whole.uniforms.emplace_back(uniform.name, uniform.value);
+  return whole;
+}
+
+}  // namespace
+
+std::shared_ptr<Device> open_gl() { return gl::open_context({}); }
+
+void with_gl(Device& device, const Files& shaders, void (*drive)()) {
+  const Device::Scope scope(device);
+  const std::unique_ptr<Workspace> workspace = device.make_workspace();
+  Session current{.workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
+  session = &current;
+  drive();
+  session = nullptr;
+}
+
+Texture upload_grid(Texel type, const Table& table) {
+  return upload(type, {table.rows, table.columns}, table);
+}
+Texture upload_list(Texel type, const Table& table) { return upload(type, {table.size()}, table); }
+
+Texture make_grid(Texel type, int rows, int columns, int channels) {
+  return make(type, {rows, columns * channels}, channels);
+}
+
+Texture make_list(Texel type, int size, int channels) { return make(type, {size * channels}, channels); }
+
+std::vector<double> download(Texture texture) {
+  const AnyArray array = find(texture).download();
+  return with_32_bit_type(array.type(), [&]<class T>(T) {
+    const Array<T> values = array.as<T>();
+    return std::vector<double>(values.begin(), values.end());
+  });
+}
+
+void draw(const Pass& pass) { program_of(pass.shader).draw(translate(pass)); }
+long count_fragments(const Pass& pass) { return program_of(pass.shader).count(translate(pass)); }
+
+long detail::finish_passes() {
+  session->workspace.finish();
+  return std::exchange(session->passes, 0);
+}
+
+}  // namespace gpuduel::lab

@@ -1,0 +1,15 @@
+#version 410 core
+// One stage of the network, for one place.
+#include "list.glsl"
+
+uniform isampler2D keys;
+uniform int n;
+uniform int run;     // The length of the runs that are being sorted: 2, 4, 8...
+uniform int stride;  // From run / 2 down to 1.
+out int result;
+
+void main() {
+  int i = own_index();
+  // TODO: find the partner, and keep the lesser or the greater of the two keys.
+  result = at(keys, i);
+}

@@ -1,0 +1,18 @@
+#version 410 core
+// From a group of 16 values, keeps one that lies strictly between lo and hi. If there is none, it writes lo.
+#include "list.glsl"
+
+const int group = 16;
+
+uniform sampler2D values;
+uniform int n;
+uniform float lo;
+uniform float hi;
+uniform int start;  // A random place in the group, from which to look round it.
+out float picked;
+
+void main() {
+  int first = group * own_index();
+  picked = lo;
+  // TODO: look at the values from `first` to first + 15 that exist, beginning at first + start.
+}
