@@ -41,6 +41,7 @@ if(NOT GPUDUEL_ONLY)
   add_test(NAME "the program starts and falls back when drivers are missing"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/start_test.sh" $<TARGET_FILE:gpuduel_program>)
   set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)
+  add_subdirectory(lab)
 endif()
 
 if(TARGET gpuduel_viewer AND heat IN_LIST gpuduel_algorithms AND voronoi IN_LIST gpuduel_algorithms

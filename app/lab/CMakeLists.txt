@@ -23,7 +23,7 @@ add_executable(gpuduel_lab_worker worker/gl.cpp worker/main.cpp worker/shader_ru
 target_link_libraries(gpuduel_lab_worker PRIVATE
   gpuduel_lab_exchange gpuduel::gl $<LINK_LIBRARY:WHOLE_ARCHIVE,gpuduel_simulator> ${CMAKE_DL_LIBS})
 set_target_properties(gpuduel_lab_worker PROPERTIES OUTPUT_NAME lab-worker ENABLE_EXPORTS ON
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpuduel" INSTALL_RPATH "$ORIGIN/../../lib")
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpuduel" INSTALL_RPATH "$ORIGIN/../../lib/gpuduel;$ORIGIN/../../lib")
 target_link_options(gpuduel_lab_worker PRIVATE LINKER:--disable-new-dtags)
 add_dependencies(gpuduel_program gpuduel_lab_worker)
 install(TARGETS gpuduel_lab_worker DESTINATION libexec/gpuduel)

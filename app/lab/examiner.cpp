@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <gpuduel/generate.hpp>
+#include <gpuduel/option.hpp>
 
 #include "lab/sitting.hpp"
 

@@ -1,0 +1,22 @@
+# These start the real program, because the labs are found from its place and Gradescope's zip holds it.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+function(gpuduel_add_lab_test name case)
+  add_test(NAME "labs: ${name}" COMMAND Python3::Interpreter -B -m unittest ${case}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties("labs: ${name}" PROPERTIES ENVIRONMENT "GPUDUEL_PROGRAM=$<TARGET_FILE:gpuduel_program>;${ARGN}")
+endfunction()
+
+file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/*/lab.json")
+foreach(description IN LISTS descriptions)
+  cmake_path(GET description PARENT_PATH folder)
+  cmake_path(GET folder FILENAME lab)
+  gpuduel_add_lab_test("${lab}'s solution passes and its starter fails" stock_test.Stock GPUDUEL_LAB=${lab})
+endforeach()
+
+gpuduel_add_lab_test("varied tasks" stock_test.Varied)
+gpuduel_add_lab_test("writing a lab" stock_test.Written)
+gpuduel_add_lab_test("cheats and accidents" checking_test.Cheats)
+gpuduel_add_lab_test("feedback" checking_test.Feedback)
+gpuduel_add_lab_test("grading" grading_test.Grading)
+gpuduel_add_lab_test("exports" grading_test.Exports)

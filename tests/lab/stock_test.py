@@ -1,0 +1,108 @@
+"""The labs themselves: as they come, varied, and newly written."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+from support import LABS, LabTest, outputs, replace
+
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples/new_lab"
+
+
+class Stock(LabTest):
+    """For the lab that GPUDUEL_LAB names."""
+
+    def test_the_starter_compiles_and_fails_and_the_solution_passes(self) -> None:
+        name = os.environ["GPUDUEL_LAB"]
+        folder = self.start(name, "work")
+        started = self.check(folder, code=1)
+        self.assertEqual(started["score"], 0)
+        for output in outputs(started).values():
+            self.assertIn("Replay:", output)  # Only code that has run gets this.
+
+        for file in self.start(name, "solved", "--solution").glob("*.*"):
+            if file.is_file():
+                self.assertNotIn("TODO", file.read_text())
+                self.assertNotRegex(file.read_text(), r"\{\{[a-z]")
+                shutil.copy(file, folder)
+        solved = self.check(folder, code=0)
+        self.assertEqual(solved["score"], solved["max_score"])
+        self.assertEqual(len(outputs(solved, "passed")), len(outputs(started)))
+
+        hints = (folder / "lab/hints.md").read_text()
+        for part in solved["extra_data"]["parts"]:
+            self.assertRegex(hints, rf"## {part['name']}\n\n1\. [^#]*\n2\. [^#]*\n3\. ")
+        if "cuda" in os.environ.get("GPUDUEL_REQUIRE", "").split(","):
+            timed = [part for part in solved["extra_data"]["parts"] if "milliseconds" in part]
+            self.assertEqual({part["backend"] for part in timed}, {"gl", "cuda"})
+
+    def test_the_handout_is_whole(self) -> None:
+        name = os.environ["GPUDUEL_LAB"]
+        folder = self.start(name, "work")
+        handout = (folder / "README.md").read_text()
+        headings = re.findall(r"^## (.*)", handout, re.MULTILINE)
+        self.assertEqual(headings, ["The idea", "Your task", "What to measure", "Questions"])
+        self.assertIn("](figure.svg)", handout)
+        self.assertTrue((folder / "figure.svg").exists())
+        for file in json.loads((LABS / name / "lab.json").read_text())["files"]:
+            self.assertIn(file, handout)
+        self.assertRegex(self.lab("list"), rf"(?m)^  {name}  +\w")
+
+
+class Varied(LabTest):
+    def test_the_solution_and_the_handout_follow_the_description(self) -> None:
+        for lab, changes, in_handout in [
+            ("vector-add", {'"add"': '"saxpy"', '"2.5"': '"-0.3"'}, "-0.3 * a[i] + b[i]"),
+            ("heat", {"insulated": "periodic"}, "**periodic**"),
+            ("heat", {"insulated": "fixed", '"0.15"': '"0.3"'}, "**fixed**"),
+            ("convolve", {"1,4,6,3,-2": "0.1,2,3,4,5,6,-7", "zero": "clamp"}, "0.1,2,3,4,5,6,-7"),
+            ("reduce", {"sum": "max"}, "**max**"),
+            ("scan", {"gt:0": "le:-1"}, "value <= threshold"),
+            ("even-split", {'"5"': '"3"'}, "2^3"),
+        ]:
+            with self.subTest(lab=lab, changes=changes):
+                varied = self.copy_of(lab)
+                for old, new in changes.items():
+                    replace(varied / "lab.json", old, new)
+                folder = self.start(varied, f"{varied.name} solved", "--solution")
+                self.assertIn(in_handout, (folder / "README.md").read_text())
+                self.check(folder, code=0)
+
+    def test_the_stock_solution_fails_a_varied_lab(self) -> None:
+        folder = self.start("heat", "work", "--solution")
+        replace(folder / "lab/lab.json", "insulated", "periodic")
+        self.assertEqual(self.check(folder, code=1)["score"], 0)
+
+
+class Written(LabTest):
+    def test_a_lab_of_format_1_still_works(self) -> None:
+        """If this fails, mend the program and not the example: instructors have stored labs like it."""
+        folder = self.start(EXAMPLE, "work", "--solution")
+        self.assertEqual(self.check(folder, code=0)["score"], 7)
+
+    def test_a_faulty_description_is_named(self) -> None:
+        for old, new, complaint in [
+            ('"format": 1', '"format": 2', "format is 2, and this gpuduel reads format 1"),
+            ('"pattern"', '"patern"', "tasks[0].patern is not known"),
+            ('"signed"', '"striped"', "has no pattern 'striped'"),
+            ('"add"', '"divide"', "task combine: --op"),
+            ('"70001"', '"many"', "tests[2].sizes[0] is not a size"),
+            ('"large"', '"small"', "is used twice"),
+            ('"combine.cu"', '"../combine.cu"', "files[1] must be made of letters"),
+            ('"combine.cu"', '"other.cu"', "is not in the folder starter/"),
+            ("]\n}", "]", "cut short"),
+        ]:
+            with self.subTest(new=new):
+                lab = self.copy_of("vector-add")
+                replace(lab / "lab.json", old, new)
+                self.assertIn(complaint, self.lab("start", lab, "work", code=2))
+                self.assertFalse((self.scratch / "work").exists())
+
+    def test_a_faulty_driver_is_not_blamed_on_the_student(self) -> None:
+        folder = self.start("vector-add", "work", "--solution")
+        replace(folder / "lab/gl_driver.cpp", 'input("b")', 'input("c")')
+        self.assertIn("has no input 'c'", self.lab("check", folder, "--on", "gl", code=2))
+        replace(folder / "lab/gl_driver.cpp", "hand_in", "hand_out")
+        self.assertIn("gl_driver.cpp does not compile", self.lab("check", folder, "--on", "gl", code=2))
