@@ -26,13 +26,18 @@ void require_known_keys(const JsonField& object, const std::vector<std::string_v
 }
 
 /// Names become parts of file names and of commands.
-std::string read_name(const JsonField& field, std::set<std::string>& taken) {
+std::string read_name(const JsonField& field) {
   auto name = field.as<std::string>();
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
   };
   if (name.empty() || name[0] == '.' || name[0] == '-' || !std::ranges::all_of(name, is_plain))
     field.fail("must be made of letters, digits, '_', '-' and '.'");
+  return name;
+}
+
+std::string read_name(const JsonField& field, std::set<std::string>& taken) {
+  std::string name = read_name(field);
   if (!taken.insert(name).second) field.fail("is used twice");
   return name;
 }
@@ -56,7 +61,9 @@ Test read_test(const JsonField& object, Test test) {
       object, {"name", "points", "sizes", "inputs", "pattern", "options", "whole_numbers", "tolerance"});
   read_kind_of_input(object, test);
   object.read_optional("points", test.points);
-  object.read_optional("inputs", test.inputs);
+  if (const auto inputs = object.find("inputs")) {
+    for (const auto& [input, file] : inputs->members()) test.inputs[input] = read_name(file);
+  }
   if (!test.inputs.empty()) {
     if (object.find("sizes")) object.fail(R"(may have "sizes" or "inputs", but not both)");
     test.sizes = {""};
@@ -118,6 +125,32 @@ void require_fitting(const Task& task, const Algorithm& algorithm) {
   }
 }
 
+bool ends_in(const fs::path& file, const std::vector<std::string>& endings) {
+  return std::ranges::count(endings, file.extension().string()) > 0;
+}
+
+/// Only what the format names. An instructor's notes, trials and submissions must not travel with the lab.
+Files files_of(const Lab& lab) {
+  std::vector<fs::path> paths{"lab.json", "README.md", "hints.md"};
+  for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
+    if (ends_in(entry, {".cpp", ".hpp", ".svg", ".png"})) paths.push_back(entry.path().filename());
+  }
+  for (const std::string& name : lab.student_files)
+    paths.insert(paths.end(), {"starter/" + name, "solution/" + name});
+  Files files;
+  for (const fs::path& path : paths) {
+    if (fs::is_regular_file(lab.folder / path)) files[path] = read_file(lab.folder / path);
+  }
+  const auto add_inputs = [&](const Test& test) {
+    for (const auto& [input, file] : test.inputs) files[file] = read_file(lab.folder / file);
+  };
+  for (const Task& task : lab.tasks) {
+    std::ranges::for_each(task.tests, add_inputs);
+    if (task.timed) add_inputs(*task.timed);
+  }
+  return files;
+}
+
 fs::path folder_of(const std::string& name) {
   if (fs::exists(fs::path(name) / "lab.json")) return name;
   if (name.find('/') != std::string::npos)
@@ -139,23 +172,21 @@ Lab read_lab(const fs::path& folder) {
     root["format"].fail(fmt::format("is {}, and this gpuduel reads format {}", format, newest_format));
   require_known_keys(root, {"format", "name", "title", "files", "seconds", "megabytes", "tasks"});
 
-  std::set<std::string> names;
-  Lab lab{.name = read_name(root["name"], names),
-          .title = root["title"].as<std::string>(),
-          .folder = folder,
-          .files = read_folder(folder)};
+  Lab lab{.name = read_name(root["name"]), .title = root["title"].as<std::string>(), .folder = folder};
   for (const auto& [key, limit] : {std::pair{"seconds", &lab.seconds}, {"megabytes", &lab.megabytes}}) {
     root.read_optional(key, *limit);
     if (*limit == 0) root[key].fail("must be at least 1");
   }
-  names.clear();
+  std::set<std::string> names;
   for (const JsonField& item : some_items(root["files"])) {
     lab.student_files.push_back(read_name(item, names));
-    if (!lab.files.contains("starter/" + lab.student_files.back()))
-      item.fail("is not in the folder starter/");
+    const fs::path file = lab.student_files.back();
+    if (!ends_in(file, {".frag", ".glsl", ".cu", ".cuh"})) item.fail("must end in .frag, .glsl, .cu or .cuh");
+    if (!fs::exists(folder / "starter" / file)) item.fail("is not in the folder starter/");
   }
   names.clear();
   for (const JsonField& item : some_items(root["tasks"])) lab.tasks.push_back(read_task(item, names));
+  lab.files = files_of(lab);
   if (!lab.files.contains("gl_driver.cpp") && !lab.files.contains("cuda_driver.cpp"))
     throw InputError(folder.string() + " has neither a gl_driver.cpp nor a cuda_driver.cpp");
   return lab;

@@ -31,7 +31,7 @@ class Grading(LabTest):
 
         out = self.scratch / "out"
         self.assertIn("3 were graded now", self.grade("out", "--on", "gl"))
-        self.assertEqual(grades(out), {"-tampered": "0", '\'=O\'Neill, "Zoë"': "3", "linked": "0"})
+        self.assertEqual(grades(out), {"'-tampered": "0", '\'=O\'Neill, "Zoë"': "3", "linked": "0"})
         self.assertIn("Combine (1).cu", (out / "students" / right.parent.name / "feedback.txt").read_text())
         results = (out / "students/-tampered/results.json").read_text()
         self.assertEqual(set(json.loads(results)["tests"][0]), {"name", "score", "max_score", "status", "output"})
@@ -45,7 +45,7 @@ class Grading(LabTest):
         (out / "students/linked/results.json").write_text('{"sco')
         shutil.copy(right / "combine.frag", tampered)
         self.assertIn("2 were graded now and 1 before", self.grade("out", "--on", "gl"))
-        self.assertEqual(grades(out)["-tampered"], "3")
+        self.assertEqual(grades(out)["'-tampered"], "3")
         self.assertIn("another seed", self.grade("out", "--seed", seed + 1, code=2))
 
     def test_a_broken_driver_is_nobodys_zero(self) -> None:
@@ -77,7 +77,10 @@ class Grading(LabTest):
 
 class Exports(LabTest):
     def test_the_student_zip_is_a_started_lab_with_no_solution(self) -> None:
-        self.lab("export", "heat", "--student", "-o", "heat.zip")
+        lab = self.copy_of("heat")
+        self.lab("start", lab, lab / "trial", "--solution")
+        shutil.copy(lab / "solution/heat.cu", lab / "answers.md")
+        self.lab("export", lab, "--student", "-o", "heat.zip")
         started = self.start("heat", "heat")
         expected = {str(file.relative_to(self.scratch)): file.read_bytes() for file in started.rglob("*") if file.is_file()}
         with zipfile.ZipFile(self.scratch / "heat.zip") as archive:

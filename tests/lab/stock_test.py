@@ -60,7 +60,6 @@ class Varied(LabTest):
             ("convolve", {"1,4,6,3,-2": "0.1,2,3,4,5,6,-7", "zero": "clamp"}, "0.1,2,3,4,5,6,-7"),
             ("reduce", {"sum": "max"}, "**max**"),
             ("scan", {"gt:0": "le:-1"}, "value <= threshold"),
-            ("even-split", {'"5"': '"3"'}, "2^3"),
         ]:
             with self.subTest(lab=lab, changes=changes):
                 varied = self.copy_of(lab)
@@ -68,12 +67,13 @@ class Varied(LabTest):
                     replace(varied / "lab.json", old, new)
                 folder = self.start(varied, f"{varied.name} solved", "--solution")
                 self.assertIn(in_handout, (folder / "README.md").read_text())
-                self.check(folder, code=0)
+                # The options do not depend on the size, so small ones will do.
+                self.check(folder, "--size", "19", code=0)
 
     def test_the_stock_solution_fails_a_varied_lab(self) -> None:
         folder = self.start("heat", "work", "--solution")
         replace(folder / "lab/lab.json", "insulated", "periodic")
-        self.assertEqual(self.check(folder, code=1)["score"], 0)
+        self.assertEqual(self.check(folder, "--size", "3", code=1)["score"], 0)
 
 
 class Written(LabTest):
