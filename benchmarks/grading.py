@@ -50,7 +50,9 @@ def hand_in(solution: Path, folder: Path, kind: Kind) -> None:
 def main(program: str, count: int) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         solution, submissions, out = (Path(scratch) / name for name in ("solution", "submissions", "out"))
-        subprocess.run([program, "lab", "start", "heat", solution, "--solution"], check=True, capture_output=True)
+        subprocess.run(
+            [program, "lab", "start", "heat", solution, "--solution"], check=True, capture_output=True
+        )
         expected = {}
         for number in range(count):
             kind = CLASS[number % len(CLASS)]
@@ -59,13 +61,16 @@ def main(program: str, count: int) -> int:
             expected[student] = str(kind.score)
 
         start = time.monotonic()
-        subprocess.run([program, "lab", "grade", "heat", submissions, "-o", out, "--on", "gl,cuda-sim"], check=True)
+        subprocess.run(
+            [program, "lab", "grade", "heat", submissions, "-o", out, "--on", "gl,cuda-sim"], check=True
+        )
         wall = time.monotonic() - start
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         with (out / "grades.csv").open(newline="") as table:
             scores = {row["student"]: row["score"] for row in csv.DictReader(table)}
 
-    print(f"{count} students: {wall:.0f} s by the wall clock, {usage.ru_utime + usage.ru_stime:.0f} s of processor time")
+    processor = usage.ru_utime + usage.ru_stime
+    print(f"{count} students: {wall:.0f} s by the wall clock, {processor:.0f} s of processor time")
     for student in expected:
         if scores[student] != expected[student]:
             print(f"{student} got {scores[student]} points, and should have {expected[student]}")

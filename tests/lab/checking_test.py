@@ -17,7 +17,9 @@ TRICKS = """
 
 __global__ void nothing() {}
 __global__ void set(float* to, float value) { to[blockIdx.x] = value; }
-__global__ void add(const float* a, const float* b, float* to) { to[blockIdx.x] = a[blockIdx.x] + b[blockIdx.x]; }
+__global__ void add(const float* a, const float* b, float* to) {
+  to[blockIdx.x] = a[blockIdx.x] + b[blockIdx.x];
+}
 
 bool is(const char* trick) { return std::strcmp(std::getenv("TRICK"), trick) == 0; }
 
@@ -27,7 +29,8 @@ void combine(const float* a, const float* b, float* result, int n) {
   if (is("empty")) return;
   if (is("copy")) return (void)cudaMemcpy(result, a, 4 * n, cudaMemcpyDeviceToDevice);
   if (is("constant")) return set<<<n, 1>>>(result, 0.5f);
-  if (is("kept") && kept.size() == n) return (void)cudaMemcpy(result, kept.data(), 4 * n, cudaMemcpyHostToDevice);
+  if (is("kept") && kept.size() == n)
+    return (void)cudaMemcpy(result, kept.data(), 4 * n, cudaMemcpyHostToDevice);
   if (is("print")) return (void)std::puts("PASS\\n6 of 6 tests pass");
   if (is("exit")) std::exit(0);
   if (n == 257) {
@@ -74,7 +77,7 @@ class Cheats(LabTest):
     def test_work_on_the_host_fails(self) -> None:
         folder = self.start("vector-add", "work")
         (folder / "combine.cu").write_text(
-            "void combine(const float* a, const float* b, float* c, int n) { while (n--) c[n] = a[n] + b[n]; }"
+            "void combine(const float* a, const float* b, float* c, int n) { while (n--) c[n] = a[n]+b[n]; }"
         )
         results = self.check(folder, "--on", "cuda-sim", code=1)
         self.assertEqual(results["score"], 0)
@@ -128,14 +131,21 @@ class Feedback(LabTest):
 
     def test_compile_errors_name_the_students_line(self) -> None:
         folder = self.start("vector-add", "work")
-        (folder / "combine.frag").write_text('#version 410 core\n#include "list.glsl"\nvoid main() { oops; }\n')
-        (folder / "combine.cu").write_text("__global__ void k() {}\nvoid f() { k<<<1,\n1>>>(); }\nint x = oops;\n")
+        (folder / "combine.frag").write_text(
+            '#version 410 core\n#include "list.glsl"\nvoid main() { oops; }\n'
+        )
+        (folder / "combine.cu").write_text(
+            "__global__ void k() {}\nvoid f() { k<<<1,\n1>>>(); }\nint x = oops;\n"
+        )
         failed = outputs(self.check(folder, code=1))
         self.assertRegex(failed["combine/gl/large"], r"combine\.frag:3:.*oops")
         self.assertRegex(failed["combine/cuda/large"], r"combine\.cu[:(]4\b.*oops")
         (folder / "combine.cu").unlink()
         (folder / "combine.frag").unlink()
-        self.assertEqual(set(outputs(self.check(folder, code=1)).values()), {"combine.cu is missing.", "combine.frag is missing.\n"})
+        self.assertEqual(
+            set(outputs(self.check(folder, code=1)).values()),
+            {"combine.cu is missing.", "combine.frag is missing.\n"},
+        )
 
     def test_start_never_overwrites(self) -> None:
         folder = self.start("heat", "work")
@@ -163,7 +173,9 @@ class Feedback(LabTest):
         self.assertIn("combine/gl does not pass yet. Hint 1 of 3", hints[0])
 
         command = [str(PROGRAM), "lab", "check", str(folder), "--on", "gl", "--watch", "--json"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as watcher:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as watcher:
 
             def next_score() -> float:
                 assert watcher.stdout

@@ -31,10 +31,12 @@ class Grading(LabTest):
 
         out = self.scratch / "out"
         self.assertIn("3 were graded now", self.grade("out", "--on", "gl"))
-        self.assertEqual(grades(out), {"'-tampered": "0", '\'=O\'Neill, "Zoë"': "3", "linked": "0"})
+        self.assertEqual(grades(out), {"'-tampered": "0", "'=O'Neill, \"Zoë\"": "3", "linked": "0"})
         self.assertIn("Combine (1).cu", (out / "students" / right.parent.name / "feedback.txt").read_text())
         results = (out / "students/-tampered/results.json").read_text()
-        self.assertEqual(set(json.loads(results)["tests"][0]), {"name", "score", "max_score", "status", "output"})
+        self.assertEqual(
+            set(json.loads(results)["tests"][0]), {"name", "score", "max_score", "status", "output"}
+        )
         seed = json.loads((out / "grading.json").read_text())["seed"]
         self.assertNotIn(str(seed), results + (out / "students/-tampered/feedback.txt").read_text())
 
@@ -61,7 +63,8 @@ class Grading(LabTest):
         replace(student / "combine.cu", "// Runs once", "// The disk dies here. Runs once")
         compiler = self.scratch / "compiler"
         compiler.write_text(
-            '#!/bin/sh\ngrep -qs "disk dies" combine.cu && touch "$0.dead"\n[ ! -e "$0.dead" ] && exec c++ "$@"\n'
+            '#!/bin/sh\ngrep -qs "disk dies" combine.cu && touch "$0.dead"\n'
+            '[ ! -e "$0.dead" ] && exec c++ "$@"\n'
         )
         compiler.chmod(0o755)
         self.assertIn("no student's fault", self.grade("out", "--on", "cuda-sim", code=3, CXX=str(compiler)))
@@ -82,7 +85,11 @@ class Exports(LabTest):
         shutil.copy(lab / "solution/heat.cu", lab / "answers.md")
         self.lab("export", lab, "--student", "-o", "heat.zip")
         started = self.start("heat", "heat")
-        expected = {str(file.relative_to(self.scratch)): file.read_bytes() for file in started.rglob("*") if file.is_file()}
+        expected = {
+            str(file.relative_to(self.scratch)): file.read_bytes()
+            for file in started.rglob("*")
+            if file.is_file()
+        }
         with zipfile.ZipFile(self.scratch / "heat.zip") as archive:
             packed = {name: archive.read(name) for name in archive.namelist()}
         self.assertEqual(packed, expected)

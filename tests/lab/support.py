@@ -12,6 +12,8 @@ from typing import Any
 PROGRAM = Path(os.environ["GPUDUEL_PROGRAM"])
 LABS = PROGRAM.parent.parent / "share/gpuduel/labs"
 
+Results = dict[str, Any]
+
 
 def replace(file: Path, old: str, new: str) -> None:
     text = file.read_text()
@@ -19,7 +21,7 @@ def replace(file: Path, old: str, new: str) -> None:
     file.write_text(text.replace(old, new))
 
 
-def outputs(results: Any, status: str = "failed") -> dict[str, str]:
+def outputs(results: Results, status: str = "failed") -> dict[str, str]:
     return {test["name"]: test["output"] for test in results["tests"] if test["status"] == status}
 
 
@@ -31,7 +33,9 @@ class LabTest(unittest.TestCase):
     def lab(self, *words: object, code: int = 0, **variables: str) -> str:
         """Runs `gpuduel lab`. Returns its standard output or, after an error, its standard error."""
         command = [str(word) for word in (PROGRAM, "lab", *words)]
-        ended = subprocess.run(command, capture_output=True, text=True, cwd=self.scratch, env=os.environ | variables)
+        ended = subprocess.run(
+            command, capture_output=True, text=True, cwd=self.scratch, env=os.environ | variables
+        )
         self.assertEqual(ended.returncode, code, f"{command}\n{ended.stdout}{ended.stderr}")
         return ended.stdout if code < 2 else ended.stderr
 
@@ -39,8 +43,10 @@ class LabTest(unittest.TestCase):
         self.lab("start", lab, self.scratch / folder, *options)
         return self.scratch / folder
 
-    def check(self, folder: Path, *options: str, code: int, **variables: str) -> Any:
-        return json.loads(self.lab("check", folder, "--json", "--seed", 7, *options, code=code, **variables))
+    def check(self, folder: Path, *options: str, code: int, **variables: str) -> Results:
+        return dict(
+            json.loads(self.lab("check", folder, "--json", "--seed", 7, *options, code=code, **variables))
+        )
 
     def copy_of(self, lab: str) -> Path:
         return Path(shutil.copytree(LABS / lab, tempfile.mkdtemp(dir=self.scratch), dirs_exist_ok=True))

@@ -17,8 +17,10 @@ using simulator::launch_count;
 
 /// The simulator has guard zones of its own, and names the kernel that wrote to one.
 constexpr std::size_t guard_words = 0;
+constexpr const char* advice = "";
 #else
 constexpr std::size_t guard_words = 4096;
+constexpr const char* advice = "\nWith `--on cuda-sim`, the simulator can often say more.";
 
 static long launches = 0;
 inline long launch_count() { return launches; }
@@ -33,7 +35,8 @@ extern "C" unsigned __wrap___cudaPushCallConfiguration(dim3 blocks, dim3 threads
 #endif
 
 inline void require(cudaError_t status) {
-  if (status != cudaSuccess) fail(std::string("CUDA reported an error: ") + cudaGetErrorString(status));
+  if (status != cudaSuccess)
+    fail(std::string("CUDA reported an error: ") + cudaGetErrorString(status) + advice);
 }
 
 /// Device memory between two guard zones. It remembers what it was filled with.
