@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "parts/list_texture.cuh"
 #include "parts/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
@@ -14,22 +15,38 @@ struct Filter {
   int radius;
   bool clamps;
 
-  __device__ float value_at(Span<const float> values, Index index) const {
+  template <class Values>
+  __device__ float value_at(const Values& values, Index index) const {
     if (index >= 0 && index < values.size) return values[index];
     return clamps ? values[index < 0 ? 0 : values.size - 1] : 0;
   }
 };
 
-// Textbook: a thread for each output, which reads all its neighbours from global memory.
+// Textbook: a thread for each output, which reads all its neighbours from global memory. Two more kernels
+// differ from it only in the kind of memory that they read.
 
-__global__ void convolve_values(const __grid_constant__ Filter filter, Span<const float> values,
-                                Span<float> sums) {
+template <class Taps, class Values>
+__device__ void convolve_one(const Filter& filter, const Taps& taps, const Values& values, Span<float> sums) {
   const Index i = thread_index();
   if (i >= sums.size) return;
   float sum = 0;
   for (int j = 0; j <= 2 * filter.radius; ++j)
-    sum += filter.taps[j] * filter.value_at(values, i + filter.radius - j);
+    sum += taps[j] * filter.value_at(values, i + filter.radius - j);
   sums[i] = sum;
+}
+
+__global__ void convolve_values(const __grid_constant__ Filter filter, Span<const float> values,
+                                Span<float> sums) {
+  convolve_one(filter, filter.taps, values, sums);
+}
+
+__global__ void convolve_by_global_taps(const __grid_constant__ Filter filter, Span<const float> taps,
+                                        Span<const float> values, Span<float> sums) {
+  convolve_one(filter, taps, values, sums);
+}
+
+__global__ void convolve_texture(const __grid_constant__ Filter filter, Texels values, Span<float> sums) {
+  convolve_one(filter, filter.taps, values, sums);
 }
 
 // Tuned: a block loads its tile and a halo once, and each thread slides a window over them. Everything moves
@@ -131,6 +148,33 @@ struct Textbook final : ConvolveJob {
   void compute() override { gpu_.launch<convolve_values>(thread_per(sums_.size()), filter_, values_, sums_); }
 };
 
+class GlobalTaps final : public ConvolveJob {
+ public:
+  GlobalTaps(Workspace& gpu, const Input& shapes)
+      : ConvolveJob(gpu, shapes), taps_(gpu.input<float>("taps", {std::ssize(shapes.taps)})) {
+    taps_.upload(Array<float>(shapes.taps));
+  }
+
+  void compute() override {
+    gpu_.launch<convolve_by_global_taps>(thread_per(sums_.size()), filter_, taps_, values_, sums_);
+  }
+
+ private:
+  Buffer<float> taps_;
+};
+
+class ThroughTexture final : public ConvolveJob {
+ public:
+  ThroughTexture(Workspace& gpu, const Input& shapes) : ConvolveJob(gpu, shapes), texture_(values_.span()) {}
+
+  void compute() override {
+    gpu_.launch<convolve_texture>(thread_per(sums_.size()), filter_, texture_.texels(), sums_);
+  }
+
+ private:
+  ListTexture texture_;
+};
+
 struct Tuned final : ConvolveJob {
   using ConvolveJob::ConvolveJob;
 
@@ -146,6 +190,11 @@ struct Tuned final : ConvolveJob {
 void add_convolve(Registry& registry) {
   const std::vector<std::string> sources{"cuda_backend/algorithms/convolve.cu"};
   registry.add(variant.job<Textbook>({"textbook", "a thread for each output", sources}));
+  registry.add(
+      variant.job<GlobalTaps>({"global-taps", "the taps lie in global, not constant, memory", sources}));
+  registry.add(variant.job<ThroughTexture>({"texture",
+                                            "the texture units read the values",
+                                            {sources.front(), "cuda_backend/parts/list_texture.cuh"}}));
   registry.add(
       variant.job<Tuned>({"tuned", "shared tiles with halos, and a sliding window of registers", sources}));
 }

@@ -61,12 +61,26 @@ __global__ void centres_from_lanes(Clusters all, Index lanes, Span<const Tally> 
   all.move_centre(cell / all.columns, static_cast<int>(cell % all.columns), total.sum, total.size);
 }
 
+/// A warp reads one column of 32 points at once. Those are neighbours in memory only if each column is an
+/// array of its own.
+enum class Storage { structure_of_arrays, array_of_structures };
+
+Array<float> point_by_point(const Array<float>& by_columns, const ClusterLayout& layout) {
+  std::vector<float> values(by_columns.size());
+  for (Index point = 0; point < layout.points; ++point) {
+    for (Index column = 0; column < layout.columns; ++column)
+      values[point * layout.columns + column] = by_columns[layout.point_at(point, column)];
+  }
+  return values;
+}
+
 /// Everything but Lloyd's two steps.
 class KMeansJob : public LloydJob {
  public:
-  KMeansJob(Workspace& gpu, const Input& shapes)
+  KMeansJob(Workspace& gpu, const Input& shapes, Storage storage = Storage::structure_of_arrays)
       : LloydJob(shapes),
         gpu_(gpu),
+        by_points_(storage == Storage::array_of_structures),
         points_(gpu.input<float>("points", {layout_.columns * layout_.point_stride})),
         given_(gpu.input<float>("given centres", {layout_.columns * layout_.centre_stride})),
         scales_(gpu.input<float>("fixed-point scales", {layout_.columns})),
@@ -84,7 +98,11 @@ class KMeansJob : public LloydJob {
   }
 
  protected:
-  Clusters clusters() const { return {layout_, points_, scales_, centres_, labels_, last_moves_}; }
+  Clusters clusters() const {
+    const int point_step = by_points_ ? layout_.columns : 1;
+    const Index column_step = by_points_ ? 1 : layout_.point_stride;
+    return {layout_, points_, point_step, column_step, scales_, centres_, labels_, last_moves_};
+  }
 
   Launch for_each(Index count) const {
     const Index threads = std::min<Index>(round_up(count, warp_size), 256);
@@ -104,7 +122,7 @@ class KMeansJob : public LloydJob {
 
  private:
   void send(const ConditionedPoints& conditioned) final {
-    points_.upload(conditioned.points);
+    points_.upload(by_points_ ? point_by_point(conditioned.points, layout_) : conditioned.points);
     given_.upload(conditioned.given_centres);
     scales_.upload(conditioned.fixed_scales);
   }
@@ -141,6 +159,7 @@ class KMeansJob : public LloydJob {
   Array<std::int32_t> kept_labels() const final { return kept_labels_.download(); }
   Array<float> kept_centres() const final { return kept_centres_.download(); }
 
+  bool by_points_;
   Buffer<float> points_;
   Buffer<float> given_;
   Buffer<float> scales_;
@@ -152,10 +171,11 @@ class KMeansJob : public LloydJob {
   std::vector<Buffer<Entry>> rounds_;
 };
 
+template <Storage storage>
 class Textbook final : public KMeansJob {
  public:
   Textbook(Workspace& gpu, const Input& shapes)
-      : KMeansJob(gpu, shapes),
+      : KMeansJob(gpu, shapes, storage),
         cells_(Index{layout_.k} * layout_.columns),
         tallies_(gpu.scratch<Tally>("tallies", {layout_.slots * layout_.lanes() * cells_})) {}
 
@@ -217,10 +237,14 @@ class Tuned final : public KMeansJob {
 void add_kmeans(Registry& registry) {
   const std::string jobs = "cuda_backend/algorithms/kmeans.cu";
   const std::string starts = "cuda_backend/algorithms/kmeans_starts.cuh";
-  registry.add(
-      variant.job<Textbook>({"textbook",
-                             "a thread for each point tries every centre; each centre gathers its points",
-                             {jobs, starts}}));
+  registry.add(variant.job<Textbook<Storage::structure_of_arrays>>(
+      {"textbook",
+       "a thread for each point tries every centre; each centre gathers its points",
+       {jobs, starts}}));
+  registry.add(variant.job<Textbook<Storage::array_of_structures>>(
+      {"array-of-structures",
+       "each point's columns lie together, so reads are uncoalesced",
+       {jobs, starts}}));
   registry.add(variant.job<Tuned>({"tuned",
                                    "dot products with an exact recheck; only points that move are summed",
                                    {"cuda_backend/algorithms/kmeans_filter.cuh", starts, jobs}}));

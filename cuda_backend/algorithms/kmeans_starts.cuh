@@ -11,13 +11,18 @@ namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans {
 /// What every kernel sees. Launches have a row of blocks for each slot.
 struct Clusters : ClusterLayout {
   Span<const float> coordinates;
+  /// How far apart two points lie in `coordinates`, and two columns of one point.
+  int point_step;
+  Index column_step;
   Span<const float> fixed_scales;
   Span<float> centres;
   Span<std::int32_t> labels;
   /// For each slot, the last step in which a label changed.
   Span<std::int32_t> last_moves;
 
-  __device__ float coordinate(Index point, int column) const { return coordinates[point_at(point, column)]; }
+  __device__ float coordinate(Index point, int column) const {
+    return coordinates[point * point_step + column * column_step];
+  }
   __device__ float& centre(Index which, int column) const {
     return centres[centre_at(blockIdx.y, which, column)];
   }

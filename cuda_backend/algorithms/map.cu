@@ -26,7 +26,7 @@ __global__ void map_items(Operation apply, Span<const Item> a, Span<const Item> 
   if (i < results.size) results[i] = apply(a[i], b[i]);
 }
 
-template <class Item>
+template <class Item, int block_size = 256>
 class MapJob final : public Job<Map> {
  public:
   MapJob(Workspace& gpu, const Input& shapes)
@@ -43,8 +43,8 @@ class MapJob final : public Job<Map> {
 
   void compute() override {
     const Span<Item> results = values_.span().as<Item>();
-    gpu_.launch<map_items<Item>>(thread_per(results.size), operation_, a_.span().as<Item>(),
-                                 b_.span().as<Item>(), results);
+    gpu_.launch<map_items<Item>>({.blocks = ceil_div(results.size, block_size), .threads = block_size},
+                                 operation_, a_.span().as<Item>(), b_.span().as<Item>(), results);
   }
 
   Output download() override { return {.values = values_.download()}; }
@@ -64,6 +64,9 @@ class MapJob final : public Job<Map> {
 void add_map(Registry& registry) {
   const std::vector<std::string> sources{"cuda_backend/algorithms/map.cu"};
   registry.add(variant.job<MapJob<float>>({"textbook", "a thread for each value", sources}));
+  registry.add(variant.job<MapJob<float, 32>>({"blocks-of-32", "one warp in each block", sources}));
+  registry.add(variant.job<MapJob<float, 64>>({"blocks-of-64", "two warps in each block", sources}));
+  registry.add(variant.job<MapJob<float, 1024>>({"blocks-of-1024", "the largest blocks allowed", sources}));
   registry.add(variant.job<MapJob<float4>>({"tuned", "16-byte loads and stores", sources}));
 }
 

@@ -92,6 +92,8 @@ void add_matmul(Registry& registry) {
       variant.job<Rung<SharedTiles<1>>>({"shared-tiles", "a block shares tiles of both factors", ladder}));
   registry.add(variant.job<Rung<SharedTiles<4>>>(
       {"register-tiles", "4 x 4 entries in each thread's registers", ladder}));
+  registry.add(variant.job<Rung<SharedTiles<4, true>>>(
+      {"prefetch", "the next tiles are loaded while these are multiplied", ladder}));
   registry.add(
       variant.prepared_by<Matmul>({"tuned",
                                    "8 x 8 entries a thread, with asynchronous copies several slabs ahead",

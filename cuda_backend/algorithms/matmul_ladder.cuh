@@ -72,27 +72,50 @@ struct ThreadPerEntry {
 
 /// A block of 16 x 16 threads copies tiles of both factors into shared memory, where all of them use each
 /// value. With one entry a thread, each multiply-add still needs two loads. With `each` x `each` entries in
-/// its registers, a thread uses everything that it loads `each` times.
-template <int each>
+/// its registers, a thread uses everything that it loads `each` times. With `prefetches`, it asks for its
+/// share of the next tiles before it multiplies these, so that the wait for memory overlaps the arithmetic.
+template <int each, bool prefetches = false>
 struct SharedTiles {
   static constexpr int threads = 16;
   static constexpr int side = threads * each;
 
+  /// The values that one thread copies into a pair of tiles.
+  struct Share {
+    float of_a[each];
+    float of_b[each];
+  };
+
+  static __device__ Share fetch(Factor a, Factor b, TileCorner corner, int first_term) {
+    const auto x = static_cast<int>(threadIdx.x);
+    const auto y = static_cast<int>(threadIdx.y);
+    Share share;
+#pragma unroll
+    for (int i = 0; i < each; ++i) {
+      share.of_a[i] = entry_or_zero(a, corner.top + y + i * threads, first_term + x);
+      share.of_b[i] = entry_or_zero(b, first_term + y, corner.left + x + i * threads);
+    }
+    return share;
+  }
+
   static __device__ void multiply(Factor a, Factor b, Grid<float> product) {
     __shared__ float tile_of_a[side][threads];
     __shared__ float tile_of_b[threads][side];
-    const auto [top, left] = TileCorner(product.width, side, side);
+    const TileCorner corner(product.width, side, side);
     const auto x = static_cast<int>(threadIdx.x);
     const auto y = static_cast<int>(threadIdx.y);
 
     float sums[each][each] = {};
+    Share share;
+    if constexpr (prefetches) share = fetch(a, b, corner, 0);
     for (int first = 0; first < a.width; first += threads) {
+      if constexpr (!prefetches) share = fetch(a, b, corner, first);
 #pragma unroll
-      for (int i = 0; i < side; i += threads) {
-        tile_of_a[y + i][x] = entry_or_zero(a, top + y + i, first + x);
-        tile_of_b[y][x + i] = entry_or_zero(b, first + y, left + x + i);
+      for (int i = 0; i < each; ++i) {
+        tile_of_a[y + i * threads][x] = share.of_a[i];
+        tile_of_b[y][x + i * threads] = share.of_b[i];
       }
       __syncthreads();
+      if constexpr (prefetches) share = fetch(a, b, corner, first + threads);
 #pragma unroll
       for (int term = 0; term < threads; ++term) {
 #pragma unroll
@@ -107,8 +130,8 @@ struct SharedTiles {
 
 #pragma unroll
     for (int i = 0; i < each * each; ++i) {
-      const int row = top + y + i / each * threads;
-      const int column = left + x + i % each * threads;
+      const int row = corner.top + y + i / each * threads;
+      const int column = corner.left + x + i % each * threads;
       if (row < product.height && column < product.width) product(row, column) = sums[i / each][i % each];
     }
   }

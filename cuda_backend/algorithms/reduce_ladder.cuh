@@ -13,7 +13,8 @@ struct Divergent {
   template <class Op, class Partial>
   __device__ static Partial reduce(const Op& op, Partial* slots) {
     for (unsigned distance = 1; distance < blockDim.x; distance *= 2) {
-      if (threadIdx.x % (2 * distance) == 0)
+      // A mask, because % by a variable would add the cost of a division to that of the branch.
+      if ((threadIdx.x & (2 * distance - 1)) == 0)
         slots[threadIdx.x] = op(slots[threadIdx.x], slots[threadIdx.x + distance]);
       __syncthreads();
     }

@@ -26,6 +26,21 @@ void by_values(Workspace& gpu, Grid<const Word> from, Grid<Word> to) {
   gpu.launch<transpose_values>(thread_per(Index{to.width} * to.height), from, to);
 }
 
+// Scatter: each thread starts from a value of the source. Now the reads go along a row, and the writes down a
+// column.
+
+__global__ void scatter_values(Grid<const Word> from, Grid<Word> to) {
+  if (thread_index() >= Index{from.width} * from.height) return;
+  const auto index = static_cast<unsigned>(thread_index());
+  const auto x = static_cast<int>(index % from.width);
+  const auto y = static_cast<int>(index / from.width);
+  to(x, y) = from(y, x);
+}
+
+void by_scattering(Workspace& gpu, Grid<const Word> from, Grid<Word> to) {
+  gpu.launch<scatter_values>(thread_per(Index{from.width} * from.height), from, to);
+}
+
 /// The source's column and row at which this block's tile starts. Blocks are numbered along x only, because
 /// a launch has at most 65,535 along y. Neighbouring blocks write neighbouring tiles.
 __device__ int2 tile_corner(Grid<const Word> from, int side) {
@@ -158,6 +173,8 @@ Method always(const AnyArray&) {
 void add_transpose(Registry& registry) {
   registry.add(
       transpose_by(always<by_values>, "textbook", "a thread for each value, with uncoalesced reads"));
+  registry.add(
+      transpose_by(always<by_scattering>, "scatter", "the writes are uncoalesced, and not the reads"));
   registry.add(transpose_by(always<by_tiles<0>>, "bank-conflicts",
                             "coalesced through a shared tile, whose columns share a bank"));
   registry.add(

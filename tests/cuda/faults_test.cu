@@ -8,6 +8,8 @@
 #include <gpuduel/cuda/simulator.hpp>
 #include <gpuduel/testing.hpp>
 
+#include "parts/list_texture.cuh"
+
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
 
@@ -253,6 +255,24 @@ GPUDUEL_TEST("the runtime's calls report misuse as CUDA's do", "[simulator]") {
   CHECK(cudaDeviceSynchronize() == cudaErrorLaunchFailure);
   CHECK(cudaGetLastError() == cudaErrorLaunchFailure);
   CHECK(cudaFree(memory) == cudaSuccess);
+}
+
+__global__ void copy_texels(Texels from, Span<float> to) { to[threadIdx.x] = from[threadIdx.x + 1]; }
+
+GPUDUEL_TEST("a texture shows its buffer, and a texel outside it is an error", "[simulator]") {
+  Bench bench;
+  Workspace& gpu = bench.gpu();
+  const Buffer<float> from = gpu.scratch<float>("from", {3});
+  const Buffer<float> to = gpu.scratch<float>("to", {3});
+  const ListTexture texture(from.span());
+  const auto copy = [&](Index count) {
+    gpu.launch<copy_texels>({.blocks = 1, .threads = count}, texture.texels(), to);
+    return gpu.read(to.span().subspan(0, count));
+  };
+  gpu.write(from.span(), {4, 5, 6});
+  CHECK(copy(2) == std::vector<float>{5, 6});
+  CHECK_THROWS_WITH(copy(3), contains("texel 3 is outside [0, 3)"));
+  CHECK_THROWS_AS(ListTexture({from.data(), (1 << 28) + 1}), Unsupported);
 }
 
 GPUDUEL_TEST("host code keeps its subnormals after a launch", "[simulator]") {
