@@ -41,6 +41,8 @@ if(NOT GPUDUEL_ONLY)
   add_test(NAME "the program starts and falls back when drivers are missing"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/start_test.sh" $<TARGET_FILE:gpuduel_program>)
   set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME "the lessons' commands run, and their tables show the saved figures"
+    COMMAND "${PROJECT_SOURCE_DIR}/benchmarks/lessons.py" check $<TARGET_FILE:gpuduel_program>)
   add_subdirectory(lab)
 endif()
 
