@@ -112,7 +112,7 @@ std::vector<double> step_sizes(const Subject& variant, const Gibbs::Input& input
     ReferenceChain chain(input, 0);
     std::vector<double> totals(input.counts.size());
     for (int sweep = 0; sweep < input.burn_in + input.iterations; ++sweep, chain.sweep(totals))
-      steps.push_back(chain.state().alpha_step);
+      steps.push_back(first_word == 2 ? chain.state().alpha_step : chain.state().joint_step);
     return steps;
   }
   const Device::Scope scope(variant.backend.device());
