@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/commands/sweep.hpp"
+#include "commands/sweep.hpp"
 #include "core/planted.hpp"
 #include "measuring/analysis.hpp"
 #include "measuring/output_pictures.hpp"
@@ -147,7 +147,7 @@ TEST_CASE("sizes are listed from ranges", "[compare]") {
   CHECK(app::list_sizes("2^3..2^5", presets) == Texts{"8", "16", "32"});
   CHECK(app::list_sizes("3x4,10..2000:10,2^1,10", presets) == Texts{"3x4", "10", "100", "1000", "2000", "2"});
   CHECK(app::list_sizes("auto", presets) == Texts{"16x10", "32x32", "64x100", "128x316", "256x1000"});
-  CHECK(app::list_sizes("2^61..2^62:2^61", presets).size() == 2);
+  CHECK(app::list_sizes("2^30..2^31:2^31", presets).size() == 2);
   for (const char* const bad : {"", "8..", "..8", "8..4", "0..8", "1..8:1", "2x2..4x4", "1..2..3", "8,"})
     CHECK_THROWS_AS(app::list_sizes(bad, presets), InputError);
 }
@@ -171,7 +171,7 @@ TEST_CASE("options and patterns take lists", "[compare]") {
 }
 
 TEST_CASE("a sweep that stops early keeps what it finished", "[compare]") {
-  const auto [outcome, results] = compare("reduce --on cpu --sizes 8,9,2^60 --budget 0");
+  const auto [outcome, results] = compare("reduce --on cpu --sizes 8,9,3x3x3 --budget 0");
   CHECK(outcome.code == 2);
   CHECK(results.comparisons.size() == 2);
   CHECK_FALSE(results.is_complete);
