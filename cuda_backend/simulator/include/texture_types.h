@@ -1,6 +1,7 @@
 // Texture objects of the plainest kind: views of a list of 32-bit numbers, read by index.
 #pragma once
 
+#include <bit>
 #include <type_traits>
 
 #include "cuda_runtime.h"
@@ -15,7 +16,7 @@ enum cudaChannelFormatKind {
   cudaChannelFormatKindUnsigned,
   cudaChannelFormatKindFloat
 };
-enum cudaResourceType { cudaResourceTypeLinear = 2 };
+enum cudaResourceType { cudaResourceTypeArray = 0, cudaResourceTypeLinear = 2 };
 enum cudaTextureReadMode { cudaReadModeElementType };
 
 /// The bits of each channel, and what they mean.
@@ -51,18 +52,18 @@ inline cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const c
                                            const cudaTextureDesc* /*sampling*/, std::nullptr_t /*view*/) {
   if (memory->resType != cudaResourceTypeLinear || memory->res.linear.devPtr == nullptr)
     return cudaErrorInvalidValue;
-  *texture = gpuduel::simulator::to_word(new cudaResourceDesc::Linear(memory->res.linear));
+  *texture = std::bit_cast<cudaTextureObject_t>(new cudaResourceDesc::Linear(memory->res.linear));
   return cudaSuccess;
 }
 
 inline cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-  delete gpuduel::simulator::from_word<cudaResourceDesc::Linear*>(texture);
+  delete std::bit_cast<cudaResourceDesc::Linear*>(texture);
   return cudaSuccess;
 }
 
 template <gpuduel::simulator::OneOf<float, int, unsigned> T>
 T tex1Dfetch(cudaTextureObject_t texture, int index) {
-  const auto* const list = gpuduel::simulator::from_word<const cudaResourceDesc::Linear*>(texture);
+  const auto* const list = std::bit_cast<const cudaResourceDesc::Linear*>(texture);
   if (list == nullptr) gpuduel::simulator::fail("tex1Dfetch has no texture");
   gpuduel::simulator::require_inside("texel", index,
                                      static_cast<std::int64_t>(list->sizeInBytes / sizeof(T)));
