@@ -24,6 +24,7 @@ void declare_commands(const Syntax& program, const Invocation& invocation) {
   declare_diff(program);
   declare_view(program, invocation);
   declare_lab(program, invocation);
+  declare_trace(program, invocation);
 }
 
 int carry_out(const Registry& registry, const std::string& program, const std::vector<std::string>& arguments,

@@ -21,6 +21,7 @@ void declare_list(const Syntax& program, const Invocation& invocation);
 
 void declare_run(const Syntax& program, const Invocation& invocation);
 void declare_view(const Syntax& program, const Invocation& invocation);
+void declare_trace(const Syntax& program, const Invocation& invocation);
 
 void declare_compare(const Syntax& program, const Invocation& invocation);
 void declare_report(const Syntax& program);

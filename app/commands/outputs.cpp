@@ -17,15 +17,6 @@ constexpr Index most_values_shown = 64;
 
 bool names_a_picture(const std::string& path) { return path.ends_with(".png") || path.ends_with(".PNG"); }
 
-/// A float is written as the double that equals it, so that it reads back exactly at either precision.
-std::string json_number(const Scalar& value) {
-  if (!std::holds_alternative<float>(value) && !std::holds_alternative<double>(value)) return to_text(value);
-  const double number = to_double(value);
-  const std::string text = to_text(number);
-  if (!std::isfinite(number)) return '"' + text + '"';
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
-
 void append_nested(std::string& text, const AnyArray& array, std::span<const Index> shape, Index& next,
                    std::string (*show)(const Scalar&)) {
   if (shape.empty()) {
@@ -40,13 +31,6 @@ void append_nested(std::string& text, const AnyArray& array, std::span<const Ind
   text += ']';
 }
 
-std::string nested_list(const AnyArray& array, std::string (*show)(const Scalar&)) {
-  std::string text;
-  Index next = 0;
-  append_nested(text, array, array.shape(), next, show);
-  return text;
-}
-
 std::string overview(const AnyArray& array) {
   const std::string size =
       array.rank() == 2 ? fmt::format("{}x{}", array.columns(), array.rows()) : std::to_string(array.size());
@@ -56,6 +40,21 @@ std::string overview(const AnyArray& array) {
 }
 
 }  // namespace
+
+std::string json_number(const Scalar& value) {
+  if (!std::holds_alternative<float>(value) && !std::holds_alternative<double>(value)) return to_text(value);
+  const double number = to_double(value);
+  const std::string text = to_text(number);
+  if (!std::isfinite(number)) return '"' + text + '"';
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string nested_list(const AnyArray& array, std::string (*show)(const Scalar&)) {
+  std::string text;
+  Index next = 0;
+  append_nested(text, array, array.shape(), next, show);
+  return text;
+}
 
 OutputFile::OutputFile(const Algorithm& algorithm, const std::string& argument)
     : algorithm_(&algorithm), field_(&algorithm.outputs.front()), path_(argument) {

@@ -8,6 +8,12 @@
 
 namespace gpuduel::app {
 
+/// A float is written as the double that equals it, so that it reads back exactly at either precision.
+std::string json_number(const Scalar& value);
+
+/// Such as [[1, 2], [3, 4]].
+std::string nested_list(const AnyArray& array, std::string (*show)(const Scalar&));
+
 /// One `-o [OUTPUT=]FILE`.
 class OutputFile {
  public:
