@@ -8,7 +8,7 @@ build_packages=(
   libminizip-dev
 )
 # shellcheck disable=SC2034
-test_packages=(xvfb xauth xdotool libglx-mesa0 libgl1)
+test_packages=(xvfb xauth xdotool libglx-mesa0 libgl1 locales)
 
 name_requirements() {
   cat >&2 <<'TEXT'

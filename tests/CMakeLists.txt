@@ -35,7 +35,7 @@ if(patterns)
   file(GLOB framework_tests CONFIGURE_DEPENDS ${patterns})
   target_sources(gpuduel_tests PRIVATE ${framework_tests})
 endif()
-target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad)
+target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad gpuduel_fuzzed_readers)
 
 if(NOT GPUDUEL_ONLY)
   add_test(NAME "the program starts and falls back when drivers are missing"
@@ -50,6 +50,7 @@ if(TARGET gpuduel_viewer AND heat IN_LIST gpuduel_algorithms AND voronoi IN_LIST
    AND kmeans IN_LIST gpuduel_algorithms)
   add_subdirectory(viewer)
 endif()
+add_subdirectory(fuzz)
 
 option(GPUDUEL_CUDA_TESTS "Test the CUDA runtime and the simulator even with GPUDUEL_ONLY" OFF)
 if(NOT GPUDUEL_ONLY OR GPUDUEL_CUDA_TESTS)

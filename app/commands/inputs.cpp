@@ -64,9 +64,9 @@ class FileLoader {
       const auto origin = origins_.find(error.input());
       if (origin == origins_.end()) throw;
       const auto& [path, lines] = origin->second;
-      if (error.row() >= std::ssize(lines))
-        throw InputError(fmt::format("{}, row {}: {}", path, error.row(), error.problem()));
-      throw InputError(fmt::format("{}, line {}: {}", path, lines[error.row()], error.problem()));
+      const std::optional<Index> line = lines.line_of(error.row());
+      throw InputError(fmt::format("{}, {} {}: {}", path, line ? "line" : "row", line.value_or(error.row()),
+                                   error.problem()));
     }
   }
 
@@ -107,7 +107,7 @@ class FileLoader {
   const Algorithm& algorithm_;
   const InputRequest& request_;
   std::vector<std::string> notes_;
-  std::map<std::string, std::pair<std::string, std::vector<Index>>> origins_;
+  std::map<std::string, std::pair<std::string, formats::RowLines>> origins_;
 };
 
 void require_consistent(const Algorithm& algorithm, const InputRequest& request) {

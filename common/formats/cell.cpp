@@ -21,7 +21,8 @@ constexpr std::string_view minus_signs[] = {"-", "\u2212", "\u2013"};
 constexpr std::string_view wide_spaces[] = {"\u00A0", "\u2009", "\u202F"};
 constexpr std::string_view group_separators[] = {",",      ".",      " ",      "'",     "_",
                                                  "\u2019", "\u00A0", "\u2009", "\u202F"};
-constexpr std::string_view decorations[] = {"$", "€", "£", "¥", "₹", "%", "(", ")", "<", ">", "=", "\"", "*"};
+constexpr std::string_view decorations[] = {"$", "€", "£", "¥", "₹", "%", "(",  ")", "[",
+                                            "]", "{", "}", "<", ">", "=", "\"", "*"};
 constexpr std::string_view missing_marks[] = {"",     "NA", "N/A", "n/a", "#N/A",   "NULL",  "null",
                                               "None", "-",  "?",   ".",   "\u2013", "\u2014"};
 
@@ -133,12 +134,10 @@ bool parse_integer(const Cell& cell, T& value) {
 }
 
 std::optional<ShortDecimal> as_short_decimal(const Cell& cell) {
-  if (cell.kind != Cell::Kind::number || cell.digits >> std::numeric_limits<double>::digits != 0)
+  if (cell.kind != Cell::Kind::number || cell.cut || std::abs(cell.exponent) >= ShortDecimal::exponent_limit)
     return std::nullopt;
-  if (cell.exponent > 0 || -cell.exponent >= ShortDecimal::most_digits) return std::nullopt;
-  return ShortDecimal{.negative = cell.negative,
-                      .digits = static_cast<std::int64_t>(cell.digits),
-                      .places = static_cast<int>(-cell.exponent)};
+  return ShortDecimal{
+      .negative = cell.negative, .digits = cell.digits, .exponent = static_cast<int>(cell.exponent)};
 }
 
 /// The number as std::from_chars wants it, with a point, an 'e' and an ASCII minus.
@@ -220,8 +219,8 @@ template bool parse_number(const Cell&, std::uint64_t&);
 bool loses_digits(const Cell& cell, float value) {
   if (cell.digits == 0) return false;
   if (value == 0) return true;
-  if (cell.digits < 1'000'000 && std::isnormal(value)) return false;  // A float always keeps six digits.
-  if (const auto number = as_short_decimal(cell); number && number->is_kept_by(value)) return false;
+  const std::optional<ShortDecimal> number = as_short_decimal(cell);
+  if (number && std::isnormal(value) && number->is_kept_by(value)) return false;
   double wide = 0;
   parse_float(cell, wide);
   const double half_last_place = std::pow(10.0, static_cast<double>(cell.exponent)) / 2;

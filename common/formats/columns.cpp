@@ -1,5 +1,9 @@
 #include "formats/columns.hpp"
 
+#include <bit>
+#include <clocale>
+#include <cwctype>
+
 #include <fmt/format.h>
 
 #include "formats/ascii.hpp"
@@ -9,29 +13,40 @@ namespace {
 
 constexpr Index most_labels_shown = 12;
 
-/// Lower case for ASCII and for the accented letters of Latin-1, which UTF-8 writes after the byte C3.
-std::string folded(std::string_view name) {
-  std::string result(name);
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(name[i]);
-    const bool accented_capital = i > 0 && name[i - 1] == '\xC3' && byte <= 0x9E && byte != 0x97;
-    result[i] = accented_capital ? static_cast<char>(byte + 0x20) : to_lower(name[i]);
+/// The letters of UTF-8 text in lower case, by Unicode's rules and not by those of the user's locale.
+std::wstring folded(std::string_view name) {
+  std::wstring letters;
+  for (const unsigned char byte : name) {
+    const int ones = std::countl_one(byte);
+    if (ones != 1 || letters.empty()) letters += L'\0';
+    letters.back() = static_cast<wchar_t>((letters.back() & 0x7FFF) << 6 | (byte & 0x7F >> ones));
   }
-  return result;
+  static auto* const unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  for (wchar_t& letter : letters) {
+    if (letter < 0x80) {
+      letter = static_cast<unsigned char>(to_lower(static_cast<char>(letter)));
+    } else if (unicode != nullptr) {
+      letter =
+          static_cast<wchar_t>(towlower_l(towupper_l(letter, unicode), unicode));  // Greek has two sigmas.
+    }
+  }
+  return letters;
 }
 
 std::vector<Index> places_of(std::string_view wanted, const std::vector<std::string>& names) {
+  const std::wstring folded_wanted = folded(wanted);
   std::vector<Index> exact;
   std::vector<Index> in_any_case;
   for (Index i = 0; i < std::ssize(names); ++i) {
     if (names[i] == wanted) exact.push_back(i);
-    if (folded(names[i]) == folded(wanted)) in_any_case.push_back(i);
+    if (folded(names[i]) == folded_wanted) in_any_case.push_back(i);
   }
   return exact.empty() ? in_any_case : exact;
 }
 
 Index find_column(std::string_view wanted, const Columns& columns, const Source& source) {
-  const std::vector<Index> places = places_of(wanted, columns.names);
+  std::vector<Index> places = places_of(wanted, columns.names);
+  if (places.empty()) places = places_of(wanted, columns.lower_names);
   if (places.size() == 1) return places.front();
   if (places.size() > 1) {
     source.fail(fmt::format("columns {} and {} are both named {}; give --columns a number", places[0] + 1,

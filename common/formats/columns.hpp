@@ -11,6 +11,8 @@ namespace gpuduel::formats {
 struct Columns {
   Index count = 0;
   std::vector<std::string> names;
+  /// The lower line of a header of two. It may hold units, or the real names under headings.
+  std::vector<std::string> lower_names;
 
   /// For a message: the column's name, or else its number from 1.
   std::string label(Index column) const;

@@ -45,7 +45,10 @@ Index score(std::string_view text, char delimiter) {
   Index rows_split = 0;
   Index length = 0;
   for (const Record& row : rows) {
-    length = row.fields.size() > 1 ? number_length(row) : 0;
+    // Under the right delimiter, an opening quote encloses its whole field and is gone.
+    const bool has_stray_quote = std::ranges::any_of(
+        row.fields, [](auto field) { return field.starts_with('"') && !field.starts_with("\"\""); });
+    length = row.fields.size() > 1 && !has_stray_quote ? number_length(row) : 0;
     total += length;
     rows_split += static_cast<Index>(length > 0);
   }

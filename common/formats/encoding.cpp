@@ -70,8 +70,8 @@ void refuse_other_formats(std::string_view bytes, const Source& source) {
       {"\x1F\x8B", "compressed by gzip; unpack it first"},
       {"\xFF\xD8\xFF", "a JPEG image; save it as .png"},
       {"II*\0"sv, "a TIFF image; save it as .png"},
-      {"P3\n", "a PPM image; save it as .png or .pgm"},
-      {"P6\n", "a PPM image; save it as .png or .pgm"},
+      {"GIF8", "a GIF image; save it as .png"},
+      {"\x89HDF", "an HDF5 file; save its array as .npy"},
       {"%PDF-", "a PDF document"},
       {"\xFF\xFE\0\0"sv, "UTF-32 text; save it as UTF-8"},
   }};

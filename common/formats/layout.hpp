@@ -18,6 +18,7 @@ struct Layout {
   Columns columns;
   std::vector<Index> chosen;
   bool starts_with_text = false;  ///< Whether the first column holds labels.
+  bool is_one_row = false;
 };
 
 /// Finds the delimiter, the header and the columns to read from the first rows of UTF-8 text.

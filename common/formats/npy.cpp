@@ -141,8 +141,10 @@ AnyArray decode_npy(std::string_view bytes, const Source& source) {
   if (type == "f2") return decode_as<Half, float>(contents, source);
   if (type == "f4") return decode_as<float>(contents, source);
   if (type == "f8") return decode_as<double>(contents, source);
-  source.fail(
-      fmt::format("its type {} is not bool, an integer or a real float of up to 64 bits", excerpt(type)));
+  // The file does not say which of the machines' long doubles it holds.
+  source.fail(fmt::format(
+      "its type {} is not bool, an integer or a real float of up to 64 bits; convert it with astype",
+      excerpt(type)));
 }
 
 std::string npy_header(const AnyArray& array) {

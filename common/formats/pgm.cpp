@@ -21,10 +21,14 @@ void skip_spaces_and_comments(std::string_view& text) {
   }
 }
 
+std::string_view first_word(std::string_view text) {
+  return text.substr(0, text.find_first_of(" \t\n\v\f\r#"));
+}
+
 Index take_number(std::string_view& text, std::string_view what, const Source& source) {
   skip_spaces_and_comments(text);
   if (text.empty()) source.fail("the PGM is cut short");
-  const std::string_view word = text.substr(0, text.find_first_of(" \t\n\v\f\r#"));
+  const std::string_view word = first_word(text);
   const auto number = parse_count(word);
   if (!number) source.fail(fmt::format("{} is not valid as the PGM's {}", excerpt(word), what));
   text.remove_prefix(word.size());
@@ -40,16 +44,22 @@ Index take_bytes(std::string_view& bytes, Index count) {
 
 }  // namespace
 
-bool is_pgm(std::string_view bytes) {
-  if (!bytes.starts_with("P2") && !bytes.starts_with("P5")) return false;
+bool is_netpbm(std::string_view bytes) {
+  if (bytes.size() < 3 || bytes[0] != 'P' || bytes[1] < '1' || bytes[1] > '6') return false;
+  const bool is_pgm = bytes[1] == '2' || bytes[1] == '5';
   bytes.remove_prefix(2);
-  if (bytes.empty() || (!is_space(bytes.front()) && bytes.front() != '#')) return false;
+  if (!is_space(bytes.front()) && bytes.front() != '#') return false;
+
+  // A table may have a column named P2. An image goes on with its width and height, mostly on one line.
   skip_spaces_and_comments(bytes);
-  return !bytes.empty() && is_digit(bytes.front());  // A table may have a column named P2.
+  const std::string_view width = first_word(bytes);
+  if (width.empty() || !std::ranges::all_of(width, is_digit)) return false;
+  return is_pgm || bytes.substr(width.size()).starts_with(' ');
 }
 
 AnyArray decode_pgm(std::string_view bytes, const Source& source) {
   const bool binary = bytes.starts_with("P5");
+  if (!binary && !bytes.starts_with("P2")) source.fail("is a PBM or PPM image; save it as .png or .pgm");
   bytes.remove_prefix(2);
   const Index width = take_number(bytes, "width", source);
   const Index height = take_number(bytes, "height", source);

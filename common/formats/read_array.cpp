@@ -20,6 +20,7 @@ namespace {
 AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
   const Form form = source.options().form;
   if (form == Form::list) return array.reshaped({array.size()});
+  if (form == Form::table && array.rows() > 0 && array.size() == 0) source.fail("its rows have no columns");
   if (form == Form::natural || array.rank() == 2) return array;
   if (array.rank() > 2) {
     source.fail(fmt::format("its size is {}, but two dimensions are needed", fmt::join(array.shape(), "x")));
@@ -36,11 +37,11 @@ LoadedArray decode(std::string bytes, const Source& source) {
     stored = decode_npy(bytes, source);
   } else if (bytes.starts_with(png_magic)) {
     stored = decode_png(bytes, source);
-  } else if (is_pgm(bytes)) {
-    stored = decode_pgm(bytes, source);
   } else {
-    const std::string text = to_utf8(std::move(bytes), source);
-    return is_tsplib(text) ? read_tsplib(text, source) : read_table(survey(text, source), source);
+    if (!is_netpbm(bytes)) bytes = to_utf8(std::move(bytes), source);  // Which may uncover a PGM in text.
+    if (!is_netpbm(bytes))
+      return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+    stored = decode_pgm(bytes, source);
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
   return {.array = in_wanted_form(convert(select_columns(stored, source), source), source)};

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/ascii.hpp"
-
 namespace gpuduel::formats {
 namespace {
 
@@ -17,67 +15,47 @@ bool starts_comment(std::string_view rest) {
 }  // namespace
 
 bool RecordReader::next(Record& record) {
-  if (at_ == end_) return false;
-  const char* const start = at_;
-  record.line = line_;
+  if (cursor_.rest().empty()) return false;
+  const char* const start = cursor_.at;
+  record.line = cursor_.line;
   record.fields.clear();
   record.unclosed_quote = false;
-  skip_padding();
-  record.comment = starts_comment({at_, end_});
+  cursor_.skip_padding();
+  record.comment = starts_comment(cursor_.rest());
   if (record.comment) {
-    while (!at_line_end()) ++at_;
-  } else {
-    read_fields(record);
-  }
-  record.text = {start, at_};
-
-  // Python's csv module writes CR CR LF on Windows, which is still one line.
-  const std::string_view rest(at_, end_);
-  if (rest.starts_with("\r\n")) at_ += 1;
-  if (rest.starts_with("\r\r\n")) at_ += 2;
-  if (at_ != end_) ++at_;
-  ++line_;
-  return true;
-}
-
-inline void RecordReader::skip_padding() {
-  while (at_ != end_ && (*at_ == ' ' || (*at_ == '\t' && delimiter_ != '\t'))) ++at_;
-}
-
-inline void RecordReader::read_fields(Record& record) {
-  while (delimiter_ != spaces || !at_line_end()) {
-    if (at_ == end_ || *at_ != '"' || !read_quoted_field(record)) {
-      const char* stop = at_;
-      while (stop != end_ && !ends_field(*stop)) ++stop;
-      const std::string_view field = trimmed({at_, stop});
+    while (!cursor_.at_line_end()) ++cursor_.at;
+  } else if (cursor_.delimiter != spaces || !cursor_.at_line_end()) {
+    do {
+      if (cursor_.is_at('"') && read_quoted_field(record)) continue;
+      const std::string_view field = cursor_.take_bare_field();
       record.fields.emplace_back(field.data(), field.size());
-      at_ = stop;
-    }
-    if (at_line_end()) return;
-    ++at_;
-    skip_padding();
+    } while (cursor_.pass_delimiter());
   }
+  record.text = {start, cursor_.at};
+  cursor_.pass_line_end();
+  return true;
 }
 
 /// False, having read nothing, when the quotes do not enclose the whole field.
 bool RecordReader::read_quoted_field(Record& record) {
-  const char* const open = at_;
-  const char* close = std::find(open + 1, end_, '"');
-  while (end_ - close >= 2 && close[1] == '"') close = std::find(close + 2, end_, '"');
+  const char* const open = cursor_.at;
+  const char* const end = cursor_.end;
+  const char* close = std::find(open + 1, end, '"');
+  while (end - close >= 2 && close[1] == '"') close = std::find(close + 2, end, '"');
   const std::string_view inside(open + 1, close);
   const Index breaks = std::ranges::count(inside, '\n');
 
-  if (close != end_) {
-    at_ = close + 1;
-    if (delimiter_ != spaces) skip_padding();
-    if (at_ == end_ || ends_field(*at_)) {
+  if (close != end) {
+    cursor_.at = close + 1;
+    if (cursor_.delimiter != spaces) cursor_.skip_padding();
+    if (cursor_.at_field_end()) {
       record.fields.push_back(trimmed(inside));
-      line_ += breaks;
+      cursor_.line += breaks;
       return true;
     }
   }
-  record.unclosed_quote |= close == end_ || breaks > 0;
-  at_ = open;
+  record.unclosed_quote |= close == end || breaks > 0;
+  cursor_.at = open;
   return false;
 }
 

@@ -3,12 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include <gpuduel/array.hpp>
+#include "formats/cursor.hpp"
 
 namespace gpuduel::formats {
-
-/// As a delimiter: any run of spaces and tabs.
-inline constexpr char spaces = ' ';
 
 /// One row of delimited text. It spans several lines when a quoted field does.
 struct Record {
@@ -32,31 +29,22 @@ struct Record {
   }
 };
 
-/// Splits text as RFC 4180 does, with any delimiter and with lines that end in LF, CRLF or CR.
+/// Splits text as RFC 4180 does, with any delimiter.
 class RecordReader {
  public:
   RecordReader(std::string_view text, char delimiter, Index first_line = 1)
-      : at_(text.data()), end_(text.data() + text.size()), delimiter_(delimiter), line_(first_line) {}
+      : cursor_(text, delimiter, first_line) {}
+  explicit RecordReader(const Cursor& cursor) : cursor_(cursor) {}
 
   /// False at the end of the text. Reuses the record's memory.
   bool next(Record& record);
 
-  std::string_view unread() const { return {at_, end_}; }
-  Index line() const { return line_; }
+  const Cursor& cursor() const { return cursor_; }
 
  private:
-  bool at_line_end() const { return at_ == end_ || *at_ == '\n' || *at_ == '\r'; }
-  bool ends_field(char c) const {
-    return c == delimiter_ || (c <= '\r' && (c == '\n' || c == '\r' || (c == '\t' && delimiter_ == spaces)));
-  }
-  void skip_padding();
-  void read_fields(Record& record);
   bool read_quoted_field(Record& record);
 
-  const char* at_;
-  const char* end_;
-  char delimiter_;
-  Index line_;
+  Cursor cursor_;
 };
 
 }  // namespace gpuduel::formats

@@ -7,15 +7,12 @@
 #include "formats/ascii.hpp"
 
 namespace gpuduel::formats {
-namespace {
 
 bool is_total(std::string_view label) {
   if (label.ends_with(':')) label.remove_suffix(1);
-  constexpr std::string_view words[] = {"total", "totals", "grand total", "sum"};
+  constexpr std::string_view words[] = {"total", "totals", "grand total", "sum", "mean", "average"};
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_in_any_case(label, word); });
 }
-
-}  // namespace
 
 bool RowWalker::next() {
   while (reader_.next(row_)) {
@@ -31,6 +28,11 @@ bool RowWalker::next() {
   return false;
 }
 
+void RowWalker::skip_to(const Cursor& row) {
+  if (row.line != cursor().line) total_ = {};
+  reader_ = RecordReader(row);
+}
+
 std::string RowWalker::describe(std::size_t place) const {
   return fmt::format("{} in column {}", excerpt(field(place)), layout_.columns.label(layout_.chosen[place]));
 }
@@ -43,7 +45,7 @@ char RowWalker::settled_mark() const {
 void RowWalker::finish() const {
   judge_marks();
   if (total_) {
-    source_.fail(total_.line, fmt::format("the last row, {}, seems to sum up the others; remove it",
+    source_.fail(total_.line, fmt::format("the last row, {}, seems to sum up the others; remove or rename it",
                                           excerpt(total_.field)));
   }
   if (gap_) source_.note(gap_.line, "blank rows between rows of data are skipped");
@@ -61,7 +63,8 @@ void RowWalker::check_fields(Index used) {
   }
   if (blank_ != 0) gap_.see(blank_);
   total_ = {};
-  if (layout_.starts_with_text && is_total(row_.fields.front())) total_.see(line(), row_.fields.front());
+  const auto label = std::ranges::find_if_not(row_.fields, &std::string_view::empty);
+  if (label != row_.fields.end() && is_total(*label)) total_.see(line(), *label);
 }
 
 /// False when the row is to be skipped.
@@ -71,7 +74,7 @@ bool RowWalker::scan_cells() {
   for (std::size_t place = 0; place < layout_.chosen.size(); ++place) {
     const Cell& cell = cells_.emplace_back(field(place));
     if (cell.is_number()) {
-      if (cell.decimal_mark != 0) see_mark(cell.decimal_mark, field(place));
+      see_mark(cell, field(place), line(), row_.text.starts_with('"'));
     } else if (cell.kind == Cell::Kind::missing && source_.options().skip_missing) {
       complete = false;
     } else {
@@ -84,12 +87,12 @@ bool RowWalker::scan_cells() {
   return false;
 }
 
-void RowWalker::see_mark(char mark, std::string_view field) {
-  Mark& seen = mark == '.' ? point_ : comma_;
-  if (seen.certain) return;
-  seen.first.see(line(), field);
+void RowWalker::see_mark(const Cell& cell, std::string_view field, Index line, bool is_quoted) {
+  Mark& seen = cell.decimal_mark == '.' ? point_ : comma_;
+  if (cell.decimal_mark == 0 || seen.certain) return;
+  seen.first.see(line, field);
   seen.certain = !could_be_grouped(field);
-  quoted_ = row_.text.starts_with('"');
+  quoted_ = is_quoted;
 }
 
 void RowWalker::judge_marks() const {

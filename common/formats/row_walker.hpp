@@ -9,6 +9,9 @@
 
 namespace gpuduel::formats {
 
+/// Whether a row with this label seems to sum up the others.
+bool is_total(std::string_view label);
+
 /// Walks a table's rows and checks all that does not depend on the type of their numbers.
 class RowWalker {
  public:
@@ -23,8 +26,10 @@ class RowWalker {
   std::string_view field(std::size_t place) const { return row_.field(layout_.chosen[place]); }
   std::string describe(std::size_t place) const;
 
-  /// For a caller that takes simple rows out of the walker's way.
-  RecordReader& reader() { return reader_; }
+  // For a caller that takes simple rows out of the walker's way, and tells it of their decimal marks.
+  const Cursor& cursor() const { return reader_.cursor(); }
+  void skip_to(const Cursor& row);
+  void see_mark(const Cell& cell, std::string_view field, Index line, bool is_quoted = false);
 
   /// The decimal mark that the rows so far leave no doubt about, or zero.
   char settled_mark() const;
@@ -52,7 +57,6 @@ class RowWalker {
 
   void check_fields(Index used);
   bool scan_cells();
-  void see_mark(char mark, std::string_view field);
   void judge_marks() const;
   [[noreturn]] void refuse(std::size_t place) const;
 

@@ -1,62 +1,12 @@
-#include <random>
-
 #include <gpuduel/testing.hpp>
 
+#include "formats/made_files.hpp"
 #include "formats/reading.hpp"
 
 namespace gpuduel::testing {
 namespace {
 
 using namespace std::string_literals;
-
-std::string big_endian(std::uint64_t value, int size) {
-  std::string bytes;
-  while (size-- > 0) bytes += static_cast<char>(value >> 8 * size);
-  return bytes;
-}
-
-std::string little_endian(std::uint64_t value, int size) {
-  const std::string bytes = big_endian(value, size);
-  return {bytes.rbegin(), bytes.rend()};
-}
-
-/// The values are given as bit patterns.
-std::string npy(const std::string& type, const std::string& shape, const std::vector<std::uint64_t>& values,
-                const std::string& fortran_order = "False", int version = 1) {
-  const std::string header =
-      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type, fortran_order, shape);
-  std::string bytes =
-      "\x93NUMPY" + little_endian(version, 2) + little_endian(header.size(), version == 1 ? 2 : 4) + header;
-  for (const std::uint64_t value : values) {
-    bytes += (type[0] == '>' ? big_endian : little_endian)(value, type[2] - '0');
-  }
-  return bytes;
-}
-
-std::string png_chunk(const std::string& type, const std::string& data) {
-  std::uint32_t crc = ~0U;
-  for (const unsigned char byte : type + data) {
-    crc ^= byte;
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc % 2 * 0xEDB88320);
-  }
-  return big_endian(data.size(), 4) + type + data + big_endian(~crc, 4);
-}
-
-/// A PNG of one row, stored without compression.
-std::string png(int width, int depth, int colour_type, const std::string& samples,
-                const std::string& chunks = "", int claimed_height = 1) {
-  const std::string row = '\0' + samples;
-  std::uint32_t low = 1;
-  std::uint32_t high = 0;
-  for (const unsigned char byte : row) high += low += byte;
-  const std::string adler32 = big_endian(high % 65521, 2) + big_endian(low % 65521, 2);
-  const std::string header = big_endian(width, 4) + big_endian(claimed_height, 4) + big_endian(depth, 1) +
-                             big_endian(colour_type, 1) + big_endian(0, 3);
-  const std::string stream =
-      "\x78\1\1" + little_endian(row.size(), 2) + little_endian(~row.size(), 2) + row + adler32;
-  return "\x89PNG\r\n\x1A\n" + png_chunk("IHDR", header) + chunks + png_chunk("IDAT", stream) +
-         png_chunk("IEND", "");
-}
 
 TEST_CASE(".npy files read in every version, type and order", "[formats]") {
   struct Stored {
@@ -101,6 +51,7 @@ TEST_CASE("arrays take the form and the type that are asked for", "[formats]") {
   CHECK(Reading(list, {.form = Form::grid}).result == "i32 1x2: 1 -1");
   CHECK(Reading(list, {.form = Form::table}).result == "i32 2x1: 1 -1");
 
+  CHECK_THAT(Reading(npy("|u1", "5, 0", {}), {.form = Form::table}).result, contains("have no columns"));
   CHECK_THAT(Reading(grid, {.columns = {"3"}}).result, contains("only the numbers 1 to 2"));
   CHECK_THAT(Reading(npy("|u1", "1, 1, 1", {1}), {.form = Form::grid}).result, contains("size is 1x1x1"));
   CHECK_THAT(Reading(list, {.type = ElementType::u32}).result, contains("-1 at index 1 does not fit u32"));
@@ -136,7 +87,12 @@ TEST_CASE("images give their stored samples", "[formats]") {
   CHECK(Reading("P2\n# remark\n2 2\n15\n0 1\n14 15\n").result == "i32 2x2: 0 1 14 15");
   CHECK(Reading("P5 2 1 255\n\n\xFF").result == "i32 1x2: 10 255");
   CHECK(Reading("P5\n1 1\n1023\n\3\1").result == "i32 1x1: 769");
+  CHECK(Reading("\xEF\xBB\xBFP2\r\n2\r\n1\r\n9\r\n3\r\n4\r\n").result == "i32 1x2: 3 4");
   CHECK(Reading("P2 P3\n1 2\n").result == "i32 1x2: 1 2");
+  CHECK(Reading("P2\n1.5\n2\n").result == "f32 2: 1.5 2");
+  CHECK(Reading("P3\n1\n2\n").result == "i32 2: 1 2");
+  CHECK_THAT(Reading("P1\n2 2\n0 1\n1 0\n").result, contains("is a PBM or PPM image"));
+  CHECK_THAT(Reading("P3\r\n# remark\r\n1 1\r\n9\r\n1 2 3\r\n").result, contains("is a PBM or PPM image"));
 }
 
 TEST_CASE("a false header is refused with the size that it claims", "[formats]") {
@@ -152,32 +108,13 @@ TEST_CASE("a false header is refused with the size that it claims", "[formats]")
   CHECK_THAT(Reading("P2 1 1 7\n8\n").result, contains("sample 8 is above"));
 }
 
-TEST_CASE("a damaged file gives an array or a one-line InputError, never anything else", "[formats]") {
+TEST_CASE("a binary file that is cut short is refused", "[formats]") {
   const std::vector<std::string> whole_or_nothing{npy("<f8", "2, 2", {1, 2, 3, 4}, "True"),
                                                   png(2, 8, 2, "abcdef"), "P5 2 2 999\n\1\2\1\2\1\2\1\2"};
   for (const std::string& file : whole_or_nothing) {
     for (std::size_t size = 6; size < file.size(); ++size) {
       CHECK(Reading(file.substr(0, size)).result.starts_with("file: "));
     }
-  }
-
-  std::vector<std::string> files = whole_or_nothing;
-  files.insert(files.end(),
-               {"Title\n\"a\",b,c\nx,1.5,-2e3\n\"y,\",NA,4\n# end\n", "a;b\r\n1,5;2\r\n3;4\r\n", "1 2\n3 4\n",
-                "v\n1\n2\n", "NAME: t\nDIMENSION: 2\nNODE_COORD_SECTION\n1 1 2\n2 3 4\nEOF\n"});
-  const std::string alphabet = "0019,,;\t \n\n\r\"#-.eE()'x\0\xFF\xE2"s;
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  for (int round = 0; round < 5000; ++round) {
-    std::string file = files[round % files.size()];
-    for (auto edits = 1 + random() % 4; edits > 0; --edits) {
-      const std::size_t at = random() % (file.size() + 1);
-      const std::size_t removed = random() % 3;
-      const std::size_t added = random() % 2;
-      file.replace(at, removed, added, alphabet[random() % alphabet.size()]);
-    }
-    const Reading reading(file, {.form = static_cast<Form>(random() % 4), .skip_missing = round % 3 == 0});
-    INFO(file);
-    REQUIRE(reading.result.find('\n') == std::string::npos);
   }
 }
 

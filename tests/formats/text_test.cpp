@@ -59,6 +59,7 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       "Survey, 2024\nSecond line\n\nx,y\n1.5,-2\n\n30,4.25\n\n",
       "Survey of 2024\nx y\n1.5 -2\n30 4.25\n",
       "x,y\nm,kg\n1.5,-2\n30,4.25\n",
+      "Place,Load\nx,y\n1.5,-2\n30,4.25\n",
       "# made by hand\n# x y\n1.5 -2\n# a remark\n30 4.25\n",
       "x,y\n+15E\u22121,\u22122\n3.0D+01,.425e1\n",
       "name,x,y\n\"A, \"\"B\"\"\nC\",1.5,-2\n5\" nail,30,4.25\n",
@@ -76,10 +77,12 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
   check_results({
       {"1.5,-2\n30,4.25\n", "f32 2x2: 1.5 -2 30 4.25"},
       {"\xC9t\xE9 \x80;b\n1;2\n", "i32 1: 1", {.columns = {"été €"}}},
+      {"Βάρος;Высота;Łódź\n1;2;3\n", "i32 1x3: 3 2 1", {.columns = {"łÓDŹ", "высота", "ΒΆΡΟΣ"}}},
       {"Air temperature\n1,5\n2,25\n", "f32 2: 1.5 2.25", {.columns = {"air temperature"}}},
       {"x,y\n1,5\n2,25\n", "i32 2x2: 1 5 2 25"},
       {"1,5\n2,25\n", "i32 2x2: 1 5 2 25"},
       {"room,size\nHall 1,5\nHall 2,25\n", "i32 2: 5 25"},
+      {"name,n\nsum,1\nb,2\n", "i32 2: 1 2"},
       {"sep=,\nx\n1\n2\n", "i32 2: 1 2"},
       {"Na,inf\n1,2\n", "i32 1x2: 1 2"},
   });
@@ -147,6 +150,11 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"1,5\n2\n3,25\n", "line 1: \"1,5\" may be one number or two"},
       {"1,05\n2,25\n", "may be one number or two"},
       {"name,n\na,1\nb,2\nTotal,3\n", "line 4: the last row, \"Total\", seems to sum up"},
+      {"year,n\n2001,1\n2002,2\nTotal,3\n", "line 4: the last row, \"Total\"", {.columns = {"n"}}},
+      {"id,name,n\n1,a,1\n2,b,2\n,\"Mean\",1.5\n", "line 4: the last row", {.columns = {"n"}}},
+      {"[1, 2, 3]\n", R"(line 1: "[1" in column 1 is not a plain number)"},
+      {"[[1, 2, 3],\n [4, 5, 6]]\n", R"("[[1" in column 1 is not a plain number)"},
+      {"c(1, 2, 3)\n", R"-(line 1: "c(1" is not a number)-"},
       {"name,n\n#1,1\nb,2\n", "line 2: may be a comment or a row"},
       {"1\n2.5\n", "line 2: \"2.5\" in column 1 does not fit i32", {.type = ElementType::i32}},
       {"1\n2\n-1\n", "line 3: \"-1\" in column 1 does not fit u32", {.type = ElementType::u32}},
@@ -160,6 +168,8 @@ TEST_CASE("notes tell once of what was rounded or passed over", "[formats]") {
   CHECK(Reading("x\n0.1\n3.1415927\n0.100000001\n1.000000000000000056e-01\n1e30\n").notes.empty());
   CHECK(Reading("0.5\n0.25\n0.123456789012\n16777217\n").notes ==
         "file, line 3: f32 loses digits: \"0.123456789012\" becomes 0.12345679\n");
+  CHECK_THAT(Reading("0.5\n1.0000000000000002\n").notes, contains("line 2: f32 loses digits"));
+  CHECK_THAT(Reading("a,b\n0.5,1\n16777217,\n", {.skip_missing = true}).notes, !contains("loses digits"));
   CHECK(Reading("nan\ninf\n", {.type = ElementType::f64}).notes.empty());
   CHECK_THAT(Reading("0.5\n1e-60\n").notes, contains("line 2: f32 loses digits"));
   CHECK_THAT(Reading("1\n9007199254740993\n", {.type = ElementType::f64}).notes,
@@ -172,11 +182,29 @@ TEST_CASE("notes tell once of what was rounded or passed over", "[formats]") {
   CHECK_THAT(Reading("x\n1\nNA\nNA\n", {.skip_missing = true}).notes, contains("skipped, 2 in all"));
 }
 
+TEST_CASE("a very long row reads like a short one", "[formats]") {
+  for (const std::string delimiter : {",", ", ", ";", "\t", " "}) {
+    const std::string row = repeated("7" + delimiter, 20'000) + "-0.5";
+    const std::string values = repeated(" 7", 20'000) + " -0.5";
+    check_results({{row, "f32 20001:" + values},
+                   {row + delimiter + "\r\n\r\n", "f32 20001:" + values},
+                   {row + "\n# the end\n", "f32 20001:" + values},
+                   {row + "\n" + row, "f32 2x20001:" + values + values},
+                   {row + "\n" + row, "f32 2: -0.5 -0.5", {.columns = {"20001"}}}});
+    check_errors({{row + "\n" + row + delimiter + "1", "has 20002 fields"},
+                  {row, "in column 20001 does not fit i32", {.type = ElementType::i32}}});
+  }
+}
+
 TEST_CASE("each row remembers its line", "[formats]") {
   const TemporaryFolder folder;
   const std::string path =
       folder.write("rows.csv", "x,y\r\n1,2\r\n3,4\r\n\r\n5,\r\n# remark\r\n6,7\r\n8,9\r\n");
-  CHECK(load_array(path, {.skip_missing = true}).lines == std::vector<Index>{2, 3, 7, 8});
+  const formats::RowLines lines = load_array(path, {.skip_missing = true}).lines;
+  std::vector<Index> each;
+  while (const auto line = lines.line_of(std::ssize(each))) each.push_back(*line);
+  CHECK(each == std::vector<Index>{2, 3, 7, 8});
+  CHECK(load_array(folder.write("row.csv", "# remark\n1 2 3\n"), {}).lines.line_of(2) == 2);
 }
 
 TEST_CASE("a TSPLIB file gives its coordinates", "[formats]") {
