@@ -36,8 +36,9 @@ std::string summary_of(const std::vector<Change>& changes) {
 }
 
 /// The worst comes last, where a log is read first.
-std::string text_of(std::vector<Change> changes) {
-  std::ranges::stable_sort(changes, {}, &Change::trend);
+std::string text_of(const std::vector<Change>& changes) {
+  std::multimap<Trend, Change> by_trend;
+  for (const Change& change : changes) by_trend.emplace(change.trend, change);
   std::vector<const Workload*> workloads;
   workloads.reserve(changes.size());
   for (const Change& change : changes) workloads.push_back(change.workload);
@@ -47,19 +48,18 @@ std::string text_of(std::vector<Change> changes) {
 
   std::vector<Row> rows{{"verdict", "work", "variant", "old ms", "new ms", "change"}};
   std::string faults;
-  for (const Change& change : changes) {
+  for (const auto& [trend, change] : by_trend) {
     const Workload& workload = *change.workload;
     const std::string work =
         printable(joined({workload.algorithm + " " + workload.size, report::detail_of(workload, workloads)}));
     const std::string variant = printable(change.variant);
     // What stopped a variant can be a whole sentence, so it goes under the table.
-    const bool has_stopped = change.trend == Trend::broken || change.trend == Trend::missing;
+    const bool has_stopped = trend == Trend::broken || trend == Trend::missing;
     if (has_stopped && !change.reason.empty())
       faults += fmt::format("  {}, {}: {}\n", work, variant, printable(change.reason));
-    rows.push_back(
-        {joined({std::string(name_of(change.trend)), has_stopped ? "" : printable(change.reason)}, ": "),
-         work, variant, time(change.before), time(change.after),
-         change.is_comparable ? fmt::format("{:+.1f}%", 100 * (ratio_of(change) - 1)) : ""});
+    rows.push_back({joined({std::string(name_of(trend)), has_stopped ? "" : printable(change.reason)}, ": "),
+                    work, variant, time(change.before), time(change.after),
+                    change.is_comparable ? fmt::format("{:+.1f}%", 100 * (ratio_of(change) - 1)) : ""});
   }
   return lay_out(rows, 3) + faults + "\n" + summary_of(changes);
 }
@@ -71,6 +71,7 @@ std::string json_of(const Timing* timing) {
 
 std::string json_of(const Change& change) {
   std::vector<std::string> arguments;
+  arguments.reserve(change.workload->arguments.size());
   for (const std::string& argument : change.workload->arguments) arguments.push_back(json_string(argument));
   return fmt::format(R"({{"algorithm": {}, "variant": {}, "size": {}, "arguments": [{}], "verdict": "{}", )"
                      R"("reason": {}, "old_ms": {}, "new_ms": {}}})",

@@ -58,7 +58,7 @@ Pair pair_of(const Workload& workload, const std::string& variant, const Results
   pair.is_on_host = new_device.kind != DeviceKind::gpu;
   if (old_device.name != new_device.name) {
     pair.obstacle = "another device";
-  } else if (!(pair.before->compute.timing.median > 0 && pair.after->compute.timing.median > 0)) {
+  } else if (pair.before->compute.timing.median == 0 || pair.after->compute.timing.median == 0) {
     pair.obstacle = "no time";
   }
   return pair;

@@ -108,17 +108,18 @@ Markup section_of(const Entry& entry) {
                 pictures_of(entry));
 }
 
-/// The first source of the first of these variants that has any.
-Markup pane_of(const Entry& entry, const std::vector<std::string>& variants) {
+/// The main source file of the variant with this name, on the first of the backends that has it.
+Markup pane_of(const Entry& entry, const std::string& name, const std::vector<std::string>& backends) {
   const std::map<std::string, std::string>& sources = entry.origin.results->sources;
-  for (const std::string& variant : variants) {
+  for (const std::string& backend : backends) {
+    const std::string variant = joined({backend, name}, "/");
     const Result* const result = entry.main->find(variant);
     if (result == nullptr || result->sources.empty() || !sources.contains(result->sources.front())) continue;
     const std::string& path = result->sources.front();
     return markup(
         "<figure class=\"code {}\"><figcaption><b>{}</b> {}<code>{}</code></figcaption>{}</figure>\n",
-        result->backend() == "gl" ? "shader" : "kernel", variant, result->idea, path,
-        listing_of(sources.at(path), Extent::kernels));
+        backend == "gl" ? "shader" : "kernel", variant, result->idea, path,
+        backend == "gl" ? whole_listing(sources.at(path)) : kernel_listing(sources.at(path), name));
   }
   return {};
 }
@@ -131,7 +132,7 @@ Markup every_source_of(const Entry& entry) {
   const std::map<std::string, std::string>& sources = entry.origin.results->sources;
   Markup html;
   for (const std::string& path : paths) {
-    if (sources.contains(path)) html += folded(path, listing_of(sources.at(path), Extent::whole));
+    if (sources.contains(path)) html += folded(path, whole_listing(sources.at(path)));
   }
   return html;
 }
@@ -140,8 +141,8 @@ Markup every_source_of(const Entry& entry) {
 Markup code_of(const Entry& entry, bool opens_both) {
   Markup html;
   for (const std::string name : {"textbook", "tuned"}) {
-    Markup panes = pane_of(entry, {"gl/" + name});
-    panes += pane_of(entry, {"cuda/" + name, "cuda-sim/" + name});
+    Markup panes = pane_of(entry, name, {"gl"});
+    panes += pane_of(entry, name, {"cuda", "cuda-sim"});
     if (panes.empty()) continue;
     html += folded("The " + name + " shader and kernel", markup("<div class=\"pair\">\n{}</div>\n", panes),
                    opens_both || html.empty());

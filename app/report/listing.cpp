@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "formats/ascii.hpp"
@@ -92,32 +93,61 @@ class Highlighter {
 
 using Lines = std::span<const std::string_view>;
 
+/// "Textbook" from "// Textbook: a thread for each cell". Empty for any other line.
+std::string_view heading_in(std::string_view line) {
+  const std::size_t colon = line.find(": ");
+  return line.starts_with("// ") && colon != nowhere && line.find(' ', 3) > colon ? line.substr(3, colon - 3)
+                                                                                  : "";
+}
+
 /// It relies on the usual layout: a function starts and ends in the first column.
-Lines kernels_among(Lines lines) {
-  const auto is_kernel = [](std::string_view line) { return line.starts_with("__global__"); };
-  const auto last_kernel = std::find_if(lines.rbegin(), lines.rend(), is_kernel);
-  if (last_kernel == lines.rend()) return lines;
-  const auto brace =
-      std::find_if(last_kernel.base(), lines.end(), [](auto line) { return line.starts_with('}'); });
-  auto first = std::ranges::find_if(
-      lines, [&](std::string_view line) { return is_kernel(line) || line.find("__device__") != nowhere; });
-  // Back to the start of its type, its template line and its comment.
-  while (first != lines.begin() && (first->starts_with(' ') || first->empty() || !first[-1].empty())) --first;
-  return {first, brace == lines.end() ? brace : brace + 1};
+Lines kernels_among(Lines lines, std::string_view variant_name) {
+  auto first = std::ranges::find_if(lines, [&](std::string_view line) {
+    return formats::equal_in_any_case(heading_in(line), variant_name);
+  });
+  auto end = lines.end();
+  if (first != end) {
+    end = std::find_if(first + 1, end, [](std::string_view line) { return !heading_in(line).empty(); });
+  } else {
+    first = std::ranges::find_if(lines, [](std::string_view line) {
+      return line.starts_with("__global__") || line.find("__device__") != nowhere;
+    });
+    if (first == end) return lines;
+    // Back to the start of its type, its template line and its comment.
+    while (first != lines.begin() && (first->starts_with(' ') || first->empty() || !first[-1].empty()))
+      --first;
+  }
+  auto last = end;
+  bool is_in_kernel = false;
+  for (auto line = first; line != end; ++line) {
+    is_in_kernel = is_in_kernel || line->starts_with("__global__");
+    if (line->starts_with('}') && std::exchange(is_in_kernel, false)) last = line + 1;
+  }
+  return {first, last};
+}
+
+std::vector<std::string_view> lines_of(std::string_view source) {
+  std::vector<std::string_view> lines;
+  while (!source.empty()) lines.push_back(formats::take_until(source, '\n'));
+  return lines;
+}
+
+Markup listing_of(Lines lines, std::ptrdiff_t lines_before) {
+  Highlighter highlighter;
+  Markup html;
+  for (const std::string_view line : lines) html += markup("<code>{}</code>\n", highlighter.highlight(line));
+  return markup(R"(<pre tabindex="0" style="counter-reset: line {}">{}</pre>)", std::to_string(lines_before),
+                html);
 }
 
 }  // namespace
 
-Markup listing_of(std::string_view source, Extent extent) {
-  std::vector<std::string_view> all;
-  while (!source.empty()) all.push_back(formats::take_until(source, '\n'));
-  const Lines lines = extent == Extent::kernels ? kernels_among(all) : Lines(all);
+Markup whole_listing(std::string_view source) { return listing_of(lines_of(source), 0); }
 
-  Highlighter highlighter;
-  Markup html;
-  for (const std::string_view line : lines) html += markup("<code>{}</code>\n", highlighter.highlight(line));
-  return markup(R"(<pre tabindex="0" style="counter-reset: line {}">{}</pre>)",
-                std::to_string(lines.data() - all.data()), html);
+Markup kernel_listing(std::string_view source, std::string_view variant_name) {
+  const std::vector<std::string_view> all = lines_of(source);
+  const Lines kernels = kernels_among(all, variant_name);
+  return listing_of(kernels, kernels.data() - all.data());
 }
 
 }  // namespace gpuduel::app::report

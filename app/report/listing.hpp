@@ -7,13 +7,11 @@
 
 namespace gpuduel::app::report {
 
-enum class Extent {
-  whole,
-  /// From the first device function to the end of the last kernel. Everything, in a file without a kernel.
-  kernels
-};
+/// A `pre` element with numbered lines.
+Markup whole_listing(std::string_view source);
 
-/// A `pre` element, with the file's own line numbers.
-Markup listing_of(std::string_view source, Extent extent);
+/// The same without the host's code. Where comments such as "// Textbook: ..." head the parts of a file, only
+/// the part of the variant with this name.
+Markup kernel_listing(std::string_view source, std::string_view variant_name);
 
 }  // namespace gpuduel::app::report

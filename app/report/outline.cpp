@@ -121,7 +121,7 @@ Outline outline_of(const std::vector<Results>& all, const std::vector<std::strin
   workloads.reserve(entries.size());
   for (const Entry& entry : entries) workloads.push_back(&entry.main->workload);
   for (Entry& entry : entries)
-    entry.detail = joined({detail_of(entry.main->workload, workloads), entry.origin.label});
+    entry.detail = joined({entry.origin.label, detail_of(entry.main->workload, workloads)});
   return outline;
 }
 

@@ -24,7 +24,7 @@ struct Entry {
   Sweep sweep;
   /// Stands for the sweep: the largest of the sizes at which the most backends ran.
   const Comparison* main = nullptr;
-  /// The settings and the origin, as far as they tell it from the algorithm's other entries.
+  /// The origin and the settings, as far as they tell it from the algorithm's other entries.
   std::string detail;
 
   const std::string& algorithm() const { return main->workload.algorithm; }

@@ -1,5 +1,6 @@
 // Figures with two logarithmic axes. Their series are named in a column at the right, not by colour alone.
 #include <algorithm>
+#include <tuple>
 
 #include "report/figures.hpp"
 
@@ -23,7 +24,7 @@ double plot_height(std::size_t name_count) {
 
 /// Each name as near to the height of its point as the others allow.
 void draw_names(Canvas& canvas, std::vector<Name> names, double bottom) {
-  std::ranges::stable_sort(names, {}, [](const Name& name) { return name.at.y; });
+  std::ranges::sort(names, {}, [](const Name& name) { return std::tie(name.at.y, name.text); });
   std::vector<double> heights;
   heights.reserve(names.size());
   for (const Name& name : names)
@@ -116,7 +117,7 @@ std::vector<Roof> roofs_of(const Entry& entry) {
   const Work& work = entry.main->workload.work;
   std::vector<Roof> roofs;
   const auto add = [&](const std::string& name, const Look& look, const std::optional<Ceilings>& ceilings) {
-    if (!ceilings || !(ceilings->arithmetic > 0 && ceilings->read > 0 && ceilings->copy > 0)) return;
+    if (!ceilings || ceilings->arithmetic == 0 || ceilings->read == 0 || ceilings->copy == 0) return;
     const double moving_ms =
         floor_ms({.bytes_read = work.bytes_read, .bytes_written = work.bytes_written}, *ceilings);
     const double bytes_per_s = 1000 * (work.bytes_read + work.bytes_written) / moving_ms;
@@ -163,7 +164,7 @@ std::optional<Figure> scaling_figure(const Entry& entry) {
   Canvas canvas;
   const double top = canvas.legend(legend) + 26;
   const double bottom = top + plot_height(curves.size());
-  const LogAxis x(sizes, plot_left, plot_right);
+  const LogAxis x(sizes, plot_left, plot_right, Ends::snug);
   const LogAxis y(times, bottom, top);
   canvas.horizontal_axis(x, top, bottom, count_text, "Values in the input");
   canvas.vertical_axis(y, plot_left, plot_right, duration_text, "Time");
@@ -176,13 +177,12 @@ std::optional<Figure> scaling_figure(const Entry& entry) {
   draw_names(canvas, names, bottom);
   for (const Curve& curve : curves) draw_curve(canvas, curve, x, y);
   return Figure{canvas.drawing(), bottom + axis_height, "Time against size",
-                "Medians, with their 95% intervals where those are wider than the mark. A flat stretch is "
-                "overhead."};
+                "Medians, with 95% intervals where wider than the mark. A flat stretch is overhead."};
 }
 
 std::optional<Figure> roofline_figure(const Entry& entry) {
   const Work& work = entry.main->workload.work;
-  if (!(work.operations > 0 && work.bytes_read + work.bytes_written > 0)) return {};
+  if (work.operations == 0 || work.bytes_read + work.bytes_written == 0) return {};
   const std::vector<Roof> roofs = roofs_of(entry);
   if (roofs.empty()) return {};
 
@@ -197,7 +197,8 @@ std::optional<Figure> roofline_figure(const Entry& entry) {
   }
   std::vector<Name> names;
   for (const Curve& curve : curves_of({entry.main})) {
-    if (curve.name.starts_with("cpu/")) continue;
+    if (curve.name.starts_with("cpu/") || curve.name.starts_with("cuda-sim/"))
+      continue;  // They have no roof.
     rates.push_back(1000 * work.operations / curve.samples.front().timing->median);
     names.push_back({curve.name, curve.look, {intensity, rates.back()}});
   }

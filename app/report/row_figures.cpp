@@ -87,6 +87,8 @@ void draw_speed_up(Canvas& canvas, const LogAxis& axis, const SpeedUp& speed_up,
 struct Dot {
   LegendItem series;
   Timing timing;
+  /// How far it lies below the middle of its row.
+  double drop = 0;
 };
 
 struct DotRow {
@@ -115,9 +117,9 @@ Figure dot_plot(const std::vector<DotRow>& dot_rows, const std::vector<LegendIte
     thread.reserve(dots.size());
     for (const Dot& dot : dots) thread.push_back({axis(dot.timing.median), y});
     canvas.line(thread, {"#b8bfc9"});
-    for (const auto& [series, timing] : dots) {
-      canvas.line({{axis(timing.low), y}, {axis(timing.high), y}}, {series.look.colour, 3});
-      canvas.marker({axis(timing.median), y}, series.look);
+    for (const auto& [series, timing, drop] : dots) {
+      canvas.line({{axis(timing.low), y + drop}, {axis(timing.high), y + drop}}, {series.look.colour, 3});
+      canvas.marker({axis(timing.median), y + drop}, series.look);
     }
     if (prints_time)
       canvas.text({figure_width - 4, y}, duration_text(dots.back().timing.median), {ink, 11, "end"});
@@ -129,9 +131,9 @@ std::vector<Dot> champions_of(const Entry& entry) {
   std::vector<Dot> dots;
   for (const Result& result : entry.main->results) {
     if (&result != timed_champion(*entry.main, result.backend())) continue;
-    // A library's dot often lies on CUDA's. Its corners still show from behind.
-    dots.insert(result.backend() == "peer" ? dots.begin() : dots.end(),
-                {{result.backend(), look_of(result.backend())}, result.compute.timing});
+    // A library often ties with CUDA, whose dot it would hide.
+    const double drop = result.backend() == "peer" ? 5 : 0;
+    dots.push_back({{result.backend(), look_of(result.backend())}, result.compute.timing, drop});
     if (const Timing* const held = held_timing(result)) dots.push_back({{held_name, held_look}, *held});
   }
   return dots;
@@ -181,8 +183,8 @@ std::optional<Figure> speed_up_figure(Entries entries) {
   }
   canvas.line({{axis(1), top}, {axis(1), rows.bottom()}}, {ink});
   return Figure{canvas.drawing(), rows.bottom() + axis_height, "Where the speed-up comes from",
-                "The axis is logarithmic, so the two factors add up to the whole bar. A bar that points left "
-                "from 1× favours the shaders."};
+                "The two factors multiply, so on this logarithmic axis they lie end to end. One that points "
+                "left favours the shaders."};
 }
 
 std::optional<Figure> times_figure(Entries entries) {
@@ -196,8 +198,7 @@ std::optional<Figure> times_figure(Entries entries) {
   if (rows.empty()) return {};
   Figure figure = dot_plot(rows, legend, false);
   figure.title = "Time on each backend";
-  figure.caption =
-      "Medians of the tuned variants, with their 95% intervals where those are wider than the mark.";
+  figure.caption = "Medians of the tuned variants, with 95% intervals where wider than the mark.";
   return figure;
 }
 
@@ -221,7 +222,7 @@ std::optional<Figure> variants_figure(const Entry& entry) {
       {{"computing alone", {faint_ink}}, {"with upload and download", {faint_ink, Glyph::circle, true}}},
       true);
   figure.title = "Every variant";
-  figure.caption = "Medians, with their 95% intervals where those are wider than the mark.";
+  figure.caption = "Medians, with 95% intervals where wider than the mark.";
   return figure;
 }
 

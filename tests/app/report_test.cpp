@@ -49,6 +49,20 @@ TEST_CASE("the page goes from the verdict through each algorithm to the provenan
   CHECK(page.find("HostJob") > page.find("Every source file"));
 }
 
+TEST_CASE("a variant's part of a shared file stands beside its shader", "[report]") {
+  Results results = sample_results();
+  results.comparisons.resize(1);
+  results.comparisons[0].results[4].sources = {"step.cu"};
+  results.sources["step.cu"] =
+      "// Textbook: plain.\n\n__global__ void one() {\n}\n\nclass OneJob {\n};\n\n"
+      "// Tuned: quick.\n\n__global__ void two() {\n}\n\nclass TwoJob {\n};\n";
+  const std::string page = report_of({results}, "html");
+  CHECK(is_in_order(
+      page, {"The textbook shader", " one()", "The tuned shader", "line 8", " two()", "Every source"}));
+  CHECK(page.find(" two()") > page.find("The tuned shader"));
+  CHECK(page.find("Job") > page.find("Every source"));
+}
+
 TEST_CASE("compare writes the page itself", "[report]") {
   const TemporaryFolder folder;
   REQUIRE(
@@ -102,7 +116,7 @@ TEST_CASE("merged files put the same work on different cards side by side", "[re
   Results other_steps = sample_results();
   other_steps.comparisons[2].workload.options["steps"] = "9";
   CHECK_THAT(report_of({sample_results(), other_steps}, "md"),
-             contains("| heat (8192², b.json)") && contains("| transpose (4096², steps 9, b.json)"));
+             contains("| heat (8192², b.json)") && contains("| transpose (4096², b.json, steps 9)"));
 }
 
 TEST_CASE("a figure is chosen by its kind and its algorithms", "[report]") {
@@ -167,7 +181,7 @@ TEST_CASE("names stay text in every format", "[report]") {
     workload.options[name] = name;
     comparison.results[1].sources = comparison.results[1].notes = {name};
     comparison.results[1].idea = comparison.results[1].reason = name;
-    comparison.results.push_back(testing::passed_in(name + "/" + name, 1));
+    comparison.results.push_back(testing::passed_in(fmt::format("{0}/{0}", name), 1));
   }
   for (const std::string figure : {"speed-up", "times", "variants", "scaling", "roofline"})
     CHECK_THAT(report_of({results}, "svg", " --figure " + figure), contains("&lt;i&gt;") && !contains("<i>"));
