@@ -64,7 +64,7 @@ void Viewer::show_marks(int pane) const {
 void Viewer::show_captions() const {
   constexpr int toolbar_buttons_width = 256;
   write({margin + toolbar_buttons_width, 19}, size_.x - toolbar_buttons_width, plain,
-        fmt::format("{}: {}", scene_.cast().algorithm.name, scene_.status()));
+        fmt::format("{}: {}", scene_.setup().algorithm.name, scene_.status()));
 
   for (int pane = 0; pane < pane_count; ++pane) {
     const Rectangle area = pane_area(pane);
@@ -143,9 +143,9 @@ std::string Viewer::differences_text() const {
 }
 
 std::string Viewer::report() const {
-  const Cast& cast = scene_.cast();
-  std::string text = fmt::format("{}: {}\noptions: {}\n", cast.algorithm.name, scene_.status(),
-                                 fmt::join(arguments_of(cast.algorithm.settings_of(cast.input)), " "));
+  const Setup& setup = scene_.setup();
+  std::string text = fmt::format("{}: {}\noptions: {}\n", setup.algorithm.name, scene_.status(),
+                                 fmt::join(arguments_of(setup.algorithm.settings_of(setup.input)), " "));
   for (std::size_t side = 0; side < sides().size(); ++side) {
     text += fmt::format("{}: {}, {}, on {}\n", side == 0 ? "left" : "right", sides()[side].variant.id(),
                         time_text(side), device_text(side));

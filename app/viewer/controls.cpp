@@ -75,7 +75,7 @@ void Viewer::show_variant_list(int pane) {
 
 void Viewer::show_settings() {
   ImGui::SetCursorPos(ImVec2(margin, size_.y - 80));
-  for (const Option& option : scene_.cast().algorithm.options) {
+  for (const Option& option : scene_.setup().algorithm.options) {
     ImGui::PushID(option.name.c_str());
     show_option(option);
     explain(option.help);
@@ -93,7 +93,7 @@ void Viewer::show_settings() {
 }
 
 void Viewer::show_option(const Option& option) {
-  const std::string current = option.get(scene_.cast().input);
+  const std::string current = option.get(scene_.setup().input);
   const auto set = [&](std::string_view text) { attempt([&] { set_option(option, text); }); };
   if (option.is_flag) {
     bool is_set = !current.empty();

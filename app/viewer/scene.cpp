@@ -13,8 +13,8 @@ namespace gpuduel::viewer {
 namespace {
 
 template <class S>
-std::unique_ptr<Scene> make(Cast cast) {
-  return std::make_unique<S>(std::move(cast));
+std::unique_ptr<Scene> make(Setup setup) {
+  return std::make_unique<S>(std::move(setup));
 }
 
 const std::vector<SceneKind>& scene_kinds() {
@@ -52,14 +52,14 @@ const SceneKind& scene_kind(std::string_view algorithm) {
 }
 
 void Scene::set_option(const Option& option, std::string_view text) {
-  std::any changed = cast_.input;
+  std::any changed = setup_.input;
   option.set(changed, text);
-  cast_.algorithm.require_valid(changed);
-  std::any before = std::exchange(cast_.input, std::move(changed));
+  setup_.algorithm.require_valid(changed);
+  std::any before = std::exchange(setup_.input, std::move(changed));
   try {
     take_new_options();
   } catch (const Error&) {
-    cast_.input = std::move(before);
+    setup_.input = std::move(before);
     take_new_options();
     throw;
   }

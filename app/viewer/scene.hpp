@@ -71,7 +71,7 @@ struct Knob {
   float most;
 };
 
-struct Cast {
+struct Setup {
   const Algorithm& algorithm;
   Sides& sides;
   /// With the current options.
@@ -81,12 +81,12 @@ struct Cast {
 
 class Scene {
  public:
-  explicit Scene(Cast cast) : cast_(std::move(cast)) {}
+  explicit Scene(Setup setup) : setup_(std::move(setup)) {}
   virtual ~Scene() = default;
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 
-  const Cast& cast() const { return cast_; }
+  const Setup& setup() const { return setup_; }
 
   /// These throw an Error for what cannot be run, and then leave the scene as it was.
   void set_option(const Option& option, std::string_view text);
@@ -118,7 +118,7 @@ class Scene {
   virtual void resume() = 0;
   virtual void take_new_options() { resume(); }
 
-  Cast cast_;
+  Setup setup_;
 };
 
 struct SceneKind {
@@ -128,7 +128,7 @@ struct SceneKind {
   Case large;
   /// Thins an input that is too large for software, and says what is left; else returns nothing.
   std::string (*shrink)(std::any& input);
-  std::unique_ptr<Scene> (*make)(Cast cast);
+  std::unique_ptr<Scene> (*make)(Setup setup);
 };
 
 /// Throws InputError for an algorithm that has no scene.

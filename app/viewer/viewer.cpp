@@ -81,7 +81,7 @@ void Viewer::attempt(const std::function<void()>& change) {
 }
 
 void Viewer::set_option(const Option& option, std::string_view text) {
-  const std::string before = option.get(scene_.cast().input);
+  const std::string before = option.get(scene_.setup().input);
   scene_.set_option(option, text);
   try {
     make_room_for(scene_.look());

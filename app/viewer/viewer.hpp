@@ -55,7 +55,7 @@ class Viewer {
   std::string differences_text() const;
 
   Rectangle pane_area(int pane) const { return pane_rectangle(pane, size_); }
-  Sides& sides() const { return scene_.cast().sides; }
+  Sides& sides() const { return scene_.setup().sides; }
 
   Scene& scene_;
   Transfer transfer_;

@@ -14,8 +14,9 @@ namespace gpuduel::viewer {
 /// Each step's output is fed back on the device, so a side's input array always holds its plate.
 class HeatScene final : public Scene {
  public:
-  explicit HeatScene(Cast cast) : Scene(std::move(cast)), size_(input().grid.columns(), input().grid.rows()) {
-    if (cast_.is_demonstration) input().grid = hot_spiral();
+  explicit HeatScene(Setup setup)
+      : Scene(std::move(setup)), size_(input().grid.columns(), input().grid.rows()) {
+    if (setup_.is_demonstration) input().grid = hot_spiral();
     range_ = finite_range(input().grid);
   }
 
@@ -33,12 +34,12 @@ class HeatScene final : public Scene {
   }
 
   void restart() override {
-    for (Side& side : cast_.sides) side.start(input());
+    for (Side& side : setup_.sides) side.start(input());
     steps_taken_ = 0;
   }
 
   void step() override {
-    for (Side& side : cast_.sides) {
+    for (Side& side : setup_.sides) {
       side.compute(input().steps);
       side.run->feed("grid", "grid");
     }
@@ -49,7 +50,7 @@ class HeatScene final : public Scene {
 
   void drag(const Pointer& pointer) override {
     const glm::vec2 from = std::exchange(brush_at_, cell_at(pointer.place));
-    for (Side& side : cast_.sides) {
+    for (Side& side : setup_.sides) {
       Heat::Input painted = state_of(side);
       std::vector<float> cells = painted.grid.to_vector();
       stroke(cells, from, brush_at_, brush_ * longer_side(), pointer.with_shift ? range_.x : range_.y);
@@ -80,7 +81,7 @@ class HeatScene final : public Scene {
   std::string_view hint() const override { return "Drag: paint heat     Shift+drag: cool"; }
 
  private:
-  Heat::Input& input() { return std::any_cast<Heat::Input&>(cast_.input); }
+  Heat::Input& input() { return std::any_cast<Heat::Input&>(setup_.input); }
   float longer_side() const { return static_cast<float>(std::max(size_.x, size_.y)); }
 
   /// A rod of one row is stretched, or it would be thinner than a pixel.
@@ -94,7 +95,7 @@ class HeatScene final : public Scene {
   }
 
   void resume() override {
-    for (Side& side : cast_.sides) side.start(state_of(side));
+    for (Side& side : setup_.sides) side.start(state_of(side));
   }
 
   /// Sets the cells near a line, and at least those that it passes through.

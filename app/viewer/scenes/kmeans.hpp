@@ -13,7 +13,7 @@ namespace gpuduel::viewer {
 /// three columns are x, y and height.
 class KMeansScene final : public Scene {
  public:
-  explicit KMeansScene(Cast cast) : Scene(std::move(cast)) {
+  explicit KMeansScene(Setup setup) : Scene(std::move(setup)) {
     const Array<double>& points = input().points;
     for (int axis = 0; axis < std::min<Index>(points.columns(), 3); ++axis) {
       double least = points(0, axis);
@@ -47,7 +47,7 @@ class KMeansScene final : public Scene {
     KMeans::Input starts_only = input();
     starts_only.iterations = 0;
     for (std::size_t side = 0; side < paths_.size(); ++side) {
-      const Side& each = cast_.sides[side];
+      const Side& each = setup_.sides[side];
       paths_[side] = {each.backend.run<KMeans>(starts_only, each.variant.name).centres};
     }
     inertia_.reset();
@@ -61,15 +61,15 @@ class KMeansScene final : public Scene {
     std::array<Array<double>, 2> moved;
     bool has_settled = true;
     for (std::size_t side = 0; side < paths_.size(); ++side) {
-      cast_.sides[side].compute();
-      cast_.sides[side].run->feed("centres", "given centres");
+      setup_.sides[side].compute();
+      setup_.sides[side].run->feed("centres", "given centres");
       moved[side] = read_centres(side);
       has_settled = has_settled && std::ranges::equal(moved[side], paths_[side].back());
     }
     if (!has_settled) {
       for (std::size_t side = 0; side < paths_.size(); ++side) paths_[side].push_back(moved[side]);
     } else if (!inertia_) {
-      inertia_ = cast_.sides.front().run->download<KMeans>().inertia;
+      inertia_ = setup_.sides.front().run->download<KMeans>().inertia;
     }
   }
 
@@ -127,7 +127,7 @@ class KMeansScene final : public Scene {
   /// One side's centres after each move.
   using Path = std::vector<Array<double>>;
 
-  const KMeans::Input& input() const { return std::any_cast<const KMeans::Input&>(cast_.input); }
+  const KMeans::Input& input() const { return std::any_cast<const KMeans::Input&>(setup_.input); }
   Index moves() const { return std::ssize(paths_.front()) - 1; }
 
   glm::vec3 place_of(const Array<double>& table, Index row) const {
@@ -141,7 +141,7 @@ class KMeansScene final : public Scene {
     for (std::size_t side = 0; side < paths_.size(); ++side) {
       const KMeans::Input next{
           .points = input().points, .iterations = iterations, .init = paths_[side].back()};
-      cast_.sides[side].start(next);
+      setup_.sides[side].start(next);
       if (iterations > 0) frames_[side] = ConditionedPoints(next).frame;
     }
     iterations_prepared_ = iterations;
@@ -151,7 +151,7 @@ class KMeansScene final : public Scene {
   Array<double> read_centres(std::size_t side) const {
     ClusterLayout no_points(input());
     no_points.points = 0;
-    const AnyArray on_device = cast_.sides[side].array("centres", Role::output)->download();
+    const AnyArray on_device = setup_.sides[side].array("centres", Role::output)->download();
     return frames_[side].restore(no_points, {}, on_device.as<float>(), 0, 0).centres;
   }
 

@@ -13,10 +13,10 @@ namespace gpuduel::viewer {
 /// tilted view shows the lower envelope from below: a range of cones, each with its site at the tip.
 class VoronoiScene final : public Scene {
  public:
-  explicit VoronoiScene(Cast cast)
-      : Scene(std::move(cast)), first_sites_(input().points), drift_(cast_.is_demonstration ? 1 : 0) {
+  explicit VoronoiScene(Setup setup)
+      : Scene(std::move(setup)), first_sites_(input().points), drift_(setup_.is_demonstration ? 1 : 0) {
     // Bounds that followed the sites would slide away under a drag.
-    if (!input().bounds) input().bounds = cast_.is_demonstration ? Bounds{} : bounds_for(first_sites_, {});
+    if (!input().bounds) input().bounds = setup_.is_demonstration ? Bounds{} : bounds_for(first_sites_, {});
   }
 
   static std::string shrink(std::any& input) {
@@ -107,8 +107,8 @@ class VoronoiScene final : public Scene {
   }
 
  private:
-  Voronoi::Input& input() { return std::any_cast<Voronoi::Input&>(cast_.input); }
-  const Voronoi::Input& input() const { return std::any_cast<const Voronoi::Input&>(cast_.input); }
+  Voronoi::Input& input() { return std::any_cast<Voronoi::Input&>(setup_.input); }
+  const Voronoi::Input& input() const { return std::any_cast<const Voronoi::Input&>(setup_.input); }
   Index count() const { return input().points.rows(); }
   const Bounds& bounds() const { return *input().bounds; }
   double longer_side() const { return std::max(bounds().width(), bounds().height()); }
@@ -120,7 +120,7 @@ class VoronoiScene final : public Scene {
                               longer_side());
   }
 
-  float slope() const { return std::min(1.2F, 0.17F / spacing()); }
+  float slope() const { return std::clamp(0.17F / spacing(), 0.5F, 1.2F); }
 
   glm::vec3 place_of(Index site) const {
     return {(glm::dvec2(input().points(site, 0), input().points(site, 1)) - centre()) / longer_side(), 0};
@@ -151,20 +151,20 @@ class VoronoiScene final : public Scene {
     Voronoi::Input moved = input();
     const Shape shape{std::ssize(sites) / 2, 2};
     moved.points = {shape, std::move(sites)};
-    cast_.algorithm.require_valid(moved);
+    setup_.algorithm.require_valid(moved);
     input() = moved;
     if (count() != count_before) {
       resume();
       return;
     }
-    for (Side& side : cast_.sides) {
+    for (Side& side : setup_.sides) {
       side.run->upload(input());
       side.compute();
     }
   }
 
   void resume() override {
-    for (Side& side : cast_.sides) {
+    for (Side& side : setup_.sides) {
       side.start(input());
       side.compute();
     }
