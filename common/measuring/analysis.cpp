@@ -5,6 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "measuring/equal_share.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -22,8 +24,10 @@ std::optional<SpeedUp> speed_up(const Result* shader, const Result* kernel, cons
   const std::optional<double> total = time_ratio(shader, kernel);
   if (!total) return {};
   if (!results.equal_share) {
-    // Without ceilings nothing shows that the two sides had the same hardware.
-    if (!results.find("gl")->ceilings || !results.find("cuda")->ceilings) return SpeedUp{*total};
+    // Only the ceilings show that the two sides had the same hardware.
+    const BackendRecord& gl = *results.find("gl");
+    const BackendRecord& cuda = *results.find("cuda");
+    if (!gl.ceilings || !cuda.ceilings || find_unequal_share(gl, cuda)) return SpeedUp{*total};
     return SpeedUp{*total, total, 1.0};
   }
   const std::optional<HeldRun>& held = kernel->equal_share;

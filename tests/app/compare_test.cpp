@@ -171,7 +171,7 @@ TEST_CASE("options and patterns take lists", "[compare]") {
 }
 
 TEST_CASE("a sweep that stops early keeps what it finished", "[compare]") {
-  const auto [outcome, results] = compare("reduce --on cpu --sizes 8,9,3x3x3 --budget 0");
+  const auto [outcome, results] = compare("heat --on cpu --sizes 8,9,3x3x3 --budget 0");
   CHECK(outcome.code == 2);
   CHECK(results.comparisons.size() == 2);
   CHECK_FALSE(results.is_complete);
