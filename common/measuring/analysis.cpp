@@ -131,7 +131,8 @@ std::vector<Sweep> sweeps_of(const Results& results) {
     (found == sweeps.end() ? sweeps.emplace_back() : *found).push_back(&comparison);
   }
   for (Sweep& sweep : sweeps)
-    std::ranges::stable_sort(sweep, {}, [](const Comparison* each) { return input_values(each->workload); });
+    std::ranges::sort(sweep, {},
+                      [](const Comparison* each) { return std::pair(input_values(each->workload), each); });
   return sweeps;
 }
 
