@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <filesystem>
 #include <optional>
-#include <random>
 #include <system_error>
 #include <utility>
 
@@ -60,11 +59,6 @@ fs::path follow_links(fs::path path) {
 
 fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
-std::string draft_name(const fs::path& target) {
-  std::random_device random;
-  return folder_of(target) / fmt::format(".gpuduel-{:08x}{:08x}", random(), random());
-}
-
 constexpr const char* descriptor_folder = "/proc/self/fd/";
 
 }  // namespace
@@ -89,7 +83,6 @@ OutputStream::OutputStream(std::string path) : path_(std::move(path)) {
 
 OutputStream::~OutputStream() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!draft_.empty()) unlink(draft_.c_str());
 }
 
 void OutputStream::open_draft() {
@@ -100,8 +93,8 @@ void OutputStream::open_draft() {
     if (descriptor_ >= 0) return;
   }
 #endif
-  draft_ = draft_name(target_);
-  descriptor_ = open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+  draft_.emplace(folder_of(target_));
+  descriptor_ = open(draft_->path(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
 void OutputStream::write(std::string_view bytes) {
@@ -116,23 +109,24 @@ void OutputStream::commit() {
   if (target_.empty()) return;
   // Some file systems report a full disk only when the data is flushed or the file is closed.
   if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail(path_);
-  if (draft_.empty()) {
+  if (!draft_) {
     const std::string unnamed = descriptor_folder + std::to_string(descriptor_);
-    draft_ = draft_name(target_);
-    if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(path_);
+    draft_.emplace(folder_of(target_));
+    if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, draft_->path(), AT_SYMLINK_FOLLOW) != 0) fail(path_);
   }
   if (close(std::exchange(descriptor_, -1)) != 0) fail(path_);
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail(path_);
-  draft_.clear();
+  if (std::rename(draft_->path(), target_.c_str()) != 0) fail(path_);
+  draft_.reset();
 }
 
 }  // namespace formats
 
 void require_writable(const std::string& path) {
   const auto existing = inspect(path);
+  if (existing && standard_stream(*existing) != nullptr) return;
   if (!existing || S_ISREG(existing->st_mode)) {
-    const formats::OutputStream trial(path);
-  } else if (standard_stream(*existing) == nullptr && access(path.c_str(), W_OK) != 0) {
+    formats::OutputStream(path).write("\n");  // A full disk still has room for an empty file.
+  } else if (access(path.c_str(), W_OK) != 0) {
     fail(path);  // Not opened, since closing a pipe would end its reader.
   }
 }

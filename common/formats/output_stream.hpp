@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "formats/draft_name.hpp"
 
 namespace gpuduel::formats {
 
@@ -21,8 +24,8 @@ class OutputStream {
   void open_draft();
 
   std::string path_;
-  std::string target_;  ///< The path with its links followed. Empty when writing directly.
-  std::string draft_;   ///< The temporary name, once the file has one.
+  std::string target_;              ///< The path with its links followed. Empty when writing directly.
+  std::optional<DraftName> draft_;  ///< The temporary name, once the file has one.
   int descriptor_ = -1;
 };
 

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <bit>
@@ -13,6 +14,7 @@
 #include <gpuduel/testing.hpp>
 
 #include "formats/output_file.hpp"
+#include "formats/output_stream.hpp"
 #include "formats/reading.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -44,9 +46,9 @@ std::string drawn(const Picture& picture) {
 /// Makes writes past a few bytes fail, as they do on a full disk.
 class FileSizeLimit {
  public:
-  FileSizeLimit() : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
     getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{.rlim_cur = 16, .rlim_max = before_.rlim_max};
+    const rlimit limit{.rlim_cur = bytes, .rlim_max = before_.rlim_max};
     setrlimit(RLIMIT_FSIZE, &limit);
   }
   ~FileSizeLimit() {
@@ -115,10 +117,15 @@ TEST_CASE("an output file appears whole or not at all", "[formats]") {
 
   const std::string path = folder.write("old", "before");
   const auto write_to_full_disk = [&] {
-    const FileSizeLimit limit;
+    const FileSizeLimit limit(16);
     write_file(path, std::string(100, 'x'));
   };
   CHECK_THROWS_WITH(write_to_full_disk(), contains("old: cannot be written"));
+  const auto try_full_disk = [&] {
+    const FileSizeLimit limit(0);
+    require_writable(path);
+  };
+  CHECK_THROWS_WITH(try_full_disk(), contains("old: cannot be written"));
   CHECK(folder.read("old") == "before");
   CHECK(folder.file_count() == 1);
 
@@ -128,6 +135,32 @@ TEST_CASE("an output file appears whole or not at all", "[formats]") {
   CHECK(folder.read("old") == "after");
   CHECK(std::filesystem::is_symlink(folder.path("link")));
   CHECK(std::filesystem::status(path).permissions() == std::filesystem::perms(0600));
+}
+
+TEST_CASE("a signal in the middle of writing leaves the old file and no other", "[formats]") {
+  const TemporaryFolder folder;
+  const std::string path = folder.write("old", "before");
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const pid_t child = fork();
+    if (child == 0) {
+      std::signal(signal, SIG_DFL);  // Catch2 handles some.
+      formats::OutputStream stream(path);
+      stream.write("half");
+      // What a stream has on a file system without nameless files, and on any just before it commits.
+      const formats::DraftName draft(folder.root());
+      if (creat(draft.path(), 0600) >= 0) std::raise(signal);
+      _exit(0);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    CHECK(WTERMSIG(status) == signal);
+    CHECK(folder.read("old") == "before");
+    CHECK(folder.file_count() == 1);
+  }
+
+  const auto before = std::signal(SIGHUP, SIG_DFL);
+  write_file(path, "after");
+  CHECK(std::signal(SIGHUP, before) == SIG_DFL);
 }
 
 TEST_CASE("a pipe is written and read in place", "[formats]") {
