@@ -16,8 +16,8 @@ if(TARGET gpuduel_viewer)
 endif()
 set_property(SOURCE commands/view.cpp PROPERTY COMPILE_DEFINITIONS GPUDUEL_HAS_VIEWER=$<TARGET_EXISTS:gpuduel_viewer>)
 
-add_executable(gpuduel_program main.cpp)
+add_executable(gpuduel_program main.cpp allocation.cpp)
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
-target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands)
+target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands gpuduel_internals)
 
 add_subdirectory(lab)

@@ -38,6 +38,9 @@ endif()
 target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad gpuduel_fuzzed_readers)
 
 if(NOT GPUDUEL_ONLY)
+  add_test(NAME "a skip inside an assertion is no failure" COMMAND gpuduel_tests [skips])
+  set_tests_properties("a skip inside an assertion is no failure" PROPERTIES
+    PASS_REGULAR_EXPRESSION "0 passed, 0 failed, 1 skipped")
   add_test(NAME "the program starts and falls back when drivers are missing"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/start_test.sh" $<TARGET_FILE:gpuduel_program>)
   set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "commands/invocation.hpp"
+#include "core/host_memory.hpp"
 #include "measuring/results.hpp"
 
 namespace gpuduel {
@@ -56,8 +57,8 @@ int run_program(const Registry& registry, const std::string& program,
     return out ? code : fail("standard output could not be written", bad_input);
   } catch (const InputError& error) {
     return fail(error.what(), bad_input);
-  } catch (const std::bad_alloc&) {
-    return fail("this input needs more memory than the machine has", bad_input);
+  } catch (const std::bad_alloc& error) {
+    return fail(explain(error), bad_input);
   } catch (const std::exception& error) {
     return fail(error.what(), device_failed);
   }

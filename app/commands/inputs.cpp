@@ -164,6 +164,12 @@ std::string size_text(const Algorithm& algorithm, const std::any& input) {
 
 }  // namespace
 
+std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset) {
+  require_consistent(algorithm, request);
+  if (!request.files.empty() || !request.named_files.empty()) return {};
+  return algorithm.make_shapes(case_of(algorithm, request, preset));
+}
+
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
                        Console& console) {
   require_consistent(algorithm, request);

@@ -16,4 +16,7 @@ struct LoadedInput {
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
                        Console& console);
 
+/// The same input without its values, where that can be told without making them. Otherwise empty.
+std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset);
+
 }  // namespace gpuduel::app

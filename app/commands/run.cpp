@@ -51,14 +51,11 @@ Choice best_available(const Registry& registry, const RunRequest& request) {
   return open_variant(registry, request, "cpu");
 }
 
-std::any take_steps(const Choice& choice, const std::any& input, Console& console) {
+/// Takes the job too, so that its memory is free again before the outputs are written.
+std::any take_steps(Run run, const Variant& variant, const std::any& input, Console& console) {
   const auto begin = [&](double fraction_done, std::string_view step) {
-    console.progress(fraction_done,
-                     fmt::format("{} {}: {}", choice.variant.algorithm, choice.variant.id(), step));
+    console.progress(fraction_done, fmt::format("{} {}: {}", variant.algorithm, variant.id(), step));
   };
-  const Device::Scope scope(choice.backend.device());
-  begin(0.1, "prepare");
-  Run run = choice.backend.prepare(choice.variant.algorithm, input, choice.variant.name);
   begin(0.2, "upload");
   run.upload(input);
   begin(0.4, "compute");
@@ -75,15 +72,22 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   for (const std::string& argument : request.outputs) files.emplace_back(algorithm, argument);
 
   // Only the preset's size: options have the defaults that --help shows.
-  console.progress(0, "reading the input");
-  const std::any input =
-      load_input(algorithm, request.input, {.size = algorithm.presets.quick.size}, console).input;
+  const Case preset{.size = algorithm.presets.quick.size};
+  const auto load = [&] {
+    console.progress(0.1, "reading the input");
+    return load_input(algorithm, request.input, preset, console).input;
+  };
+  // Where shapes come without values, the job is prepared first: what it cannot take is never generated.
+  const std::any shapes = shapes_of(algorithm, request.input, preset);
+  std::any input = shapes.has_value() ? shapes : load();
   const Choice choice =
       request.on.empty() ? best_available(registry, request) : open_variant(registry, request, request.on);
   const std::string& device = choice.backend.device().info().name;
+  Run run = choice.backend.prepare(algorithm.name, input, choice.variant.name);
   if (request.on.empty()) console.note(fmt::format("running {} on {}", choice.variant.id(), device));
+  if (shapes.has_value()) input = load();
 
-  const std::any output = take_steps(choice, input, console);
+  const std::any output = take_steps(std::move(run), choice.variant, input, console);
   console.progress(0.9, "writing");
   if (algorithm.warnings) {
     for (const std::string& warning : algorithm.warnings(input, output)) console.note("warning: " + warning);

@@ -8,6 +8,7 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "core/room.hpp"
 #include "core/words.hpp"
 
 namespace gpuduel {
@@ -60,12 +61,19 @@ Output reference(const Input& input) {
                           [&]<class T>(T) { return compact(input.values.as<T>(), input.keep, input.split); });
 }
 
+/// Without the values, any of them may turn out to be kept.
+Index moved_count(const Input& input) {
+  if (input.split || !has_values(input.values)) return input.values.size();
+  return with_32_bit_type(input.values.type(), [&]<class T>(T) {
+    return std::ranges::count_if(input.values.as<T>(), predicate_for<T>(input.keep));
+  });
+}
+
 Work work(const Input& input) {
   const auto size = static_cast<double>(input.values.size());
-  const auto kept = static_cast<double>(with_32_bit_type(input.values.type(), [&]<class T>(T) {
-    return std::ranges::count_if(input.values.as<T>(), predicate_for<T>(input.keep));
-  }));
-  return {.bytes_read = 4 * size, .bytes_written = 4 * (input.split ? size : kept), .operations = size};
+  return {.bytes_read = 4 * size,
+          .bytes_written = 4 * static_cast<double>(moved_count(input)),
+          .operations = size};
 }
 
 TestPlan test_plan() {
@@ -117,10 +125,7 @@ Algorithm Compact::contract() {
                    .headline = Case{.size = "2^28", .pattern = "signed"},
                    .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.values = generate_values(recipe, {recipe.length()}); },
-       .reference = reference,
-       .work = work});
+      {.shapes = one_list, .reference = reference, .work = work});
 }
 
 void add_compact(Registry& registry) { registry.add(Compact::contract()); }

@@ -87,13 +87,7 @@ Algorithm Convolve::contract() {
                    .headline = Case{.size = "2^26"},
                    .headline_variants = {"cuda/tuned"}},
        .tests = test_plan()},
-      {.generate =
-           [](Input& input, const Recipe& recipe) {
-             input.values = generate_values(recipe, {recipe.length()}).as<float>();
-           },
-       .validate = validate,
-       .reference = reference,
-       .work = work});
+      {.shapes = one_list, .validate = validate, .reference = reference, .work = work});
 }
 
 void add_convolve(Registry& registry) { registry.add(Convolve::contract()); }

@@ -77,6 +77,12 @@ void require_few_enough(Index count) {
 void validate(const Input& input) {
   if (input.n) throw InputError("--n makes the weights, so it does not go with weights of your own");
   require_few_enough(input.weights.size());
+  if (input.power != Input{}.power &&
+      !std::ranges::equal(input.weights,
+                          EvenSplit::powers(static_cast<int>(input.weights.size()), input.power))) {
+    throw InputError(
+        "--power makes the weights, so it goes with neither weights of your own nor another pattern");
+  }
   Index sizes = 0;
   for (const Index weight : input.weights) sizes += std::abs(weight);
   if (sizes > heaviest_total)

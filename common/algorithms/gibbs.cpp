@@ -10,6 +10,7 @@
 
 #include "algorithms/gibbs_judge.hpp"
 #include "algorithms/gibbs_reference.hpp"
+#include "core/host_memory.hpp"
 #include "core/words.hpp"
 
 namespace gpuduel {
@@ -51,8 +52,11 @@ void validate(const Input& input) {
   require_between("chains", input.chains, 1, 1024);
   if (input.iterations < 1) throw InputError("--iterations must be at least 1");
   if (input.burn_in < 0) throw InputError("--burn-in must not be negative");
-  if ((Index{input.iterations} + input.burn_in) * input.chains > Index{1} << 26)
-    throw InputError("--chains times (--burn-in plus --iterations) must be at most 2^26");
+  if (const Index sweeps = (Index{input.iterations} + input.burn_in) * input.chains;
+      sweeps > Index{1} << 26) {
+    throw InputError(
+        fmt::format("--chains times (--burn-in plus --iterations) must be at most 2^26, not {}", sweeps));
+  }
 }
 
 /// Counts the arrivals of a Poisson process; a mean that would take long is met by a normal draw.
@@ -86,6 +90,8 @@ std::vector<std::string> patterns() {
 
 void generate(Input& input, const Recipe& recipe) {
   const Pattern& pattern = known_patterns[position_of(recipe.pattern, patterns())];
+  // Counts, exposures and the means that come out.
+  require_host_memory(24 * static_cast<double>(recipe.length()), "gibbs at this size");
   std::vector<double> counts(recipe.length());
   std::vector<double> exposures(counts.size());
   parallel_for(std::ssize(counts), 400, [&](Index begin, Index end) {

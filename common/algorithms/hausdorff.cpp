@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <gpuduel/check.hpp>
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "algorithms/hausdorff_tree.hpp"
 #include "parts/scene.hpp"
 #include "parts/two_sets.hpp"
 
@@ -16,18 +18,18 @@ namespace {
 using Input = Hausdorff::Input;
 using Output = Hausdorff::Output;
 
-/// The squared distance from every `stride`-th point of `from` to the nearest of `to`.
-std::vector<float> nearest(const Array<float>& from, const Array<float>& to, Index stride = 1) {
+/// The squared distance from each point of `from` to the nearest of `to`.
+std::vector<float> nearest(const Array<float>& from, const Array<float>& to) {
   constexpr Index block = 512;  // Side by side, so that the compiler can use vectors.
-  std::vector<float> least(ceil_div(from.size() / 2, stride), 1);
+  std::vector<float> least(from.size() / 2, 1);
   parallel_for(std::ssize(least), to.size(), [&](Index begin, Index end) {
     for (Index first = begin; first < end; first += block) {
       const Index count = std::min(block, end - first);
       float xs[block];
       float ys[block];
       for (Index i = 0; i < count; ++i) {
-        xs[i] = from[2 * (first + i) * stride];
-        ys[i] = from[2 * (first + i) * stride + 1];
+        xs[i] = from[2 * (first + i)];
+        ys[i] = from[2 * (first + i) + 1];
       }
       for (Index target = 0; target < to.size(); target += 2) {
         const float x = to[target];
@@ -41,26 +43,20 @@ std::vector<float> nearest(const Array<float>& from, const Array<float>& to, Ind
   return least;
 }
 
-Output farthest(const Input& input, Index stride) {
+Output reference(const Input& input) {
   const TwoSets scene(input);
   const auto& [points, others] = scene.sets;
-  return hausdorff_output(std::ranges::max(nearest(points, others, stride)),
-                          std::ranges::max(nearest(others, points, stride)), scene.unscale);
+  return hausdorff_output(std::ranges::max(nearest(points, others)),
+                          std::ranges::max(nearest(others, points)), scene.unscale);
 }
 
-/// No point of a sample may lie farther away than the farthest.
-Verdict check_some_points(const Input& input, const Output& got) {
-  const Output some = farthest(input, std::max(input.points.rows(), input.others.rows()) / 1024 + 1);
-  const auto too_low = [](const char* name, float least, float value) {
-    return Verdict{.mismatch = Mismatch{
-                       .output = name, .expected = "at least " + to_text(least), .got = to_text(value)}};
-  };
-  if (std::isnan(got.forward) || got.forward < some.forward)
-    return too_low("forward", some.forward, got.forward);
-  if (std::isnan(got.backward) || got.backward < some.backward)
-    return too_low("backward", some.backward, got.backward);
-  return compare_identical("value", AnyArray::from_scalar(std::max(got.forward, got.backward)),
-                           AnyArray::from_scalar(got.value));
+/// No sample could show that a distance is too long. A tree finds the reference's bits without its cost.
+Verdict check_by_tree(const Input& input, const Output& got) {
+  const TwoSets scene(input);
+  const auto& [points, others] = scene.sets;
+  const Output expected = hausdorff_output(PointTree(others).farthest_of(points),
+                                           PointTree(points).farthest_of(others), scene.unscale);
+  return compare_outputs(Hausdorff::contract(), expected, got);
 }
 
 void validate(const Input& input) {
@@ -150,10 +146,10 @@ Algorithm Hausdorff::contract() {
                                  {.size = "1100003x67"}}}},
       {.generate = generate,
        .validate = validate,
-       .reference = [](const Input& input) { return farthest(input, 1); },
+       .reference = reference,
        .work = work,
        .size_text = [](const Input& input) { return size_of_two_sets(input.points, input.others); },
-       .check_part = check_some_points,
+       .check_part = check_by_tree,
        .picture = picture});
 }
 

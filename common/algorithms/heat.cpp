@@ -86,7 +86,10 @@ void validate(const Input& input) {
 
 Work work(const Input& input) {
   const auto cells = static_cast<double>(input.grid.size());
-  return {.bytes_read = 4 * cells, .bytes_written = 4 * cells, .operations = 9 * cells * input.steps};
+  return {.bytes_read = 4 * cells,
+          .bytes_written = 4 * cells,
+          .operations = 9 * cells * input.steps,
+          .reference_bytes = 4 * cells};
 }
 
 TestPlan test_plan() {
@@ -125,10 +128,7 @@ Algorithm Heat::contract() {
                                    .headline = Case{.size = "8192x8192", .options = {{"steps", "256"}}},
                                    .headline_variants = {"gl/textbook", "gl/tuned", "cuda/tuned"}},
                        .tests = test_plan()},
-                      {.generate =
-                           [](Input& input, const Recipe& recipe) {
-                             input.grid = generate_values(recipe, recipe.grid()).as<float>();
-                           },
+                      {.shapes = one_grid,
                        .validate = validate,
                        .reference = reference,
                        .work = work,

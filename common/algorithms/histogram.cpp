@@ -161,12 +161,7 @@ Algorithm Histogram::contract() {
                    .headline = Case{.size = "2^28", .options = unit_range},
                    .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.values = generate_values(recipe, {recipe.length()}); },
-       .validate = validate,
-       .reference = reference,
-       .work = work,
-       .judge = judge});
+      {.shapes = one_list, .validate = validate, .reference = reference, .work = work, .judge = judge});
 }
 
 void add_histogram(Registry& registry) { registry.add(Histogram::contract()); }

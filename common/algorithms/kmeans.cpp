@@ -12,6 +12,7 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "core/host_memory.hpp"
 #include "parts/clustering.hpp"
 #include "parts/philox.hpp"
 #include "parts/scene.hpp"
@@ -156,13 +157,20 @@ void require_squarable(const Input& input) {
     throw InputError(fmt::format("coordinates {:g} apart cannot be squared; rescale them", spread));
 }
 
+void require_sizes(Index points, Index columns, int k) {
+  if (points == 0 || columns == 0) throw InputError("there are no points to cluster");
+  if (columns > 128) throw InputError(fmt::format("points may have up to 128 columns, not {}", columns));
+  if (k > points)
+    throw InputError(fmt::format("{} clusters are more than the {} points; choose a smaller --k", k, points));
+}
+
 void validate(const Input& input) {
   const Index columns = input.points.columns();
-  if (input.points.size() == 0) throw InputError("there are no points to cluster");
-  if (columns > 128) throw InputError(fmt::format("points may have up to 128 columns, not {}", columns));
+  require_sizes(input.points.rows(), columns, input.k.value_or(1));
   if (input.k.value_or(1) < 1) throw InputError("--k must be at least 1");
   if (input.iterations < 0) throw InputError("--iterations must not be negative");
-  if (input.restarts < 1 || input.restarts > 1'000'000) throw InputError("--restarts must be 1 to 1000000");
+  if (input.restarts < 1 || input.restarts > 1'000'000)
+    throw InputError(fmt::format("--restarts must be 1 to 1000000, not {}", input.restarts));
   if (input.init.size() > 0 && input.init.columns() != columns) {
     throw InputError(
         fmt::format("--init has {} columns, but the points have {}", input.init.columns(), columns));
@@ -170,16 +178,17 @@ void validate(const Input& input) {
   const int k = ClusterLayout(input).k;
   if (input.k.value_or(k) != k)
     throw InputError(fmt::format("--k is {}, but --init has {} rows", *input.k, k));
-  if (k > input.points.rows()) {
-    throw InputError(
-        fmt::format("{} clusters are more than the {} points; choose a smaller --k", k, input.points.rows()));
-  }
+  require_sizes(input.points.rows(), columns, k);
   require_squarable(input);
 }
 
 void generate(Input& input, const Recipe& recipe) {
   if (recipe.size.size() > 2) throw InputError("the size of kmeans is N, or NxD for D columns");
   const Index columns = recipe.size.size() == 2 ? recipe.size[1] : 2;
+  require_sizes(recipe.size[0], columns, input.k.value_or(1));
+  // With the labels, and the floats that every variant makes of the points.
+  const Index values = element_count({recipe.size[0], columns});
+  require_host_memory(static_cast<double>(12 * values + 4 * recipe.size[0]), "kmeans at this size");
   Recipe shape = recipe;
   if (recipe.pattern == given_pattern) {
     shape.pattern = "uniform";
@@ -195,7 +204,8 @@ Work work(const Input& input) {
   const auto values = static_cast<double>(input.points.size());
   return {.bytes_read = 4 * values * passes,
           .bytes_written = 4 * static_cast<double>(layout.points),
-          .operations = 2 * values * layout.k * passes};
+          .operations = 2 * values * layout.k * passes,
+          .reference_bytes = 4 * values + 20 * static_cast<double>(layout.points)};
 }
 
 std::vector<Index> cluster_sizes(const Output& output) {

@@ -26,10 +26,7 @@ Output reference(const Input& input) {
   return {.values = std::move(values)};
 }
 
-void generate(Input& input, const Recipe& recipe) {
-  input.a = generate_values(recipe, {recipe.length()}).as<float>();
-  input.b = generate_values(recipe.next(), {recipe.length()}).as<float>();
-}
+std::vector<Shape> shapes(const Recipe& recipe) { return {Shape{recipe.length()}, Shape{recipe.length()}}; }
 
 void validate(const Input& input) {
   if (input.a.size() != input.b.size()) {
@@ -68,7 +65,7 @@ Algorithm Map::contract() {
                                   .headline = Case{.size = "2^28", .options = saxpy},
                                   .headline_variants = {"cuda/tuned"}},
                       .tests = test_plan()},
-                     {.generate = generate, .validate = validate, .reference = reference, .work = work});
+                     {.shapes = shapes, .validate = validate, .reference = reference, .work = work});
 }
 
 void add_map(Registry& registry) { registry.add(Map::contract()); }

@@ -121,12 +121,11 @@ void validate(const Input& input) {
   element_count({input.a.rows(), input.b.columns()});  // Refuses a product that is too large.
 }
 
-void generate(Input& input, const Recipe& recipe) {
+std::vector<Shape> shapes(const Recipe& recipe) {
   const std::vector<Index>& size = recipe.size;
   if (size.size() != 1 && size.size() != 3) throw InputError("the size of a matrix product is N or MxKxN");
   const Index k = size[size.size() / 2];
-  input.a = generate_values(recipe, {size.front(), k}).as<float>();
-  input.b = generate_values(recipe.next(), {k, size.back()}).as<float>();
+  return {Shape{size.front(), k}, Shape{k, size.back()}};
 }
 
 Work work(const Input& input) {
@@ -135,7 +134,8 @@ Work work(const Input& input) {
   return {.bytes_read = 4 * static_cast<double>(input.a.size() + input.b.size()),
           .bytes_written = 4 * entries,
           .operations = operations,
-          .reference_operations = 3 * operations};
+          .reference_operations = 3 * operations,
+          .reference_bytes = 8 * entries};
 }
 
 std::string size_text(const Input& input) {
@@ -171,7 +171,7 @@ Algorithm Matmul::contract() {
                    .headline = Case{.size = "4096"},
                    .headline_variants = {"cuda/tuned", "peer/cublas"}},
        .tests = test_plan()},
-      {.generate = generate,
+      {.shapes = shapes,
        .validate = validate,
        .reference = reference,
        .work = work,

@@ -22,6 +22,8 @@ using measure::Point;
 using measure::Reference;
 using Measure = measure::Description;
 
+constexpr Index least_work_limit = 128;
+
 bool seeks_centre(const Measure& measure) { return measure.family() == Family::distance; }
 const char* name_of_where(const Measure& measure) { return seeks_centre(measure) ? "centre" : "direction"; }
 double allowed_gap(const Frame& frame) { return frame.allowed_gap * frame.unscale; }
@@ -34,8 +36,8 @@ void validate(const Measure& measure, const Input& input) {
   }
   if (!std::isfinite(input.tolerance) || input.tolerance <= 0)
     throw InputError("--tolerance must be a number above 0");
-  if (input.work_limit < 128 || input.work_limit > Index{1} << 24)
-    throw InputError("--work-limit must be from 128 to 16777216");
+  if (input.work_limit < least_work_limit || input.work_limit > Index{1} << 24)
+    throw InputError(fmt::format("--work-limit must be from 128 to 16777216, not {}", input.work_limit));
   if (input.bounds && !seeks_centre(measure))
     throw InputError(fmt::format("{} seeks a direction, so it takes no bounds", measure.name));
   require_valid_bounds(input.bounds);
@@ -92,18 +94,33 @@ double reachable_gap(const Measure& measure, const Input& input, const Output& o
   return std::max(allowed, 4 * reference.estimate(cell, {}).error);
 }
 
-/// Two enclosures of one number must overlap. Only a search that the reference finds hard may stop short.
+/// Two enclosures of one number must overlap.
+Verdict check_against(const Output& known, const Measure& measure, const Input& input, const Output& got,
+                      double widest_gap) {
+  if (got.lower > known.upper)
+    return fault("lower", fmt::format("at most {}", known.upper), to_text(got.lower));
+  if (got.upper < known.lower)
+    return fault("upper", fmt::format("at least {}", known.lower), to_text(got.upper));
+  return check_witness(measure, input, got, widest_gap);
+}
+
+/// The witness shows that the value is reached. A short search looks for a place that is better.
+Verdict check_briefly(const Measure& measure, const Input& input, const Output& got) {
+  Input brief = input;
+  brief.work_limit = least_work_limit;
+  const bool was_cut_short = 4 * got.cells > input.work_limit;
+  return check_against(Reference(measure, brief).solve(), measure, input, got,
+                       was_cut_short ? HUGE_VAL : reachable_gap(measure, input, got));
+}
+
+/// Only a search that the reference finds hard may stop short.
 Judge<ShapeMeasure> judge(const Measure& measure, const Input& input) {
   const Output known = Reference(measure, input).solve();
   const double asked = reachable_gap(measure, input, known);
   const double gap = known.upper - known.lower;
   const double widest = gap > asked || 4 * known.cells > input.work_limit ? 4 * std::max(gap, asked) : asked;
   return [&measure, input, known, widest](const Output& got) {
-    if (got.lower > known.upper)
-      return fault("lower", fmt::format("at most {}", known.upper), to_text(got.lower));
-    if (got.upper < known.lower)
-      return fault("upper", fmt::format("at least {}", known.lower), to_text(got.upper));
-    return check_witness(measure, input, got, widest);
+    return check_against(known, measure, input, got, widest);
   };
 }
 
@@ -228,12 +245,7 @@ Algorithm contract_of(std::string_view name) {
       .work = with_measure(work),
       .rule = [](const Input&) { return Rule::within_bound; },
       .judge = with_measure(judge),
-      .check_part =
-          [&measure](const Input& input, const Output& got) {
-            const bool was_cut_short = 4 * got.cells > input.work_limit;
-            return check_witness(measure, input, got,
-                                 was_cut_short ? HUGE_VAL : reachable_gap(measure, input, got));
-          },
+      .check_part = with_measure(check_briefly),
       .picture = with_measure(measure::draw),
       .summarise = with_measure(summarise),
       .warnings = with_measure(warnings)};

@@ -166,12 +166,7 @@ Algorithm Reduce::contract() {
                    .headline = Case{.size = "2^28"},
                    .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.values = generate_values(recipe, {recipe.length()}); },
-       .validate = validate,
-       .reference = reference,
-       .work = work,
-       .judge = judge});
+      {.shapes = one_list, .validate = validate, .reference = reference, .work = work, .judge = judge});
 }
 
 void add_reduce(Registry& registry) { registry.add(Reduce::contract()); }

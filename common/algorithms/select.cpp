@@ -32,7 +32,7 @@ void validate(const Input& input) {
 
 Work work(const Input& input) {
   const auto count = static_cast<double>(input.values.size());
-  return {.bytes_read = 4 * count, .bytes_written = 4, .operations = count};
+  return {.bytes_read = 4 * count, .bytes_written = 4, .operations = count, .reference_bytes = 8 * count};
 }
 
 TestPlan test_plan() {
@@ -66,11 +66,7 @@ Algorithm Select::contract() {
                    .headline = Case{.size = "2^26"},
                    .headline_variants = {"cuda/tuned"}},
        .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.values = generate_values(recipe, {recipe.length()}); },
-       .validate = validate,
-       .reference = reference,
-       .work = work});
+      {.shapes = one_list, .validate = validate, .reference = reference, .work = work});
 }
 
 void add_select(Registry& registry) { registry.add(Select::contract()); }

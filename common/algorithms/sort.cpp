@@ -58,7 +58,8 @@ Work work(const Input& input) {
   return {.bytes_read = 4 * count,
           .bytes_written = (input.indices ? 8 : 4) * count,
           .operations = count,
-          .reference_operations = count * std::log2(count + 1)};
+          .reference_operations = count * std::log2(count + 1),
+          .reference_bytes = (input.indices ? 8 : 12) * count};
 }
 
 /// A sort takes up to hundreds of passes, so sizes and patterns take turns instead of being crossed.
@@ -101,10 +102,7 @@ Algorithm Sort::contract() {
                    .headline = Case{.size = "2^28", .type = ElementType::u32},
                    .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.keys = generate_values(recipe, {recipe.length()}); },
-       .reference = reference,
-       .work = work});
+      {.shapes = one_list, .reference = reference, .work = work});
 }
 
 void add_sort(Registry& registry) { registry.add(Sort::contract()); }

@@ -74,24 +74,22 @@ TestPlan test_plan() {
 }  // namespace
 
 Algorithm SummedArea::contract() {
-  return define<SummedArea>(
-      {.summary = "The sum of every rectangle that starts at a grid's top left corner",
-       .equality = "floats within-bound, integers identical",
-       .size_help = "WxH, or N for a square",
-       .inputs = {input("grid", &Input::grid, {.form = Form::grid})},
-       .outputs = {output("table", &Output::table)},
-       .presets = {.quick = {.size = "256x192"},
-                   .full = {.size = "4096x4096"},
-                   .headline = Case{.size = "8192x8192"},
-                   .headline_variants = {"cuda/tuned"}},
-       .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.grid = generate_values(recipe, recipe.grid()); },
-       .reference = reference,
-       .work = work,
-       .validate_guessed_type = validate_guessed_type,
-       .rule = rule,
-       .judge = judge});
+  return define<SummedArea>({.summary = "The sum of every rectangle that starts at a grid's top left corner",
+                             .equality = "floats within-bound, integers identical",
+                             .size_help = "WxH, or N for a square",
+                             .inputs = {input("grid", &Input::grid, {.form = Form::grid})},
+                             .outputs = {output("table", &Output::table)},
+                             .presets = {.quick = {.size = "256x192"},
+                                         .full = {.size = "4096x4096"},
+                                         .headline = Case{.size = "8192x8192"},
+                                         .headline_variants = {"cuda/tuned"}},
+                             .tests = test_plan()},
+                            {.shapes = one_grid,
+                             .reference = reference,
+                             .work = work,
+                             .validate_guessed_type = validate_guessed_type,
+                             .rule = rule,
+                             .judge = judge});
 }
 
 void add_summed_area(Registry& registry) { registry.add(SummedArea::contract()); }

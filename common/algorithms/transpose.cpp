@@ -57,21 +57,16 @@ TestPlan test_plan() {
 }  // namespace
 
 Algorithm Transpose::contract() {
-  return define<Transpose>(
-      {.summary = "Turn a grid's rows into columns",
-       .size_help = "WxH, or N for a square",
-       .inputs = {input("grid", &Input::grid, {.form = Form::grid})},
-       .outputs = {output("grid", &Output::grid, {.origin = Origin::moved})},
-       .presets = {.quick = {.size = "256x192"},
-                   .full = {.size = "8192x8192"},
-                   .headline = Case{.size = "16384x16384"},
-                   .headline_variants = {"cuda/tuned"}},
-       .tests = test_plan()},
-      {.generate = [](Input& input,
-                      const Recipe& recipe) { input.grid = generate_values(recipe, recipe.grid()); },
-       .validate = validate,
-       .reference = reference,
-       .work = work});
+  return define<Transpose>({.summary = "Turn a grid's rows into columns",
+                            .size_help = "WxH, or N for a square",
+                            .inputs = {input("grid", &Input::grid, {.form = Form::grid})},
+                            .outputs = {output("grid", &Output::grid, {.origin = Origin::moved})},
+                            .presets = {.quick = {.size = "256x192"},
+                                        .full = {.size = "8192x8192"},
+                                        .headline = Case{.size = "16384x16384"},
+                                        .headline_variants = {"cuda/tuned"}},
+                            .tests = test_plan()},
+                           {.shapes = one_grid, .validate = validate, .reference = reference, .work = work});
 }
 
 void add_transpose(Registry& registry) { registry.add(Transpose::contract()); }

@@ -16,10 +16,12 @@ Index element_count(const Shape& shape) {
   if (std::ranges::any_of(shape, [](Index extent) { return extent < 0; })) {
     throw InputError(fmt::format("the size {} is negative", fmt::join(shape, "x")));
   }
-  double count = 1;  // Exact up to the limit, and cannot wrap beyond it.
+  if (std::ranges::find(shape, 0) != shape.end()) return 0;
+  double count = 1;  // Exact up to 2^53, and cannot wrap beyond it.
   for (const Index extent : shape) count *= static_cast<double>(extent);
   if (count > max_elements) {
-    throw InputError(fmt::format("an array of {:.0f} values is past the limit of {}", count, max_elements));
+    const std::string values = count < 0x1p53 ? fmt::format("{:.0f}", count) : fmt::format("{:.3g}", count);
+    throw InputError(fmt::format("an array of {} values is past the limit of {}", values, max_elements));
   }
   return static_cast<Index>(count);
 }

@@ -5,9 +5,20 @@
 #include <fmt/format.h>
 
 #include <gpuduel/contract.hpp>
+#include <gpuduel/reference.hpp>
+
+#include "core/room.hpp"
 
 namespace gpuduel {
 namespace {
+
+/// Drivers, the simulator and a job's own host code all compute, and must not do so in the caller's mode.
+struct Step {
+  explicit Step(Device& device) : scope(device) {}
+
+  FloatMode plain_ieee{Subnormals::keep};
+  Device::Scope scope;
+};
 
 bool same_form(const Algorithm& algorithm, const std::any& first, const std::any& second) {
   const auto same_array = [&](const InputField& field) {
@@ -39,7 +50,8 @@ Run::Run(std::shared_ptr<Device> device, std::shared_ptr<const Algorithm> algori
     throw Unsupported("needs a real GPU for " + variant.needs_device);
   }
   // Locals, so that after a failure they are freed inside the scope.
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
+  require_room(*algorithm_, input, device_->info());
   std::unique_ptr<Workspace> workspace = device_->make_workspace();
   std::unique_ptr<AnyJob> job = variant.prepare(*workspace, shapes_);
   workspace->seal();
@@ -51,7 +63,7 @@ Run::Run(std::shared_ptr<Device> device, std::shared_ptr<const Algorithm> algori
 Run::~Run() {
   if (!device_) return;
   try {
-    const Device::Scope scope(*device_);
+    const Step step(*device_);
     job_.reset();
     workspace_.reset();
   } catch (const DeviceError&) {
@@ -72,7 +84,7 @@ void Run::upload(const std::any& input) {
     throw InputError("this job was prepared for other shapes, types or options");
   }
   algorithm_->require_valid(input);
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
   stage_ = Stage::prepared;
   job_->upload_any(input);
   workspace_->finish();
@@ -83,7 +95,7 @@ void Run::compute() { timed_compute(); }
 
 std::optional<double> Run::timed_compute() {
   require_stage(Stage::uploaded, "compute");
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
   stage_ = Stage::uploaded;
   const std::optional<double> milliseconds = device_->time([&] { job_->compute(); });
   workspace_->finish();
@@ -93,7 +105,7 @@ std::optional<double> Run::timed_compute() {
 
 std::any Run::download() {
   require_stage(Stage::computed, "download");
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
   std::any output = job_->download_any();
   workspace_->finish();
   return output;
@@ -101,7 +113,7 @@ std::any Run::download() {
 
 void Run::feed(std::string_view output, std::string_view input) {
   require_stage(Stage::computed, "feed");
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
   const auto from = find_array(*workspace_, output, Role::output);
   const auto to = find_array(*workspace_, input, Role::input);
   const ArrayInfo& source = from->info();
@@ -109,12 +121,14 @@ void Run::feed(std::string_view output, std::string_view input) {
   if (source.type != target.type || source.shape != target.shape || source.packing != target.packing) {
     throw Unsupported(fmt::format("the output '{}' is not laid out like the input '{}'", output, input));
   }
+  stage_ = Stage::prepared;
   to->copy_from(*from);
   workspace_->finish();
+  stage_ = Stage::computed;
 }
 
 void Run::poison() {
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
   stage_ = std::min(stage_, Stage::uploaded);
   for (const std::shared_ptr<DeviceArray>& array : workspace_->arrays()) {
     if (array->info().role != Role::input) array->poison();
@@ -133,7 +147,7 @@ Run Backend::prepare(std::string_view algorithm, const std::any& input, std::str
 }
 
 std::any Backend::run(std::string_view algorithm, const std::any& input, std::string_view variant) const {
-  const Device::Scope scope(*device_);
+  const Step step(*device_);
   Run run = prepare(algorithm, input, variant);
   run.upload(input);
   run.compute();

@@ -8,9 +8,9 @@ Checker::Checker(const Algorithm& algorithm, std::any input)
     : algorithm_(algorithm), input_(std::move(input)) {}
 
 Verdict Checker::check(const std::any& output, std::optional<Rule> declared) {
+  const FloatMode plain_ieee(Subnormals::keep);
   const Rule own_rule = algorithm_.rule ? algorithm_.rule(input_) : Rule::identical;
   if ((own_rule != Rule::identical || declared.value_or(own_rule) != Rule::identical) && algorithm_.judge) {
-    const FloatMode plain_ieee(Subnormals::keep);
     if (!judge_) judge_ = algorithm_.judge(input_);
     if (*judge_) {
       Verdict verdict = (*judge_)(output);

@@ -8,6 +8,8 @@
 
 #include <gpuduel/reference.hpp>
 
+#include "core/room.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -21,6 +23,11 @@ void require_finite(const std::string& name, const AnyArray& array) {
 }
 
 void require_form(const InputField& field, const AnyArray& array) {
+  // Rows of nothing still cost a loop's turn each, and a pair of brackets in the output.
+  if (array.size() == 0 && std::ranges::max(array.shape()) > 65536) {
+    throw InputError(
+        fmt::format("{} is empty, yet its shape is ({})", field.name, fmt::join(array.shape(), ", ")));
+  }
   if (!field.option_help.empty() && array.size() == 0) return;
   if (!field.type && size_of(array.type()) != 4) {
     throw InputError(fmt::format("{} must be f32, i32 or u32, not {}", field.name, name_of(array.type())));
@@ -33,7 +40,7 @@ void require_form(const InputField& field, const AnyArray& array) {
     throw InputError(
         fmt::format("{} must have {} columns, not {}", field.name, field.columns, array.columns()));
   }
-  if (field.finite) require_finite(field.name, array);
+  if (field.finite && has_values(array)) require_finite(field.name, array);
 }
 
 Recipe recipe_of(const Algorithm& algorithm, const Case& wanted) {
@@ -110,6 +117,7 @@ std::any Algorithm::make_input(const Case& wanted) const {
   const Recipe recipe = recipe_of(*this, wanted);
   std::any input = shapes ? make_shapes(wanted) : input_with(options_of(*this, wanted));
   if (shapes) {
+    require_room(*this, input);
     fill_shapes(*this, input, recipe);
   } else {
     generate(input, recipe);
@@ -119,12 +127,14 @@ std::any Algorithm::make_input(const Case& wanted) const {
 }
 
 void Algorithm::require_valid(const std::any& input) const {
+  const FloatMode same_everywhere(Subnormals::keep);
   for (const InputField& field : inputs) require_form(field, field.get(input));
   if (validate) validate(input);
 }
 
 std::any Algorithm::run_reference(const std::any& input) const {
   const FloatMode like_the_gpus(Subnormals::flush);
+  require_room(*this, input, {.kind = DeviceKind::cpu});
   return reference(input);
 }
 

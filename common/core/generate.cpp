@@ -10,6 +10,7 @@
 #include <gpuduel/option.hpp>
 #include <gpuduel/reference.hpp>
 
+#include "core/host_memory.hpp"
 #include "core/words.hpp"
 
 namespace gpuduel {
@@ -153,6 +154,7 @@ std::vector<std::string> value_patterns() {
 AnyArray generate_values(const Recipe& recipe, const Shape& shape) {
   const auto pattern = static_cast<ValuePattern>(position_of(recipe.pattern, value_patterns()));
   const Index count = element_count(shape);
+  require_host_memory(4 * static_cast<double>(count), "an array of " + to_text(count) + " values");
   return with_32_bit_type(recipe.type, [&]<class T>(T) {
     std::vector<T> values(count);
     parallel_for(count, 16, [&](Index begin, Index end) {
@@ -175,7 +177,9 @@ std::vector<std::string> point_patterns() {
 
 Array<double> generate_points(const Recipe& recipe, Index count, Index dimensions) {
   const auto pattern = static_cast<PointPattern>(position_of(recipe.pattern, point_patterns()));
-  std::vector<double> coordinates(element_count({count, dimensions}));
+  const Index values = element_count({count, dimensions});
+  require_host_memory(8 * static_cast<double>(values), "a set of " + to_text(count) + " points");
+  std::vector<double> coordinates(values);
   parallel_for(std::ssize(coordinates), 32, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       coordinates[i] = draw_coordinate(pattern, recipe.seed, i / dimensions, i % dimensions, dimensions);

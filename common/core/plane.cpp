@@ -10,6 +10,7 @@ namespace gpuduel {
 
 void from_text(std::string_view text, GridSize& grid) {
   const Shape shape = Recipe{.size = parse_size(text)}.grid();
+  element_count(shape);  // Refuses a grid that is too large before any points are read or made.
   grid = {.width = shape.back(), .height = shape.front()};
 }
 

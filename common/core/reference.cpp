@@ -13,13 +13,26 @@ namespace gpuduel {
 namespace {
 
 #ifdef __x86_64__
-constexpr std::uint64_t flush_bits = 0x8040;  // MXCSR: flush to zero, and denormals are zero.
-constexpr std::uint64_t rounding_bits = 0x6000;
-std::uint64_t float_control() { return _mm_getcsr(); }
-void set_float_control(std::uint64_t control) { _mm_setcsr(static_cast<unsigned>(control)); }
+// The low half is MXCSR. The high half is the control word of the x87, which computes long doubles.
+constexpr std::uint64_t flush_bits = 0x8040;               // Flush to zero, and denormals are zero.
+constexpr std::uint64_t plain_control = 0x037f'0000'1f80;  // Round to nearest, and trap nothing.
+
+/// Both units flag exceptions by the same bits, and fetestexcept reads them together. So MXCSR keeps all.
+std::uint64_t float_control() {
+  std::uint16_t control = 0;
+  std::uint16_t status = 0;
+  asm volatile("fnstcw %0; fnstsw %1" : "=m"(control), "=m"(status));
+  return std::uint64_t{control} << 32 | _mm_getcsr() | (status & 0x3fU);
+}
+
+void set_float_control(std::uint64_t both) {
+  const auto control = static_cast<std::uint16_t>(both >> 32);
+  asm volatile("fnclex; fldcw %0" : : "m"(control));
+  _mm_setcsr(static_cast<unsigned>(both));
+}
 #elif defined(__aarch64__)
 constexpr std::uint64_t flush_bits = 1U << 24;  // FPCR.FZ
-constexpr std::uint64_t rounding_bits = 3U << 22;
+constexpr std::uint64_t plain_control = 0;
 std::uint64_t float_control() {
   std::uint64_t control = 0;
   asm volatile("mrs %0, fpcr" : "=r"(control));
@@ -35,8 +48,7 @@ constexpr double operations_worth_a_thread = 1 << 20;
 }  // namespace
 
 FloatMode::FloatMode(Subnormals subnormals) : saved_(float_control()) {
-  const std::uint64_t ieee = saved_ & ~(flush_bits | rounding_bits);
-  set_float_control(subnormals == Subnormals::flush ? ieee | flush_bits : ieee);
+  set_float_control(subnormals == Subnormals::flush ? plain_control | flush_bits : plain_control);
 }
 
 FloatMode::~FloatMode() { set_float_control(saved_); }

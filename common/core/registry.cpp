@@ -7,6 +7,7 @@
 
 #include <gpuduel/backend.hpp>
 #include <gpuduel/contract.hpp>
+#include <gpuduel/reference.hpp>
 
 #include "core/cpu_backend.hpp"
 
@@ -102,6 +103,7 @@ Backend Registry::open(std::string_view backend) const { return open(backend, {}
 
 Backend Registry::open(std::string_view backend, const OpenOptions& options) const {
   const BackendInfo& info = this->backend(backend);
+  const FloatMode plain_ieee(Subnormals::keep);  // A driver's threads inherit it.
   return {*this, info.name, info.open(options)};
 }
 

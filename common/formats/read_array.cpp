@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <gpuduel/reference.hpp>
+
+#include "core/host_memory.hpp"
 #include "formats/columns.hpp"
 #include "formats/conversion.hpp"
 #include "formats/decode.hpp"
@@ -50,11 +53,12 @@ LoadedArray decode(std::string bytes, const Source& source) {
 }  // namespace formats
 
 LoadedArray load_array(const std::string& path, const ReadOptions& options) {
+  const FloatMode plain_ieee(Subnormals::keep);
   const formats::Source source(path, options);
   try {
     return formats::decode(formats::read_bytes(path, source), source);
-  } catch (const std::bad_alloc&) {
-    source.fail("there is not enough memory to read it");
+  } catch (const std::bad_alloc& error) {
+    source.fail(explain(error));
   }
 }
 

@@ -14,17 +14,13 @@
 
 #include <gpuduel/error.hpp>
 
+#include "core/host_memory.hpp"
+
 namespace gpuduel::formats {
 namespace {
 
-double host_memory() {
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
-
 void require_memory(double bytes, std::string_view what, const Source& source) {
-  if (bytes <= host_memory()) return;
-  source.fail(fmt::format("{} would take {:.1f} GB, and this computer has {:.1f} GB of memory", what,
-                          bytes / 1e9, host_memory() / 1e9));
+  if (const auto shortage = host_shortage(bytes, what)) source.fail(*shortage);
 }
 
 [[noreturn]] void fail_to_read(const Source& source) {

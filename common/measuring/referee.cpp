@@ -5,6 +5,7 @@
 
 #include <gpuduel/reference.hpp>
 
+#include "core/host_memory.hpp"
 #include "core/vacuous.hpp"
 
 namespace gpuduel {
@@ -40,8 +41,8 @@ struct Referee::Lane {
       return;
     } catch (const Unsupported& refusal) {
       result = {.status = Status::skipped, .reason = refusal.what()};
-    } catch (const std::bad_alloc&) {
-      result = {.status = Status::failed, .reason = "out of host memory"};
+    } catch (const std::bad_alloc& error) {
+      result = {.status = Status::failed, .reason = explain(error)};
     } catch (const std::exception& error) {
       result = {.status = Status::failed, .reason = error.what()};
     }

@@ -10,6 +10,7 @@
 #include <gpuduel/error.hpp>
 #include <gpuduel/verdict.hpp>
 
+#include "core/host_memory.hpp"
 #include "parts/rounding.hpp"
 
 namespace gpuduel {
@@ -39,6 +40,7 @@ struct BoundedSum {
 class SumBounds {
  public:
   explicit SumBounds(Index count) {
+    require_host_memory(16 * static_cast<double>(count), "checking the sums");
     sums_.reserve(count);
     bounds_.reserve(count);
   }

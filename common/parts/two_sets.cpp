@@ -6,12 +6,16 @@
 #include <gpuduel/error.hpp>
 #include <gpuduel/reference.hpp>
 
+#include "core/host_memory.hpp"
 #include "parts/scene.hpp"
 
 namespace gpuduel {
 
 std::array<Array<double>, 2> generate_two_sets(const Recipe& recipe) {
   if (recipe.size.empty() || recipe.size.size() > 2) throw InputError("the size of two sets is N or NxM");
+  const Index values = element_count({recipe.size.front(), 2}) + element_count({recipe.size.back(), 2});
+  require_host_memory(8 * static_cast<double>(values),
+                      "a pair of sets of " + to_text(values / 2) + " points in all");
   return {generate_points(recipe, recipe.size.front()), generate_points(recipe.next(), recipe.size.back())};
 }
 

@@ -48,6 +48,10 @@ GPUDUEL_VARIANT_TEST(EvenSplit, "weights at the limit, and of both signs", "") {
 TEST_CASE("even-split: --n and --size make the same input", "[even-split]") {
   const Input by_n = generated({.size = "18", .options = {{"n", "4"}, {"power", "3"}}});
   const Input by_size = generated({.size = "4", .options = {{"power", "3"}}});
+  CHECK_THROWS_WITH(generated({.size = "4", .pattern = "few", .options = {{"power", "3"}}}),
+                    testing::contains("--power"));
+  CHECK_THROWS_WITH(EvenSplit::contract().require_valid(Input{.weights = {1, 2}, .power = 3}),
+                    testing::contains("--power"));
   CHECK(by_n.weights.to_vector() == Integers{1, 8, 27, 64});
   CHECK(by_size.weights.to_vector() == by_n.weights.to_vector());
   CHECK(EvenSplit::contract().settings_of(by_size) == EvenSplit::contract().settings_of(by_n));

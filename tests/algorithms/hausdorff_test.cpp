@@ -49,13 +49,19 @@ GPUDUEL_VARIANT_TEST(Hausdorff, "the halves of real maps", "[data]") {
   require(airports(), 8.3225950, 43.421724, 322);
 }
 
-TEST_CASE("hausdorff: the partial check sees a distance that is too short", "[hausdorff]") {
+TEST_CASE("hausdorff: the check of large sets sees one bit too much or too little", "[hausdorff]") {
   const Algorithm hausdorff = Hausdorff::contract();
-  const std::any input = hausdorff.make_input({.size = "2000"});
-  auto output = std::any_cast<Hausdorff::Output>(hausdorff.run_reference(input));
-  CHECK(hausdorff.check_part(input, output).ok());
-  output.backward /= 2;
-  CHECK_THAT(hausdorff.check_part(input, output).describe(), contains("backward"));
+  for (const std::string& pattern : hausdorff.patterns) {
+    INFO(pattern);
+    const std::any input = hausdorff.make_input({.size = "2000x777", .pattern = pattern});
+    const auto right = std::any_cast<Hausdorff::Output>(hausdorff.run_reference(input));
+    CHECK(hausdorff.check_part(input, right).ok());
+    for (const float towards : {-1.0F, 1e30F}) {
+      Hausdorff::Output wrong = right;
+      wrong.backward = std::nextafter(right.backward, towards);
+      CHECK_THAT(hausdorff.check_part(input, wrong).describe(), contains("backward"));
+    }
+  }
 }
 
 TEST_CASE("hausdorff: the picture joins the farthest pair", "[hausdorff]") {

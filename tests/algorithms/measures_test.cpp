@@ -257,6 +257,16 @@ TEST_CASE("measures: planted faults break the bound", "[measures]") {
   }
 }
 
+TEST_CASE("measures: the partial check sees a centre that is not the best", "[measures]") {
+  const Input input{.points = {{2, 2}, {0, 0, 4, 0}}};
+  Input confined = input;
+  confined.bounds = Bounds{.x0 = 1, .y0 = 2, .x1 = 3, .y1 = 3};
+  const Output worse = reference(EnclosingBall::name, confined);
+  CHECK(algorithm_of(EnclosingBall::name).check_part(confined, worse).ok());
+  CHECK_THAT(algorithm_of(EnclosingBall::name).check_part(input, worse).describe(),
+             testing::contains("lower: expected at most 2"));
+}
+
 TEST_CASE("measures: pictures show the figure that was found", "[measures]") {
   // The picture is 6 wide, around the rectangle's centre.
   const auto shows = [](std::string_view name, double x, double y) {
