@@ -1,6 +1,16 @@
 #include "commands/opened_backends.hpp"
 
 namespace gpuduel::app {
+namespace {
+
+bool takes_work(Device& device) try {
+  const Device::Scope scope(device);
+  return device.make_workspace() != nullptr;
+} catch (const DeviceError&) {
+  return false;
+}
+
+}  // namespace
 
 OpenedBackends::Entry& OpenedBackends::open(const std::string& name) {
   if (const auto found = entries_.find(name); found != entries_.end()) return found->second;
@@ -12,6 +22,17 @@ OpenedBackends::Entry& OpenedBackends::open(const std::string& name) {
     entry.record.problem = error.what();
   }
   return entries_.emplace(name, std::move(entry)).first->second;
+}
+
+void OpenedBackends::reopen_lost() {
+  for (auto& [name, entry] : entries_) {
+    if (!entry.backend || takes_work(entry.backend->device())) continue;
+    try {
+      lost_.push_back(std::exchange(*entry.backend, registry_.open(name, options_)));
+    } catch (const DeviceError&) {
+      continue;  // Its variants will fail, and say why.
+    }
+  }
 }
 
 std::vector<BackendRecord> OpenedBackends::records() const {

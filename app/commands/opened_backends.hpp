@@ -22,6 +22,9 @@ class OpenedBackends {
 
   Entry& open(const std::string& name);
 
+  /// Replaces each backend whose context was lost, where a new one can be had.
+  void reopen_lost();
+
   /// Of those that were wanted, in the registry's order.
   std::vector<BackendRecord> records() const;
 
@@ -29,6 +32,8 @@ class OpenedBackends {
   const Registry& registry_;
   OpenOptions options_;
   std::map<std::string, Entry> entries_;
+  /// Kept, because others may still point to their devices.
+  std::vector<Backend> lost_;
 };
 
 }  // namespace gpuduel::app

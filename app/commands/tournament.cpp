@@ -108,6 +108,7 @@ class Tournament {
   }
 
   Comparison compare(const Match& match, const LoadedInput& loaded, bool draws) {
+    backends_.reopen_lost();
     Comparison comparison{.workload = loaded.workload};
     std::vector<Entrant> entrants;
     for (const Variant& variant : match.variants) {

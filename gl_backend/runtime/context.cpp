@@ -36,6 +36,12 @@ int longest_side() {
   return static_cast<int>(std::bit_floor<unsigned>(std::min({texture, viewport[0], viewport[1], 32768})));
 }
 
+Index dedicated_memory() {
+  GLint kilobytes = 0;
+  if (GLAD_GL_NVX_gpu_memory_info != 0) glGetIntegerv(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX, &kilobytes);
+  return Index{kilobytes} * 1024;
+}
+
 GLuint64 nanoseconds(const Object& query) {
   GLuint64 time = 0;
   glGetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &time);
@@ -48,14 +54,19 @@ Context::Context(std::unique_ptr<Platform> platform) : platform_(std::move(platf
   const Scope scope(*this);
   if (gladLoadGL(platform_->loader()) < GLAD_MAKE_VERSION(4, 1))
     throw DeviceError("no OpenGL 4.1 context is current");
+  if (platform_->is_borrowed()) owners_state_.emplace();
   info_.name = text_of(GL_RENDERER);
   info_.kind = kind_of(info_.name);
   info_.driver = fmt::format("OpenGL {}, through {}", text_of(GL_VERSION), platform_->name());
   if (info_.kind == DeviceKind::gpu) info_.uuid = device_uuid();
+  // Mesa has the extension too, but gives a built-in GPU only the small part that is set aside for it.
+  if (text_of(GL_VENDOR).starts_with("NVIDIA")) info_.memory_bytes = dedicated_memory();
   max_side_ = longest_side();
+  auto objects = std::make_unique<Objects>();
+  glBindVertexArray(objects->no_vertices.name());
+  glDisable(GL_DITHER);
   check_errors("opening the context");
-  objects_ = std::make_unique<Objects>();
-  set_defaults();
+  objects_ = std::move(objects);
 }
 
 Context::~Context() {
@@ -69,27 +80,25 @@ Context::~Context() {
 
 void Context::enter() {
   platform_->enter();
-  if (objects_) set_defaults();
+  if (!objects_ || !platform_->is_borrowed()) return;
+  if (!objects_->mark.is_current())
+    throw DeviceError("the adopted OpenGL context is not the current one of this thread, or was lost");
+  owners_state_.emplace();
+  glBindVertexArray(objects_->no_vertices.name());
 }
 
-/// What passes and transfers rely on and do not set. The owner of an adopted context may have changed it.
-void Context::set_defaults() const {
-  glBindVertexArray(objects_->no_vertices.name());
-  for (const GLenum capability :
-       {GL_CULL_FACE, GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_COLOR_LOGIC_OP, GL_DITHER}) {
-    glDisable(capability);
-  }
-  for (const GLenum setting : {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS,
-                               GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS}) {
-    glPixelStorei(setting, 0);
-  }
-  glPixelStorei(GL_PACK_ALIGNMENT, 4);
-  glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-  glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  glPointSize(1);
-  glDepthMask(GL_TRUE);
+void Context::leave() noexcept {
+  if (objects_) health().forget();
+  owners_state_.reset();
+  platform_->leave();
+}
+
+std::unique_ptr<gpuduel::Workspace> Context::make_workspace() {
+  // A job that ended in an exception may have left these behind, and the next is not to blame for them.
+  health().forget();
+  take_error();
+  health().require_context();
+  return std::make_unique<Workspace>(*this);
 }
 
 std::shared_ptr<const LinkedProgram> Context::link(const ProgramSpec& spec) {
@@ -108,10 +117,12 @@ std::shared_ptr<const LinkedProgram> Context::link(const ProgramSpec& spec) {
 }
 
 std::optional<double> Context::time(const std::function<void()>& work) {
+  health().expect(0);
   glQueryCounter(objects_->start.name(), GL_TIMESTAMP);
   work();
   glQueryCounter(objects_->stop.name(), GL_TIMESTAMP);
   glFinish();
+  health().require_context();  // A dead one might never answer.
   // A software renderer's timer misses the time that its threads spend drawing.
   if (info_.kind != DeviceKind::gpu) return {};
   return static_cast<double>(nanoseconds(objects_->stop) - nanoseconds(objects_->start)) / 1e6;

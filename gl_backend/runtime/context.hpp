@@ -2,11 +2,14 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <gpuduel/device.hpp>
 #include <gpuduel/gl/workspace.hpp>
 
+#include "runtime/borrowed_state.hpp"
+#include "runtime/health.hpp"
 #include "runtime/linked_program.hpp"
 #include "runtime/platform.hpp"
 
@@ -19,12 +22,13 @@ class Context final : public Device {
   ~Context() override;
 
   const DeviceInfo& info() const override { return info_; }
-  std::unique_ptr<gpuduel::Workspace> make_workspace() override { return std::make_unique<Workspace>(*this); }
+  std::unique_ptr<gpuduel::Workspace> make_workspace() override;
   std::optional<double> time(const std::function<void()>& work) override;
   void flush_caches() override;
   std::optional<Probe> make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) override;
 
   int max_side() const { return max_side_; }
+  Health& health() const { return objects_->health; }
 
   /// Compiles each distinct text once.
   std::shared_ptr<const LinkedProgram> link(const ProgramSpec& spec);
@@ -32,6 +36,8 @@ class Context final : public Device {
  private:
   /// What must be freed while the context is current.
   struct Objects {
+    ContextMark mark;
+    Health health;
     Object no_vertices = Object::vertex_array();
     Object start = Object::query();
     Object stop = Object::query();
@@ -41,13 +47,13 @@ class Context final : public Device {
   };
 
   void enter() override;
-  void leave() noexcept override { platform_->leave(); }
-  void set_defaults() const;
+  void leave() noexcept override;
 
   std::unique_ptr<Platform> platform_;
   DeviceInfo info_;
   int max_side_ = 0;
   std::unique_ptr<Objects> objects_;
+  std::optional<BorrowedState> owners_state_;
 };
 
 }  // namespace gpuduel::gl

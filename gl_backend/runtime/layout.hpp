@@ -17,6 +17,7 @@ class Layout {
   int planes() const { return packing_.planes; }
   int channels() const { return packing_.channels; }
   Index row_words() const { return Index{width_} * packing_.channels; }
+  Index bytes() const { return 4 * row_words() * height_ * planes(); }
 
   /// Calls `run(array_word, row_word, count)` for each stretch of the array in one row of one plane.
   template <class Run>

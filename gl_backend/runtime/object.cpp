@@ -48,13 +48,17 @@ Object Object::vertex_array() {
   return {generated(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }};
 }
 
-void check_errors(std::string_view action) {
+GLenum take_error() {
   const GLenum first = glGetError();
-  if (first == GL_NO_ERROR) return;
   // There is one flag for each kind of error, and a lost context never stops reporting.
   constexpr int kinds = 8;
-  for (int cleared = 0; cleared < kinds && glGetError() != GL_NO_ERROR;) ++cleared;
-  throw DeviceError(fmt::format("OpenGL: {} failed: {}", action, error_text(first)));
+  for (int cleared = 0; first != GL_NO_ERROR && cleared < kinds && glGetError() != GL_NO_ERROR;) ++cleared;
+  return first;
+}
+
+void check_errors(std::string_view action) {
+  if (const GLenum error = take_error(); error != GL_NO_ERROR)
+    throw DeviceError(fmt::format("OpenGL: {} failed: {}", action, error_text(error)));
 }
 
 }  // namespace gpuduel::gl

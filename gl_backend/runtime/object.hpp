@@ -38,6 +38,9 @@ class Object {
   Delete destroy_;
 };
 
+/// The first error since the last look, or GL_NO_ERROR. The others are forgotten.
+GLenum take_error();
+
 /// Throws DeviceError if any call has failed since the last check.
 void check_errors(std::string_view action);
 

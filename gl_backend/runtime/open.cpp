@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <gpuduel/reference.hpp>
+
 #include "core/device_choice.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/context.hpp"
@@ -17,6 +19,7 @@ class Adopted final : public Platform {
 
   const char* name() const override { return "the caller's context"; }
   Loader loader() const override { return load_; }
+  bool is_borrowed() const override { return true; }
   void enter() override {}
   void leave() noexcept override {}
 
@@ -89,6 +92,7 @@ std::shared_ptr<Device> open_context(const OpenOptions& options) {
 
 std::shared_ptr<Device> adopt_current_context(GlFunction (*load)(const char*)) {
   const std::scoped_lock lock(opening());
+  const FloatMode plain_ieee(Subnormals::keep);
   return std::make_shared<Context>(std::make_unique<Adopted>(load));
 }
 

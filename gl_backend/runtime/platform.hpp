@@ -21,6 +21,9 @@ class Platform {
   virtual const char* name() const = 0;
   virtual Loader loader() const = 0;
 
+  /// Whether the context is the caller's own, who makes it current and has state in it.
+  virtual bool is_borrowed() const { return false; }
+
   /// Makes the context current, and remembers the one that was.
   virtual void enter() = 0;
   virtual void leave() noexcept = 0;

@@ -2,7 +2,6 @@
 #include <glad/egl.h>
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <string_view>
 
@@ -31,6 +30,13 @@ class DesktopApi {
   EGLenum callers_ = eglQueryAPI();
 };
 
+EGLContext create_context(EGLDisplay display, std::vector<EGLint> attributes) {
+  attributes.insert(attributes.end(),
+                    {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1,
+                     EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE});
+  return eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+}
+
 class Headless final : public Platform {
  public:
   // The display is never terminated: there is one for each device, shared by the whole process.
@@ -38,15 +44,11 @@ class Headless final : public Platform {
       : display_(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr)) {
     if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) fail("eglInitialize");
     if (gladLoaderLoadEGL(display_) < GLAD_MAKE_VERSION(1, 4)) throw DeviceError("EGL is older than 1.4");
-    constexpr std::array<EGLint, 7> core_4_1{EGL_CONTEXT_MAJOR_VERSION,
-                                             4,
-                                             EGL_CONTEXT_MINOR_VERSION,
-                                             1,
-                                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                             EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                             EGL_NONE};
     const DesktopApi api;
-    context_ = eglCreateContext(display_, nullptr, EGL_NO_CONTEXT, core_4_1.data());
+    // Unless asked, a driver says nothing when it resets the GPU, and goes on with the textures spoilt.
+    context_ =
+        create_context(display_, {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
+    if (context_ == EGL_NO_CONTEXT) context_ = create_context(display_, {});
     if (context_ == EGL_NO_CONTEXT) fail("eglCreateContext for OpenGL 4.1");
   }
 

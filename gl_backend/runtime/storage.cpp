@@ -8,6 +8,10 @@
 
 #include <fmt/format.h>
 
+#include <gpuduel/error.hpp>
+
+#include "core/host_memory.hpp"
+
 namespace gpuduel::gl {
 namespace {
 
@@ -31,6 +35,16 @@ Format format_of(Sampled sampled, int channels) {
   }
   const GLenum float_channels = by_channels(GL_RED, GL_RG, GL_RGBA);
   return {by_channels(GL_R32F, GL_RG32F, GL_RGBA32F), float_channels, GL_FLOAT};
+}
+
+void define_image(GLenum target, const Format& format, const Layout& layout) {
+  if (layout.planes() == 1) {
+    glTexImage2D(target, 0, format.internal, layout.width(), layout.height(), 0, format.channels, format.word,
+                 nullptr);
+  } else {
+    glTexImage3D(target, 0, format.internal, layout.width(), layout.height(), layout.planes(), 0,
+                 format.channels, format.word, nullptr);
+  }
 }
 
 Sampled sampled_as(const TextureSpec& spec) {
@@ -63,17 +77,21 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, int max_side
   glTexParameteri(target(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glTexParameteri(target(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   glTexParameteri(target(), GL_TEXTURE_MAX_LEVEL, 0);
-  if (layout_.planes() == 1) {
-    glTexImage2D(target(), 0, format.internal, layout_.width(), layout_.height(), 0, format.channels,
-                 format.word, nullptr);
-  } else {
-    glTexImage3D(target(), 0, format.internal, layout_.width(), layout_.height(), layout_.planes(), 0,
-                 format.channels, format.word, nullptr);
+  // A proxy only asks whether the driver takes such a texture.
+  const GLenum proxy = layout_.planes() == 1 ? GL_PROXY_TEXTURE_2D : GL_PROXY_TEXTURE_2D_ARRAY;
+  GLint granted_width = 0;
+  define_image(proxy, format, layout_);
+  glGetTexLevelParameteriv(proxy, 0, GL_TEXTURE_WIDTH, &granted_width);
+  if (granted_width == 0) {
+    check_errors(fmt::format("asking for '{}'", spec.name));
+    throw Unsupported(fmt::format("'{}' needs a texture of {}, more than this OpenGL device allows in one",
+                                  spec.name, bytes_text(static_cast<double>(layout_.bytes()))));
   }
+  define_image(target(), format, layout_);
   if (spec.captures && layout_.planes() == 1) {
     capture_buffer_ = Object::buffer();
     glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, capture_buffer_->name());
-    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, texture_bytes(), nullptr, GL_STREAM_COPY);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, layout_.bytes(), nullptr, GL_STREAM_COPY);
   }
   check_errors(fmt::format("allocating {} bytes for '{}'", device_bytes(), spec.name));
 }
@@ -131,7 +149,7 @@ void Storage::upload(const AnyArray& values) {
 void Storage::bind_capture_buffer(Index first_word) const {
   if (!capture_buffer_) throw std::logic_error(fmt::format("'{}' was not allocated to capture", info().name));
   glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, capture_buffer_->name(), 4 * first_word,
-                    texture_bytes() - 4 * first_word);
+                    layout_.bytes() - 4 * first_word);
 }
 
 void Storage::take_captured(Index first_word, Index count) const {

@@ -39,13 +39,12 @@ class Storage final : public DeviceArray {
   /// Copies the rows that hold some words from the capture buffer to the texture, on the device.
   void take_captured(Index first_word, Index count) const;
 
-  Index device_bytes() const override { return texture_bytes() * (capture_buffer_ ? 2 : 1); }
+  Index device_bytes() const override { return layout_.bytes() * (capture_buffer_ ? 2 : 1); }
   AnyArray download() const override;
   void poison() override;
   void copy_from(const DeviceArray& source) override;
 
  private:
-  Index texture_bytes() const { return 4 * layout_.row_words() * layout_.height() * layout_.planes(); }
   Object framebuffer_of(GLenum binding, int plane) const;
   void set_words(std::uint32_t word);
   void download_words(std::byte* words) const;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/room.hpp"
 #include "runtime/context.hpp"
 #include "runtime/draws.hpp"
 #include "runtime/framebuffers.hpp"
@@ -26,7 +27,8 @@ void set_fixed_functions(const Pass& pass) {
   glEnable(GL_SCISSOR_TEST);
 }
 
-void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw) {
+void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw, Health& health) {
+  health.expect(pass.points ? draw.count : 2 * draw.count);
   glScissor(draw.region.x, draw.region.y, draw.region.width, draw.region.height);
   if (pass.points) {
     glDrawArrays(GL_POINTS, static_cast<GLint>(draw.first), static_cast<GLsizei>(draw.count));
@@ -65,6 +67,8 @@ int Workspace::max_side() const { return context_.max_side(); }
 
 Texture Workspace::allocate(const TextureSpec& spec, Role role, bool is_depth) {
   require_preparing("allocate");
+  const Index bytes = Layout(spec, max_side()).bytes() * (spec.captures ? 2 : 1);
+  require_room(*this, spec.name, static_cast<double>(bytes), context_.info());
   auto storage = std::make_shared<Storage>(spec, role, is_depth, max_side());
   track(storage);
   storage->on_fill([this, filled = storage.get()] {
@@ -111,9 +115,9 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
   Index count = 0;
   for (const Draw& draw : draws) {
     if (counts) {
-      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw); });
+      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw, context_.health()); });
     } else {
-      submit(program, pass, draw);
+      submit(program, pass, draw, context_.health());
     }
     if (draws.size() > 1) glFlush();  // A watchdog times whatever is sent together.
   }
@@ -141,7 +145,7 @@ Index Workspace::capture(const LinkedProgram& program, const Pass& pass, Index f
     glEnable(GL_RASTERIZER_DISCARD);
     glBeginTransformFeedback(GL_POINTS);
     for (const Draw& draw : draws) {
-      submit(program, pass, draw);
+      submit(program, pass, draw, context_.health());
       glFlush();
     }
     glEndTransformFeedback();
@@ -155,7 +159,7 @@ Index Workspace::capture(const LinkedProgram& program, const Pass& pass, Index f
 
 void Workspace::finish() {
   glFinish();
-  check_errors("a pass or a transfer");
+  context_.health().check();
 }
 
 }  // namespace gpuduel::gl

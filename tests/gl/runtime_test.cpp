@@ -36,7 +36,6 @@ void main() { if (instance % 2 == 0) discard; term = float(instance); })"},
       {"one.frag", "#version 410 core\nout float one;\nvoid main() { one = 1.0; }\n"},
       {"last_two.vert", R"(#version 410 core
 #include "common/scatter.glsl"
-#include "core/words.hpp"
 void main() { gl_Position = gl_VertexID == 0 ? NOWHERE : position_of(ivec2(FOLD - 1 - gl_VertexID % 2, 0), ivec2(FOLD, 1)); })"}};
   return files;
 }
