@@ -1,6 +1,7 @@
 #include <gpuduel/cuda.cuh>
 
 #include <algorithm>
+#include <atomic>
 #include <string>
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
@@ -10,12 +11,25 @@ __global__ void poison_words(Span<std::uint32_t> words) {
   for (Index i = thread_index(); i < words.size; i += thread_count()) words[i] = poison_word;
 }
 
+/// After a kernel's fault, such as an illegal address, every call of the process fails in the same way.
+bool is_sticky(cudaError_t status) {
+  constexpr int first_fault = 700;
+  constexpr int last_fault = 799;
+  const int code = status;
+  return code >= first_fault && code <= last_fault && cudaDeviceSynchronize() == status;
+}
+
 }  // namespace
 
 void check(cudaError_t status, std::string_view call) {
   if (status == cudaSuccess) return;
+  const std::string cause = cudaGetErrorString(status);
   cudaGetLastError();  // Or the next launch would be blamed too.
-  throw DeviceError("CUDA: " + std::string(call) + " failed: " + cudaGetErrorString(status));
+  static std::atomic<bool> has_ended = false;
+  if (is_sticky(status) && has_ended.exchange(true))
+    throw DeviceError("CUDA: not run, because an earlier kernel's fault ended CUDA for this process (" +
+                      cause + ")");
+  throw DeviceError("CUDA: " + std::string(call) + " failed: " + cause);
 }
 
 Allocation::Allocation(ArrayInfo array, cudaStream_t stream)

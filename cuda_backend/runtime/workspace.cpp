@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/host_memory.hpp"
+#include "core/room.hpp"
+
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
 
@@ -12,6 +15,18 @@ dim3 to_dim3(const Extent& extent) {
     return std::in_range<unsigned>(size) ? static_cast<unsigned>(size) : 0U;
   };
   return {side(extent.x), side(extent.y), side(extent.z)};
+}
+
+DeviceInfo current_device() {
+#ifdef GPUDUEL_SIMULATED
+  constexpr cudaDeviceProp simulated;
+  return {.name = simulated.name, .kind = DeviceKind::simulator, .memory_bytes = simulated.totalGlobalMem};
+#else
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&unused, &total), "cudaMemGetInfo");
+  return {.name = "the GPU", .kind = DeviceKind::gpu, .memory_bytes = static_cast<Index>(total)};
+#endif
 }
 
 /// Removes the scope that `name` ends with: `cuda`, `Sum<float>`, or a compiler's word for an unnamed one.
@@ -72,6 +87,8 @@ std::string detail::name_in_signature(std::string_view signature) {
 
 std::shared_ptr<Allocation> Workspace::allocate(ArrayInfo info) {
   require_preparing("allocate");
+  const auto bytes = static_cast<double>(element_count(info.shape) * size_of(info.type));
+  if (bytes >= bytes_worth_asking) require_room(*this, info.name, bytes, current_device());
   auto memory = std::make_shared<Allocation>(std::move(info), stream());
   track(memory);
   return memory;

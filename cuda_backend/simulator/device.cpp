@@ -25,7 +25,10 @@ class Simulator final : public Device {
   }
 
  private:
-  DeviceInfo info_{.name = properties.name, .kind = DeviceKind::simulator, .driver = "one CPU thread"};
+  DeviceInfo info_{.name = properties.name,
+                   .kind = DeviceKind::simulator,
+                   .driver = "one CPU thread",
+                   .memory_bytes = properties.totalGlobalMem};
 };
 
 }  // namespace

@@ -25,6 +25,10 @@ struct RuntimeTrials {
   /// Launches `copy_values` from "from" to "to", then `fill<7, true>` and `sum_of<Sum<int>>` on "spare".
   Trial launch_three_kernels;
   Trial allocate;
+  /// Asks cudaMalloc for a terabyte.
+  Trial run_out_of_memory;
+  /// On a GPU, this ends CUDA for the whole process.
+  Trial write_to_null;
   Trial launch_too_many_threads;
   Trial launch_with_too_much_shared_memory;
   /// Fills all the shared memory that a block may have with ones, and adds them up.

@@ -2,11 +2,16 @@
 #include "both_ways.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <set>
 
 #include <gpuduel/contract.hpp>
 #include <gpuduel/testing.hpp>
+
+#include "core/replay.hpp"
+#include "support/command.hpp"
 
 namespace gpuduel::cuda {
 namespace {
@@ -78,6 +83,54 @@ void check_refusals(const Side& side) {
   CHECK_THROWS_AS(side.trials.allocate(*workspace), std::logic_error);
 }
 
+/// Adds the variant `faulty` of reduce, which is the tuned one with `fault` before its work.
+Registry with_fault(const std::string& backend, RuntimeTrials::Trial fault) {
+  struct FaultyJob final : AnyJob {
+    void upload_any(const std::any& input) override { sound->upload_any(input); }
+    std::any download_any() override { return sound->download_any(); }
+    void compute() override {
+      fault();
+      sound->compute();
+    }
+
+    std::unique_ptr<AnyJob> sound;
+    std::function<void()> fault;
+  };
+
+  Registry registry = testing::registry();
+  Variant variant = registry.variant("reduce", backend);
+  variant.name = "faulty";
+  variant.prepare = [fault, prepare = variant.prepare](gpuduel::Workspace& workspace,
+                                                       const std::any& shapes) {
+    auto job = std::make_unique<FaultyJob>();
+    job->sound = prepare(workspace, shapes);
+    job->fault = [fault, &workspace] { fault(workspace); };
+    return job;
+  };
+  registry.add(variant);
+  return registry;
+}
+
+void check_fault_is_survived(const std::string& backend, RuntimeTrials::Trial fault,
+                             const std::string& cause) {
+  const Registry registry = with_fault(backend, fault);
+  const testing::Outcome run = testing::command("run reduce --on " + backend + "/faulty", registry);
+  CHECK(run.code == 3);
+  CHECK(run.out.empty());
+  CHECK_THAT(run.err, contains(cause));
+
+  const testing::Outcome compared = testing::command(
+      "compare reduce --size 999 --budget 0 --on " + backend + "/faulty," + backend, registry);
+  CHECK(compared.code == 3);
+  CHECK_THAT(compared.out, contains(cause) && contains("1 equal to the reference"));
+}
+
+void check_faults(const std::string& backend) {
+  const RuntimeTrials trials = Side(backend).trials;
+  check_fault_is_survived(backend, trials.run_out_of_memory, "out of memory");
+  check_fault_is_survived(backend, trials.launch_too_many_threads, "count_words failed");
+}
+
 void check_halving(const Side& side) {
   const auto workspace = side.workspace();
   CHECK(side.trials.halve(*workspace, {5, 2, -3, 1, 1, 8, 2, 6}) == Values{6, 10, -1, 7});
@@ -125,6 +178,31 @@ GPUDUEL_TEST("bad launches and late allocations are refused on the simulator", "
 }
 GPUDUEL_TEST("bad launches and late allocations are refused on a GPU", "[cuda-runtime]") {
   check_refusals(Side("cuda"));
+}
+
+GPUDUEL_TEST("a fault fails one variant and no other on the simulator", "[simulator][faults]") {
+  check_faults("cuda-sim");
+  check_fault_is_survived("cuda-sim", on_simulator::runtime_trials().write_to_null, "fill<7, true> failed");
+}
+GPUDUEL_TEST("a fault fails one variant and no other on a GPU", "[cuda-runtime][faults]") {
+  check_faults("cuda");
+}
+
+// Hidden, so that only the next test runs it.
+GPUDUEL_TEST("an illegal address", "[.][ends-cuda]") {
+  const Registry registry = with_fault("cuda", Side("cuda").trials.write_to_null);
+  const testing::Outcome compared =
+      testing::command("compare reduce --budget 0 --on cuda/faulty,cuda,peer,cpu,gl", registry);
+  CHECK(compared.code == 3);
+  CHECK_THAT(compared.out, contains("failed: an illegal memory access") &&
+                               contains("not run, because an earlier") &&
+                               contains("2 equal to the reference"));
+}
+GPUDUEL_TEST("an illegal address ends CUDA but not the comparison", "[cuda-runtime][faults]") {
+  std::ignore = testing::backend("cuda");
+  const std::string self = shell_command({std::filesystem::read_symlink("/proc/self/exe"), "[ends-cuda]"});
+  CHECK(std::system(self.c_str()) ==
+        0);  // NOLINT(bugprone-command-processor): it needs a process of its own.
 }
 
 GPUDUEL_TEST("sequential addressing halves a list on the simulator", "[simulator]") {

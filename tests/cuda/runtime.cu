@@ -92,6 +92,16 @@ Values look_back(gpuduel::Workspace& workspace, int blocks, Values& steps_taken)
 RuntimeTrials runtime_trials() {
   return {.launch_three_kernels = launch_three_kernels,
           .allocate = [](gpuduel::Workspace& workspace) { own(workspace).scratch<int>("late", {1}); },
+          .run_out_of_memory =
+              [](gpuduel::Workspace& workspace) {
+                const Allocation padded(
+                    {.name = "huge", .shape = {max_elements, 1}, .packing = {.channels = 64}},
+                    own(workspace).stream());
+              },
+          .write_to_null =
+              [](gpuduel::Workspace& workspace) {
+                own(workspace).launch<fill<7, true>>({.blocks = 1, .threads = 4}, Span<int>{});
+              },
           .launch_too_many_threads =
               [](gpuduel::Workspace& workspace) {
                 own(workspace).launch<count_words>({.blocks = 1, .threads = {64, 64}}, 0, Span<int>{});
