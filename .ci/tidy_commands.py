@@ -19,14 +19,6 @@ class Command(TypedDict):
     command: str
 
 
-NEEDS_NVCC = (
-    "cuda_backend/peers/",
-    "cuda_backend/runtime/gl_interop.cpp",
-    "cuda_backend/runtime/gpu.cpp",
-    "cuda_backend/runtime/probes.cu",
-)
-
-
 def preprocessor_flags(words: list[str]) -> list[str]:
     """Only these change what the code means; the rest may be unknown to clang."""
     flags = []
@@ -76,7 +68,7 @@ def main(build: Path, target: Path, precompiled: Path, names: list[str]) -> int:
         found = [entry for entry in entries if compiles(entry, file)]
         if found:
             commands.append(for_clang(file, min(found, key=is_nvcc), precompiled))
-        elif name.startswith(NEEDS_NVCC) and not any(map(is_nvcc, entries)):
+        elif name.startswith("cuda_backend/") and not any(map(is_nvcc, entries)):
             print(f"not linted without nvcc: {name}", file=sys.stderr)
         else:
             print(f"{name} is not part of the build", file=sys.stderr)

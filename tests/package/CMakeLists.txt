@@ -31,6 +31,10 @@ function(add_example_test example)
 endfunction()
 
 add_example_test(new_algorithm)
+set(name "package: an outside algorithm's report shows its results and its code")
+add_test(NAME "${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report_test.sh" new_algorithm/life)
+set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED new_algorithm)
+
 if(matmul IN_LIST gpuduel_algorithms)
   add_example_test(own_kernel)
 endif()

@@ -24,3 +24,8 @@ cited=$(sed -n 's/^version: //p' "$source/CITATION.cff")
 [[ $(./gpuduel --version) == "gpuduel $cited" ]] || fail "--version and CITATION.cff disagree"
 algorithm=$(./gpuduel list --json | grep -o '"name": *"[^"]*"' | sed -n '1s/.*"\(.*\)"/\1/p')
 ./gpuduel compare "$algorithm" --on gl,cuda-sim --require gl --require cuda-sim
+
+if ./gpuduel list | grep -w '^ *map' >/dev/null; then
+  ./gpuduel lab start vector-add lab --solution
+  ./gpuduel lab check lab
+fi
