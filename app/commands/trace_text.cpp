@@ -14,7 +14,8 @@ namespace gpuduel::app {
 namespace {
 
 constexpr Index list_width = 8;
-/// Up to this many values stay on one line, and this many rows or columns are never cut.
+constexpr Index longest_line = 110;
+/// Up to this many values may share a line, and this many rows or columns are never cut.
 constexpr Index short_length = 16;
 
 /// The rows, or the columns, of an array and where its new values lie among them.
@@ -101,11 +102,14 @@ std::string as_text(const Snapshot& array, bool whole) {
   const AnyArray& values = array.values;
   // The last dimension first, as --size writes a grid.
   const Shape size(values.shape().rbegin(), values.shape().rend());
-  std::string text = fmt::format("    {} ({}{}{}):", array.name, fmt::join(size, "x"),
-                                 size.empty() ? "" : " ", name_of(values.type()));
-  if (values.size() > (values.rank() > 1 ? 1 : short_length)) return text + '\n' + as_table(array, whole);
-  for (Index index = 0; index < values.size(); ++index) text += ' ' + value_as_text(values.at(index));
-  return text + '\n';
+  const std::string text = fmt::format("    {} ({}{}{}):", array.name, fmt::join(size, "x"),
+                                       size.empty() ? "" : " ", name_of(values.type()));
+  if (values.size() <= (values.rank() > 1 ? 1 : short_length)) {
+    std::string line = text;
+    for (Index index = 0; index < values.size(); ++index) line += ' ' + value_as_text(values.at(index));
+    if (std::ssize(line) <= longest_line) return line + '\n';
+  }
+  return text + '\n' + as_table(array, whole);
 }
 
 std::string as_text(const TracedPass& pass, bool whole) {

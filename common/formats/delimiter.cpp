@@ -38,6 +38,14 @@ Index number_length(const Record& row) {
   return length;
 }
 
+/// Under the right delimiter, an opening quote encloses its whole field and is gone.
+bool is_split(const Record& row) {
+  const auto has_stray_quote = [](std::string_view field) {
+    return field.starts_with('"') && !field.starts_with("\"\"");
+  };
+  return row.fields.size() > 1 && std::ranges::none_of(row.fields, has_stray_quote);
+}
+
 /// Zero unless the delimiter sets numbers apart in the last row or in most: one in a title does not count.
 Index score(std::string_view text, char delimiter) {
   const std::vector<Record> rows = first_rows(text, delimiter);
@@ -45,10 +53,7 @@ Index score(std::string_view text, char delimiter) {
   Index rows_split = 0;
   Index length = 0;
   for (const Record& row : rows) {
-    // Under the right delimiter, an opening quote encloses its whole field and is gone.
-    const bool has_stray_quote = std::ranges::any_of(
-        row.fields, [](auto field) { return field.starts_with('"') && !field.starts_with("\"\""); });
-    length = row.fields.size() > 1 && !has_stray_quote ? number_length(row) : 0;
+    length = is_split(row) ? number_length(row) : 0;
     total += length;
     rows_split += static_cast<Index>(length > 0);
   }
@@ -143,8 +148,7 @@ char guess_delimiter(std::string_view text) {
 
   // No candidate sets a number apart. One that every row has still divides a header, or rows of text.
   for (const char candidate : candidates) {
-    const std::vector<Record> rows = first_rows(text, candidate);
-    if (std::ranges::all_of(rows, [](const Record& row) { return row.fields.size() > 1; })) return candidate;
+    if (std::ranges::all_of(first_rows(text, candidate), is_split)) return candidate;
   }
   return spaces;
 }
