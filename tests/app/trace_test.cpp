@@ -67,8 +67,9 @@ GPUDUEL_TEST("a trace shows a GPU's launches, fills and copies", "[trace][cuda]"
 
 GPUDUEL_TEST("a trace finds what a library's call wrote", "[trace][peer]") {
   backend("peer");
-  CHECK_THAT(trace_of("sort", lecture, "--on peer/cub"),
-             contains("(8 i32): -3 1 1 2 2 5 6 8\nAfter 1 pass\n"));
+  const std::string text = trace_of("sort", "5 2 8 1\n", "--type u32 --on peer/cub");
+  CHECK_THAT(text.substr(0, text.find("After 1 pass\n")), contains("(4 u32): 1 2 5 8\n"));
+  CHECK_THAT(text, contains("After 1 pass\n"));
 }
 
 TEST_CASE("a long array is cut to what is new in it", "[trace]") {
@@ -155,18 +156,24 @@ TEST_CASE("a trace's pictures go to a folder of their own", "[trace]") {
   CHECK(folder.file_count() == 2);
 }
 
-/// The smallest of the conformance cases that needs some work.
-std::any small_input(const Algorithm& algorithm) {
-  const std::vector<Case> cases = conformance_cases(algorithm, Sizes::normal);
-  const auto found =
-      std::ranges::find_if(cases, [](const Case& one) { return element_count(parse_size(one.size)) >= 5; });
-  REQUIRE(found != cases.end());
-  return algorithm.make_input(*found);
+/// The first of the conformance cases that needs some work, and that a peer does not decline.
+std::any small_input(const Backend& opened, const Algorithm& algorithm, const Variant& variant) {
+  for (const Case& candidate : conformance_cases(algorithm, Sizes::normal)) {
+    if (element_count(parse_size(candidate.size)) < 5) continue;
+    std::any input = algorithm.make_input(candidate);
+    try {
+      opened.prepare(algorithm.name, input, variant.name);
+      return input;
+    } catch (const Unsupported&) {
+      if (!registry().backend(variant.backend).is_peer) throw;
+    }
+  }
+  throw std::logic_error("no case suits " + variant.id());
 }
 
 void check_tracing(const Backend& opened, const Algorithm& algorithm, const Variant& variant) {
   INFO(algorithm.name + " " + variant.id());
-  const std::any input = small_input(algorithm);
+  const std::any input = small_input(opened, algorithm, variant);
   Run plain = opened.prepare(algorithm.name, input, variant.name);
   plain.upload(input);
   const Index before = plain.workspace().dispatch_count();
