@@ -133,7 +133,7 @@ std::optional<std::string> find_program(const std::string& name) {
   const char* const path = std::getenv("PATH");
   const bool is_searched = name.find('/') == std::string::npos && path != nullptr;
   for (const std::string& folder : split(is_searched ? path : ".", ':')) {
-    const std::filesystem::path file = std::filesystem::absolute(std::filesystem::path(folder) / name);
+    std::filesystem::path file = std::filesystem::absolute(std::filesystem::path(folder) / name);
     if (access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file)) return file;
   }
   return {};

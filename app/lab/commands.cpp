@@ -75,7 +75,9 @@ void declare_check(const Syntax& family, const Registry& registry) {
       [request, &registry](Console& console) { return lab::check(registry, *request, console); });
   declare_student_folder(command, *request);
   command.text({"--size", "SIZE", "In place of the tests' own sizes"}, [request](const std::string& size) {
-    parse_size(size);
+    constexpr Index most = Index{1} << 21;  // Much more would pass the limits on a test, whatever the code.
+    if (const Index count = element_count(parse_size(size)); count < 1 || count > most)
+      throw InputError("a test takes a size from 1 to 2^21");
     request->size = size;
   });
   declare_seed(command, request->seed, "Of the inputs; else a new one each time");

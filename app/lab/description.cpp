@@ -77,8 +77,7 @@ Test read_test(const JsonField& object, Test test) {
       size.fail(fmt::format("is not a size: {}", error.what()));
     }
   }
-  std::ranges::stable_sort(test.sizes, {},
-                           [](const std::string& size) { return element_count(parse_size(size)); });
+  std::ranges::sort(test.sizes, {}, [](const std::string& size) { return element_count(parse_size(size)); });
   return test;
 }
 

@@ -30,7 +30,7 @@ std::vector<std::string> sizes_to_try(const Shape& failing, const std::vector<Sh
       shapes.push_back(shape);
     }
   }
-  std::ranges::stable_sort(shapes, {}, element_count);
+  std::ranges::sort(shapes, {}, element_count);
   std::vector<std::string> sizes;
   sizes.reserve(shapes.size());
   for (const Shape& shape : shapes) sizes.push_back(fmt::format("{}", fmt::join(shape, "x")));

@@ -59,6 +59,8 @@ std::vector<std::string> compile_command(const Target& target) {
                  {"-Og", "-DGPUDUEL_SIMULATED", "-fno-strict-aliasing", "-fno-semantic-interposition",
                   "-isystem", installed(simulator_headers), "-include", "cuda_runtime.h"});
   }
+  // Or a student's variable would give way to a function of its name in the C library, such as `error`.
+  words.insert(words.end(), {"-Xlinker", "-Bsymbolic"});
   words.insert(words.end(),
                {"-std=c++20", "-shared", "-I", installed(kit) / "include", "unit.cpp", "-o", "module.so"});
   return words;

@@ -112,8 +112,9 @@ Trial::Trial(const Algorithm& algorithm, const Lab& lab, const Task& task, const
     if (const std::optional<AnyArray> array = field.get(expected); array && is_checked)
       outputs_.push_back({field.name, *array, field.y_upwards});
   }
-  std::ranges::stable_sort(
-      outputs_, {}, [&](const Output& output) { return std::ranges::find(task.outputs, output.name); });
+  if (!task.outputs.empty())
+    std::ranges::sort(outputs_, {},
+                      [&](const Output& output) { return std::ranges::find(task.outputs, output.name); });
   if (outputs_.empty()) throw InputError(fmt::format("the task {} checks no output", task.name));
 }
 

@@ -21,7 +21,7 @@ struct Problem {
     std::vector<double> column(n);
     for (int c = 0; c < d; ++c) {
       for (int p = 0; p < n; ++p) column[p] = points.values[p * d + c];
-      std::sort(column.begin(), column.end());
+      std::ranges::sort(column);
       medians.push_back((column[(n - 1) / 2] + column[n / 2]) / 2);
     }
     for (Table* table : {&points, &starts}) {

@@ -1,6 +1,5 @@
 #include <gpuduel/lab/gl.hpp>
 
-#include <cstdlib>
 #include <limits>
 
 #include "request.hpp"
@@ -21,6 +20,13 @@ void draw_voronoi() {
 
 constexpr int group = 16;
 
+/// As good as random, and the same in every run: the top four bits of a linear congruential generator.
+int next_start() {
+  static unsigned state = 0;
+  state = state * 1664525 + 1013904223;
+  return static_cast<int>(state >> 28);
+}
+
 /// A value strictly between lo and hi, or else lo. Each pass keeps one candidate from each group.
 float pick(const std::vector<Texture>& levels, float lo, float hi) {
   for (std::size_t level = 1; level < levels.size(); ++level) {
@@ -28,7 +34,7 @@ float pick(const std::vector<Texture>& levels, float lo, float hi) {
     draw({.shader = "pick.frag",
           .into = levels[level],
           .textures = {{"values", from}},
-          .uniforms = {{"n", from.size}, {"lo", lo}, {"hi", hi}, {"start", std::rand() % group}}});
+          .uniforms = {{"n", from.size}, {"lo", lo}, {"hi", hi}, {"start", next_start()}}});
   }
   const auto picked = static_cast<float>(download(levels.back())[0]);
   if (picked >= lo && picked < hi) return picked;
@@ -50,7 +56,9 @@ void quick_select() {
     // Fewer than k values are at most lo, and at least k are at most hi.
     hi = std::numeric_limits<float>::infinity();
     float lo = -hi;
-    for (float pivot = pick(levels, lo, hi); pivot != lo; pivot = pick(levels, lo, hi)) {
+    while (true) {
+      const float pivot = pick(levels, lo, hi);
+      if (pivot == lo) return;
       const long at_most = count_fragments({.shader = "count.frag",
                                             .into = unused,
                                             .textures = {{"values", values}},

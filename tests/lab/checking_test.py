@@ -15,7 +15,8 @@ TRICKS = """
 #include <cstring>
 #include <vector>
 
-__global__ void nothing() {}
+__device__ int error;  // The C library has a function of this name.
+__global__ void nothing() { error = 0; }
 __global__ void set(float* to, float value) { to[blockIdx.x] = value; }
 __global__ void add(const float* a, const float* b, float* to) {
   to[blockIdx.x] = a[blockIdx.x] + b[blockIdx.x];
@@ -163,6 +164,7 @@ class Feedback(LabTest):
         self.assertIn("vector-add, heat", self.lab("start", "heet", "other", code=2))
         self.assertIn("lab start", self.lab("check", self.scratch, code=2))
         self.assertIn("heat/gl/edges", self.lab("check", folder, "--test", "heat/g", code=2))
+        self.assertIn("from 1 to 2^21", self.lab("check", folder, "--size", "0", code=2))
         self.assertIn("not on 'cpu'", self.lab("check", folder, "--on", "cpu", code=2))
         self.assertIn("need a C++20 compiler", self.lab("check", folder, code=3, PATH="/nowhere", CXX=""))
 
