@@ -116,7 +116,7 @@ std::string next_hints(const std::vector<std::string>& hints, const fs::path& ca
   const std::size_t shown =
       std::min((fs::exists(cache / tally) ? fs::file_size(cache / tally) : 0) + 1, hints.size());
   write_folder(cache, {{tally, std::string(shown, '|')}});
-  return fmt::format("{} does not pass yet. Hint {} of {}:\n\n{}\n{}", part, shown, hints.size(),
+  return fmt::format("{} does not pass yet. It has {} hints.\n\n{}\n{}", part, hints.size(),
                      fmt::join(std::span(hints).first(shown), "\n\n"),
                      shown < hints.size() ? "\nAsk again for a stronger one.\n" : "");
 }

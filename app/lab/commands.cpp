@@ -33,7 +33,8 @@ void declare_stock_list(const Syntax& family) {
     for (const lab::fs::path& folder : lab::stock_lab_folders())
       rows.push_back({folder.filename(), lab::read_lab(folder).title});
     console.print(lay_out(rows, 2));
-    console.note("their folders are in " + lab::fs::canonical(lab::installed(lab::stock_labs)).string());
+    console.note("to vary a lab, copy its folder from " +
+                 lab::fs::canonical(lab::installed(lab::stock_labs)).string());
     return fine;
   });
 }

@@ -89,8 +89,8 @@ ElementType read_type(const JsonField& field) {
 }
 
 Task read_task(const JsonField& object, std::set<std::string>& task_names) {
-  require_known_keys(object, {"name", "algorithm", "type", "outputs", "tests", "timed", "pattern", "options",
-                              "whole_numbers", "tolerance"});
+  require_known_keys(object, {"name", "algorithm", "type", "outputs", "shown_as", "tests", "timed", "pattern",
+                              "options", "whole_numbers", "tolerance"});
   Test inherited;
   read_kind_of_input(object, inherited);
   Task task{.name = read_name(object["name"], task_names),
@@ -98,6 +98,7 @@ Task read_task(const JsonField& object, std::set<std::string>& task_names) {
             .options = inherited.options};
   if (const auto type = object.find("type")) task.type = read_type(*type);
   object.read_optional("outputs", task.outputs);
+  object.read_optional("shown_as", task.shown_as);
   std::set<std::string> test_names;
   for (const JsonField& item : some_items(object["tests"])) {
     task.tests.push_back(read_test(item, inherited));
@@ -108,7 +109,9 @@ Task read_task(const JsonField& object, std::set<std::string>& task_names) {
 }
 
 void require_fitting(const Task& task, const Algorithm& algorithm) {
-  for (const std::string& output : task.outputs) {
+  std::vector<std::string> outputs = task.outputs;
+  for (const auto& [output, word] : task.shown_as) outputs.push_back(output);
+  for (const std::string& output : outputs) {
     if (std::ranges::find(algorithm.outputs, output, &OutputField::name) == algorithm.outputs.end())
       throw InputError(fmt::format("{} has no output '{}'", algorithm.name, output));
   }

@@ -34,6 +34,8 @@ struct Task {
   std::map<std::string, std::string> options;
   /// Those that are checked, in that order. Empty means all.
   std::vector<std::string> outputs;
+  /// What feedback calls an output, where the handout has another word for it than the algorithm.
+  std::map<std::string, std::string> shown_as;
   std::vector<Test> tests;
   /// Large enough for its time on a GPU to mean something.
   std::optional<Test> timed;

@@ -44,11 +44,12 @@ std::string counted(long count, const Target& target) {
 /// One task on one side.
 class Part {
  public:
-  Part(const Examination& examination, const Task& task, Sitting& sitting)
+  Part(const Examination& examination, const Task& task, Sitting& sitting, std::string failed_task)
       : examination_(examination),
         task_(task),
         algorithm_(*examination.registry.algorithm(task.algorithm)),
         sitting_(sitting),
+        failed_task_(std::move(failed_task)),
         result_{.name = task.name + "/" + sitting.target().side, .backend = sitting.target().backend} {}
 
   PartResult run() && {
@@ -104,7 +105,8 @@ class Part {
     if (has_sizes)
       result.output =
           fmt::format("{}: {}", is_searched ? "Smallest failing size" : "Failing size", failure.size);
-    result.output += options_text(test) + failure.text + save_picture(outcome, name);
+    result.output += options_text(test) + failure.text + (result_.passed() ? advice(test, failure) : "") +
+                     save_picture(outcome, name);
     result.output += fmt::format("Replay: {} --on {} --test {}{}\n", examination_.replay, result_.backend,
                                  name, has_sizes ? " --size " + failure.size : "");
     return result;
@@ -132,10 +134,27 @@ class Part {
     return failure;
   }
 
-  static std::string options_text(const Test& test) {
+  /// The task's own options are in the handout, so this has only those that the test changes.
+  std::string options_text(const Test& test) const {
     std::string text = test.inputs.empty() ? "" : "The input is one of the lab's files";
-    for (const auto& [option, value] : test.options) text += fmt::format(", {} {}", option, value);
+    for (const auto& [option, value] : test.options) {
+      if (!task_.options.contains(option) || task_.options.at(option) != value)
+        text += fmt::format(", {} {}", option, value);
+    }
     return text + '\n';
+  }
+
+  /// What else may lie behind the part's first failure.
+  std::string advice(const Test& test, const Failure& failure) {
+    std::string text;
+    std::vector<Trial> trials;
+    add_trials(trials, test, failure.size);
+    if (!failure.is_out_of_time && sitting_.depends_on_thread_order(trials.front()))
+      text += "The result changes with the order in which threads run. Is a __syncthreads() missing?\n";
+    if (!failed_task_.empty())
+      text +=
+          fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", failed_task_);
+    return text;
   }
 
   std::string save_picture(const Outcome& outcome, const std::string& test) const {
@@ -175,6 +194,8 @@ class Part {
   const Task& task_;
   const Algorithm& algorithm_;
   Sitting& sitting_;
+  /// An earlier one on this side, if any.
+  std::string failed_task_;
   PartResult result_;
 };
 
@@ -186,8 +207,10 @@ Results examine(const Examination& examination, const Target& target, const File
 
   Sitting sitting(examination.lab, target, work, examination.cache);
   Results results;
+  std::string failed_task;
   for (const Task& task : examination.lab.tasks) {
-    PartResult part = Part(examination, task, sitting).run();
+    PartResult part = Part(examination, task, sitting, failed_task).run();
+    if (failed_task.empty() && !part.passed()) failed_task = task.name;
     if (!part.tests.empty()) results.push_back(std::move(part));
   }
   return results;

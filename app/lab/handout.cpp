@@ -25,6 +25,12 @@ std::string_view without_trailing(std::string_view text, std::string_view letter
   return text.substr(0, text.find_last_not_of(letters) + 1);
 }
 
+std::string replaced(std::string text, const std::string& old, const std::string& by) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += by.size())
+    text.replace(at, old.size(), by);
+  return text;
+}
+
 /// A line that ends in `{{if option=a|b}}`, perhaps in a comment, stays only for those values.
 std::optional<std::string> apply_condition(const std::string& line, const Settings& options) {
   constexpr std::string_view opening = "{{if ";
@@ -57,11 +63,8 @@ std::string fill_in(const Lab& lab, const std::string& path, const Settings& opt
       throw InputError((lab.folder / path).string() + ":" + std::to_string(number) + ": " + error.what());
     }
   }
-  for (const auto& [name, value] : options) {
-    const std::string blank = "{{" + name + "}}";
-    for (std::size_t at = 0; (at = filled.find(blank, at)) != std::string::npos; at += value.size())
-      filled.replace(at, blank.size(), value);
-  }
+  for (const auto& [name, value] : options)
+    filled = replaced(filled, "{{" + name + "}}", replaced(value, ",", ", "));
   return filled;
 }
 

@@ -1,7 +1,9 @@
 #include "lab/sitting.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/words.hpp"
 #include "lab/child.hpp"
 
 namespace gpuduel::lab {
@@ -28,6 +30,25 @@ Limits limits_for(const Lab& lab, bool is_on_gpu) {
 bool ran_on_the_host(const Trial& trial, const Answer& answer) {
   const auto is_large = [](const auto& input) { return input.second.size() > 16; };
   return answer.dispatches == 0 && std::ranges::any_of(trial.question().inputs, is_large);
+}
+
+/// Without the simulator's report of a fault that the failure has already told.
+std::string printed_text(const Ending& ending, const std::string& told) {
+  constexpr std::string_view simulator = "cuda-sim: ";
+  std::string text;
+  for (const std::string& line : split(ending.printed, '\n')) {
+    const bool is_told =
+        line.starts_with(simulator) && told.find(line.substr(simulator.size())) != std::string::npos;
+    if (!line.empty() && !is_told) text += line + '\n';
+  }
+  return text.empty() ? "" : "Printed during this test:\n" + text;
+}
+
+bool are_same(const Answer& first, const Answer& second) {
+  const auto same_value = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  return std::ranges::equal(first.outputs, second.outputs, [&](const auto& a, const auto& b) {
+    return std::ranges::equal(a.second, b.second, same_value);
+  });
 }
 
 }  // namespace
@@ -93,10 +114,21 @@ Outcome Sitting::run(const std::vector<Trial>& trials, bool is_timed) {
     if (!outcome.failure) outcome.passing_sizes.push_back(trial.size());
     outcome.last = *answer;
   }
-  if (outcome.failure && !ending.printed.empty())
-    outcome.failure->text +=
-        "Printed during this test:\n" + ending.printed + (ending.printed.ends_with('\n') ? "" : "\n");
+  if (outcome.failure) outcome.failure->text += printed_text(ending, outcome.failure->text);
   return outcome;
+}
+
+bool Sitting::depends_on_thread_order(const Trial& trial) const {
+  if (target_.backend != "cuda-sim") return false;
+  const auto answer_in = [&](const char* order) {
+    const ScratchFolder folder;
+    send(folder.path(), 0, trial.question());
+    run_child({"/usr/bin/env", std::string("GPUDUEL_SIM_ORDER=") + order, installed(worker_program),
+               target_.side, module_.path},
+              folder.path(), limits_for(lab_, false));
+    return receive<Answer>(folder.path(), 0).value_or(Answer{});
+  };
+  return !are_same(answer_in("forwards"), answer_in("backwards"));
 }
 
 }  // namespace gpuduel::lab

@@ -33,6 +33,9 @@ class Sitting {
   /// machine's.
   Outcome run(const std::vector<Trial>& trials, bool is_timed);
 
+  /// Only the simulator can tell.
+  bool depends_on_thread_order(const Trial& trial) const;
+
   const Target& target() const { return target_; }
 
   // For OpenGL, these are known once a worker has run.

@@ -65,7 +65,8 @@ std::string position_of(const AnyArray& array, Index index) {
   return fmt::format("[{}][{}]", index / array.columns(), index % array.columns());
 }
 
-Picture draw_difference(const AnyArray& grid, std::vector<double> actual, const std::vector<bool>& wrong) {
+Picture draw_difference(const AnyArray& grid, const std::vector<double>& actual,
+                        const std::vector<bool>& wrong) {
   // One scale for both, which wild values must not stretch.
   std::vector<double> both = values_of(grid);
   const auto [least, greatest] = std::ranges::minmax(both);
@@ -109,8 +110,10 @@ Trial::Trial(const Algorithm& algorithm, const Lab& lab, const Task& task, const
   for (const OutputField& field : algorithm.outputs) {
     const bool is_checked =
         task.outputs.empty() ? !field.diagnostic : std::ranges::count(task.outputs, field.name) > 0;
+    const std::string& shown_as =
+        task.shown_as.contains(field.name) ? task.shown_as.at(field.name) : field.name;
     if (const std::optional<AnyArray> array = field.get(expected); array && is_checked)
-      outputs_.push_back({field.name, *array, field.y_upwards});
+      outputs_.push_back({field.name, shown_as, *array, field.y_upwards});
   }
   if (!task.outputs.empty())
     std::ranges::sort(outputs_, {},
@@ -126,8 +129,8 @@ std::optional<Difference> Trial::compare(const Answer& answer) const {
     const std::vector<double>& actual = found->second;
     const std::vector<double> expected = values_of(output.expected);
     if (actual.size() != expected.size()) {
-      return Difference{fmt::format("Expected {} of {}, and got {}.\n{}", expected.size(), output.name,
-                                    actual.size(), describe_inputs())};
+      return Difference{fmt::format("Expected {} values in {}, and got {}.\n{}", expected.size(),
+                                    output.shown_as, actual.size(), describe_inputs())};
     }
 
     std::vector<bool> wrong(expected.size());
@@ -152,12 +155,12 @@ std::string Trial::describe(const Output& output, const std::vector<double>& act
   std::vector<app::Row> rows{{"", "expected", "actual", ""}};
   for (Index i = std::max<Index>(first - neighbours, 0); i <= first + neighbours && i < std::ssize(actual);
        ++i) {
-    rows.push_back({output.name + position_of(output.expected, i), show(to_double(output.expected.at(i))),
+    rows.push_back({output.shown_as + position_of(output.expected, i), show(to_double(output.expected.at(i))),
                     show(actual[i]), wrong[i] ? "wrong" : ""});
   }
   std::string text =
       fmt::format("Wrong values: {} of {}. The first is {}{}.\n{}", std::ranges::count(wrong, true),
-                  wrong.size(), output.name, position_of(output.expected, first), app::lay_out(rows, 1));
+                  wrong.size(), output.shown_as, position_of(output.expected, first), app::lay_out(rows, 1));
   if (tolerance_ != 0) text += fmt::format("A value may be off by {}.\n", tolerance_);
   if (show(actual[first]) == "unset") {
     text +=

@@ -32,6 +32,7 @@ class Trial {
  private:
   struct Output {
     std::string name;
+    std::string shown_as;
     AnyArray expected;
     bool y_upwards = false;
   };

@@ -56,7 +56,7 @@ class Cheats(LabTest):
         replace(folder / "lab/lab.json", '"format": 1,', '"format": 1, "seconds": 1, "megabytes": 100,')
         self.check(folder, "--on", "cuda-sim", code=0, TRICK="none")
         for trick, failures, complaint in [
-            ("empty", 3, "unset"),
+            ("empty", 3, "memory that nothing wrote"),
             ("copy", 3, "Wrong values"),
             ("constant", 3, "Wrong values"),
             ("kept", 3, "Wrong values"),
@@ -73,7 +73,8 @@ class Cheats(LabTest):
                 failed = outputs(self.check(folder, "--on", "cuda-sim", code=1, TRICK=trick))
                 self.assertEqual(len(failed), failures)
                 for output in failed.values():
-                    self.assertIn(complaint, output)
+                    self.assertEqual(output.count(complaint), 1, output)
+                    self.assertNotIn("order in which threads run", output)
 
     def test_work_on_the_host_fails(self) -> None:
         folder = self.start("vector-add", "work")
@@ -114,9 +115,9 @@ class Feedback(LabTest):
         folder = self.start("heat", "it's mine", "--solution")
         replace(folder / "step.frag", "next = updated;", "next = x >= 6 && y >= 4 ? -1.0 : updated;")
         text = self.lab("check", folder, "--on", "gl", code=1)
-        self.assertIn("Smallest failing size: 7x5,", text)
-        self.assertIn("Wrong values: 1 of 35. The first is grid[4][6].", text)
-        self.assertRegex(text, r"grid\[4\]\[5\] +(\S+) +\1\n +grid\[4\]\[6\] +0\.\d+ +-1 +wrong\n")
+        self.assertIn("Smallest failing size: 7x5, steps 1\n", text)
+        self.assertIn("Wrong values: 1 of 35. The first is result[4][6].", text)
+        self.assertRegex(text, r"result\[4\]\[5\] +(\S+) +\1\n +result\[4\]\[6\] +0\.\d+ +-1 +wrong\n")
 
         picture = folder / "differences/heat-gl-one-step.png"
         self.assertIn(str(picture), text)
@@ -129,6 +130,14 @@ class Feedback(LabTest):
         replace(folder / "step.frag", "-1.0", "updated")
         self.assertIn("11 passes at size 131x70", self.lab("check", folder, "--on", "gl"))
         self.assertFalse(picture.parent.exists())
+
+    def test_a_missing_barrier_and_the_task_that_builds_on_it_are_pointed_out(self) -> None:
+        folder = self.start("scan", "work", "--solution")
+        replace(folder / "scan.cu", "__syncthreads();  // Everyone", "//")
+        failed = outputs(self.check(folder, "--on", "cuda-sim", code=1))
+        self.assertIn("The first is sums[", failed["scan/cuda/one-block"])
+        self.assertIn("Is a __syncthreads() missing?", failed["scan/cuda/one-block"])
+        self.assertIn("The task scan fails too", failed["compact/cuda/small"])
 
     def test_compile_errors_name_the_students_line(self) -> None:
         folder = self.start("vector-add", "work")
@@ -172,7 +181,7 @@ class Feedback(LabTest):
         folder = self.start("vector-add", "work")
         hints = [self.lab("hint", folder, "--test", "combine/gl/small") for _ in range(4)]
         self.assertEqual([hint.count("\n2. ") + hint.count("\n3. ") for hint in hints], [0, 1, 2, 2])
-        self.assertIn("combine/gl does not pass yet. Hint 1 of 3", hints[0])
+        self.assertIn("combine/gl does not pass yet. It has 3 hints.\n\n1. ", hints[0])
 
         command = [str(PROGRAM), "lab", "check", str(folder), "--on", "gl", "--watch", "--json"]
         with subprocess.Popen(

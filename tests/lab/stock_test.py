@@ -57,7 +57,7 @@ class Varied(LabTest):
             ("vector-add", {'"add"': '"saxpy"', '"2.5"': '"-0.3"'}, "-0.3 * a[i] + b[i]"),
             ("heat", {"insulated": "periodic"}, "**periodic**"),
             ("heat", {"insulated": "fixed", '"0.15"': '"0.3"'}, "**fixed**"),
-            ("convolve", {"1,4,6,3,-2": "0.1,2,3,4,5,6,-7", "zero": "clamp"}, "0.1,2,3,4,5,6,-7"),
+            ("convolve", {"1,4,6,3,-2": "0.1,2,3,4,5,6,-7", "zero": "clamp"}, "0.1, 2, 3, 4, 5, 6, -7"),
             ("reduce", {"sum": "max"}, "**max**"),
             ("scan", {"gt:0": "le:-1"}, "value <= threshold"),
         ]:
