@@ -16,7 +16,10 @@ if(TARGET gpuduel_viewer)
 endif()
 set_property(SOURCE commands/view.cpp PROPERTY COMPILE_DEFINITIONS GPUDUEL_HAS_VIEWER=$<TARGET_EXISTS:gpuduel_viewer>)
 
-add_executable(gpuduel_program main.cpp allocation.cpp)
+add_executable(gpuduel_program main.cpp)
+if(NOT GPUDUEL_SANITIZE)  # AddressSanitizer has an operator new of its own.
+  target_sources(gpuduel_program PRIVATE allocation.cpp)
+endif()
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
 target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands gpuduel_internals)
 

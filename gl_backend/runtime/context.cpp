@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <gpuduel/reference.hpp>
+
 #include "core/device_choice.hpp"
 #include "runtime/probes.hpp"
 
@@ -70,12 +72,14 @@ Context::Context(std::unique_ptr<Platform> platform) : platform_(std::move(platf
 }
 
 Context::~Context() {
+  const FloatMode plain_ieee(Subnormals::keep);  // A driver computes even as it cleans up.
   try {
     const Scope scope(*this);
     objects_.reset();
   } catch (const DeviceError&) {
     std::ignore = objects_.release();  // They went with the context.
   }
+  platform_.reset();
 }
 
 void Context::enter() {

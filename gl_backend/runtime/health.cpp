@@ -6,6 +6,8 @@
 
 #include <gpuduel/error.hpp>
 
+#include "runtime/platform.hpp"
+
 namespace gpuduel::gl {
 
 Health::Health() {
@@ -36,8 +38,7 @@ void Health::check() {
 void Health::require_context() {
   // The status goes back to normal once the GPU has recovered, but the context stays dead.
   is_lost_ = is_lost_ || (reports_resets_ && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
-  if (is_lost_)
-    throw DeviceError("OpenGL: the context was lost in a reset of the GPU; open the backend again");
+  if (is_lost_) throw DeviceError(context_lost_text);
 }
 
 void Health::forget() {

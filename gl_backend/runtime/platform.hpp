@@ -9,6 +9,9 @@
 
 namespace gpuduel::gl {
 
+inline constexpr const char* context_lost_text =
+    "OpenGL: the context was lost in a reset of the GPU; open the backend again";
+
 class Platform {
  public:
   using Loader = GlFunction (*)(const char*);

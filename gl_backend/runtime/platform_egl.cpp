@@ -14,8 +14,8 @@
 namespace gpuduel::gl {
 namespace {
 
-[[noreturn]] void fail(std::string_view call) {
-  throw DeviceError(fmt::format("{} failed with error {:#x}", call, eglGetError()));
+[[noreturn]] void fail(std::string_view call, EGLint error = eglGetError()) {
+  throw DeviceError(fmt::format("{} failed with error {:#x}", call, error));
 }
 
 /// EGL's idea of the current API belongs to the thread, and so to the caller.
@@ -60,9 +60,12 @@ class Headless final : public Platform {
   void enter() override {
     callers_ = {eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW), eglGetCurrentSurface(EGL_READ),
                 eglGetCurrentContext()};
-    if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
-      fail("eglMakeCurrent (if this thread has a GLX context, release it or use gl::adopt_current_context)");
-    }
+    if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) return;
+    const EGLint error = eglGetError();
+    // NVIDIA calls a lost context a bad one.
+    if (error == EGL_CONTEXT_LOST || error == EGL_BAD_CONTEXT) throw DeviceError(context_lost_text);
+    fail("eglMakeCurrent (if this thread has a GLX context, release it or use gl::adopt_current_context)",
+         error);
   }
 
   void leave() noexcept override {

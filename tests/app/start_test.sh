@@ -34,7 +34,9 @@ expect 2 'standard output' list_to_full_disk
 
 # The values fit, and no check of sizes foresees their text.
 within_200_megabytes() { (ulimit -d 200000 && exec "$@"); }
-expect 2 'the next step needs .* under ulimit -d' within_200_megabytes "$program" run map --size 8000000 --on cpu --json
+if [[ $(ldd "$program") != *libasan* ]]; then
+  expect 2 'the next step needs .* under ulimit -d' within_200_megabytes "$program" run map --size 8000000 --on cpu --json
+fi
 
 command -v xvfb-run >/dev/null || exit 77
 expect 0 'through a hidden window' xvfb-run -a "${bare[@]}" compare voronoi --grid 16 --on gl --require gl

@@ -5,6 +5,7 @@
 #include <gpuduel/gpuduel.hpp>
 #include <gpuduel/testing.hpp>
 
+#include <array>
 #include <cfenv>
 #include <filesystem>
 #include <future>
@@ -51,10 +52,10 @@ void check_float_mode(const Backend& like) {
   feenableexcept(FE_INVALID | FE_OVERFLOW);
   const int traps = fegetexcept();
   const bool was_right = works(open_another(like));
-  const std::tuple after(std::fegetround(), std::fetestexcept(FE_ALL_EXCEPT), fegetexcept());
+  const std::array after{std::fegetround(), std::fetestexcept(FE_ALL_EXCEPT), fegetexcept()};
   std::fesetenv(&before);
   CHECK(was_right);
-  CHECK(after == std::tuple(FE_UPWARD, FE_UNDERFLOW, traps));
+  CHECK(after == std::array{FE_UPWARD, FE_UNDERFLOW, traps});
 }
 
 struct Holdings {

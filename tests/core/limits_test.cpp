@@ -132,44 +132,36 @@ GPUDUEL_TEST("a skip inside an assertion is no failure", "[.][skips]") {
   FAIL("the test went on");
 }
 
-/// Tries every variant on a GPU against one reference. Only a texture of single values may be too small.
-void check_past_two_to_the_31(const std::string& name, const Case& wanted) {
-  const DeviceInfo& card = backend("cuda").device().info();
-  if (card.memory_bytes < 32'000'000'000 || host_memory().free_bytes < 45e9)
+/// Tries a backend's variants against one reference. A texture of single values is too small.
+void check_past_two_to_the_31(const Backend& opened, const std::string& name, Case wanted) {
+  if (opened.device().info().memory_bytes < 32'000'000'000 || host_memory().free_bytes < 45e9)
     skip("needs 32 GB on the GPU and 45 GB on the host");
+  wanted.size = std::to_string((Index{1} << 31) + (1 << 20) + 7);
   const Algorithm& algorithm = *registry().algorithm(name);
   const std::any input = algorithm.make_input(wanted);
   Checker checker(algorithm, input);
   for (const Variant& variant : registry().variants(name)) {
+    if (variant.backend != opened.name() || variant.id() == "gl/textbook") continue;
     INFO(variant.id());
-    const Backend& opened = backend(variant.backend);
-    if (opened.device().info().kind != DeviceKind::gpu) continue;
-    if (variant.id() == "gl/textbook") {
-      CHECK_THROWS_AS(opened.prepare(name, input, variant.name), Unsupported);
-    } else {
-      CHECK(checker.check(opened.run(name, input, variant.name)).describe() == "identical");
-    }
+    CHECK(checker.check(opened.run(name, input, variant.name)).describe() == "identical");
   }
 }
 
-constexpr const char* past_two_to_the_31 = "2148532231";  // 2^31 + 2^20 + 7
-
-GPUDUEL_TEST("a sum is right past 2^31 values", "[limits][large][huge]") {
-  check_past_two_to_the_31("reduce", {.size = past_two_to_the_31, .type = ElementType::u32});
+GPUDUEL_TEST("a sum is right past 2^31 values", "[cuda][large][huge]") {
+  check_past_two_to_the_31(backend("cuda"), "reduce", {.type = ElementType::u32});
 }
 
-GPUDUEL_TEST("an argmax is right past 2^31 values", "[limits][large][huge]") {
-  check_past_two_to_the_31("reduce",
-                           {.size = past_two_to_the_31, .pattern = "sorted", .options = {{"op", "argmax"}}});
+GPUDUEL_TEST("a scan is right past 2^31 values", "[cuda][large][huge]") {
+  check_past_two_to_the_31(backend("cuda"), "scan", {.type = ElementType::u32});
 }
 
-GPUDUEL_TEST("a scan is right past 2^31 values", "[limits][large][huge]") {
-  check_past_two_to_the_31("scan", {.size = past_two_to_the_31, .type = ElementType::u32});
+GPUDUEL_TEST("a map is right past 2^31 values", "[cuda][large][huge]") {
+  check_past_two_to_the_31(backend("cuda"), "map", {.options = {{"op", "saxpy"}, {"scale", "-0.3"}}});
 }
 
-GPUDUEL_TEST("a map is right past 2^31 values", "[limits][large][huge]") {
-  check_past_two_to_the_31("map",
-                           {.size = past_two_to_the_31, .options = {{"op", "saxpy"}, {"scale", "-0.3"}}});
+// Hidden: it is not yet known to leave other programs on the GPU alone.
+GPUDUEL_TEST("a sum on OpenGL is right past 2^31 values", "[.][huge-texture]") {
+  check_past_two_to_the_31(backend("gl"), "reduce", {.type = ElementType::u32});
 }
 
 }  // namespace

@@ -2,15 +2,12 @@
 #include "both_ways.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 #include <map>
 #include <set>
 
 #include <gpuduel/contract.hpp>
 #include <gpuduel/testing.hpp>
 
-#include "core/replay.hpp"
 #include "support/command.hpp"
 
 namespace gpuduel::cuda {
@@ -188,21 +185,15 @@ GPUDUEL_TEST("a fault fails one variant and no other on a GPU", "[cuda-runtime][
   check_faults("cuda");
 }
 
-// Hidden, so that only the next test runs it.
-GPUDUEL_TEST("an illegal address", "[.][ends-cuda]") {
+// Hidden: no later test could use CUDA, and other programs on the GPU may lose their contexts.
+GPUDUEL_TEST("an illegal address ends CUDA but not the comparison", "[.][ends-cuda]") {
   const Registry registry = with_fault("cuda", Side("cuda").trials.write_to_null);
   const testing::Outcome compared =
-      testing::command("compare reduce --budget 0 --on cuda/faulty,cuda,peer,cpu,gl", registry);
+      testing::command("compare reduce --budget 0 --on cuda/faulty,cuda,peer,cuda-sim", registry);
   CHECK(compared.code == 3);
   CHECK_THAT(compared.out, contains("failed: an illegal memory access") &&
                                contains("not run, because an earlier") &&
-                               contains("2 equal to the reference"));
-}
-GPUDUEL_TEST("an illegal address ends CUDA but not the comparison", "[cuda-runtime][faults]") {
-  std::ignore = testing::backend("cuda");
-  const std::string self = shell_command({std::filesystem::read_symlink("/proc/self/exe"), "[ends-cuda]"});
-  CHECK(std::system(self.c_str()) ==
-        0);  // NOLINT(bugprone-command-processor): it needs a process of its own.
+                               contains("1 equal to the reference"));
 }
 
 GPUDUEL_TEST("sequential addressing halves a list on the simulator", "[simulator]") {
