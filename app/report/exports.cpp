@@ -116,8 +116,10 @@ std::vector<Figure> panels_of(Entries entries, std::optional<Figure> (*figure_of
   for (const Entry& entry : entries) {
     const std::optional<Figure> figure = figure_of(entry);
     if (!figure) continue;
+    const bool shows_every_size = figure_of == scaling_figure;
+    const std::string name = shows_every_size ? joined({entry.algorithm(), entry.detail}) : entry.title();
     Canvas title;
-    title.text({2, 10}, shortened(entry.title(), font, figure_width - 4), font);
+    title.text({2, 10}, shortened(name, font, figure_width - 4), font);
     panels.push_back({markup("{}<g transform=\"translate(0 {})\">\n{}</g>\n", title.drawing(), title_height,
                              figure->drawing),
                       title_height + figure->height, figure->title});

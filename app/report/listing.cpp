@@ -84,7 +84,10 @@ class Highlighter {
         ++length;
       return {length, class_of(rest.substr(0, length))};
     }
-    while (length < rest.size() && (rest[length] & 0xC0) == 0x80) ++length;  // A whole UTF-8 character.
+    const auto may_start_token = [](char letter) {
+      return is_word_letter(letter) || letter == '"' || letter == '/' || letter == '#';
+    };
+    while (length < rest.size() && !may_start_token(rest[length])) ++length;
     return {length, ""};
   }
 

@@ -124,7 +124,7 @@ TEST_CASE("a figure is chosen by its kind and its algorithms", "[report]") {
              contains(">6.00×<") && contains(">20.0×<") && contains(">transpose<"));
   CHECK_THAT(report_of({sample_results()}, "svg", " --algorithm heat"), !contains("transpose"));
   CHECK_THAT(report_of({sample_results()}, "svg", " --figure scaling"),
-             contains(">heat 8192²<") && contains(">100M<"));
+             contains(">heat<") && contains(">100M<"));
   CHECK_THAT(report_of({sample_results()}, "svg", " --figure roofline"),
              contains("cuda: 3 TB/s, 60 TFLOP/s"));
   CHECK_THAT(report_of({sample_results()}, "svg", " --figure variants"),
