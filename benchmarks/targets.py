@@ -38,6 +38,7 @@ TARGETS = [
     Target("select", TORCH, 8, 18),
     Target("histogram", "peer/cub", 0.85, 1.0),
     Target("matmul", "peer/cublas", 0.75, 0.9),
+    Target("matmul", "peer/cublas", 0.75, 1.2, "cuda/tensor"),
     Target("even-split", "cuda/textbook", 6, 12),
     Target("hausdorff", TORCH, 2, 15),
     Target("kmeans", TORCH, 4, 6),

@@ -39,9 +39,6 @@ struct Slab {
   Quad b[slab_depth][Tiles::columns / 4];
 };
 
-template <class Tiles>
-constexpr Index slab_bytes = slab_stages * sizeof(Slab<Tiles>);
-
 /// One thread's share of copying slabs. Past the last row or column it copies that one again, because those
 /// sums are never stored.
 template <class Tiles>

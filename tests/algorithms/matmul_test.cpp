@@ -52,13 +52,32 @@ GPUDUEL_VARIANT_TEST(Matmul, "whole numbers come out exactly", "") {
   check_exact(variant, "255x43x509");
 }
 
+Array<float> filled(const Shape& shape, float value) { return {shape, Floats(element_count(shape), value)}; }
+
 // At large k the bound admits rounded factors. These sums are exact only if all 14 bits are kept.
 GPUDUEL_VARIANT_TEST(Matmul, "factors keep more bits than half precision has", "[large]") {
   constexpr Index side = 2048;
-  constexpr Index k = 64;
-  const Array<float> product =
-      variant.run({.a = {{side, k}, Floats(side * k, 8193)}, .b = {{k, side}, Floats(side * k, 1)}}).product;
-  CHECK(std::count(product.begin(), product.end(), 8193.0F * k) == side * side);
+  constexpr Index k = 256;
+  for (const auto& [a, b] : {std::pair{8193.0F, 1.0F}, {1.0F, 8193.0F}}) {
+    const Array<float> product = variant.run({.a = filled({side, k}, a), .b = filled({k, side}, b)}).product;
+    CHECK(std::count(product.begin(), product.end(), 8193.0F * k) == side * side);
+  }
+}
+
+// A factor that is split into a high and a low part may lose the one below the floats, or the other above.
+GPUDUEL_VARIANT_TEST(Matmul, "factors at the ends of the range meet the bound", "") {
+  constexpr float largest = std::numeric_limits<float>::max();
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  for (const auto& [a, b] : {std::pair{0x1.001p-120F, 0x1p50F},
+                             {0x1p-50F, largest},
+                             {infinity, 1.0F},
+                             {0x1.001ffep-100F, 0x1.001ffep62F},
+                             {0x1.001ffep-63F, 0x1.001ffep-63F}}) {
+    const Matmul::Input input{.a = filled({9, 257}, a), .b = filled({257, 9}, b)};
+    const Verdict verdict = check<Matmul>(input, variant.run(input));
+    INFO(a << " x " << b << ": " << verdict.describe());
+    CHECK(verdict.ok());
+  }
 }
 
 GPUDUEL_VARIANT_TEST(Matmul, "large matrices of whole numbers come out exactly", "[large]") {

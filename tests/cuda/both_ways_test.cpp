@@ -212,7 +212,7 @@ GPUDUEL_TEST("look-back meets finished and unfinished blocks on the simulator", 
 GPUDUEL_TEST("look-back gives running sums on a GPU", "[cuda-runtime]") { check_look_back(Side("cuda")); }
 
 GPUDUEL_TEST("every CUDA variant is simulated but for a pinned few", "[simulator]") {
-  const std::set<std::string> pinned{};
+  const std::set<std::string> pinned{"matmul tensor"};
 
   const Registry& registry = testing::registry();
   CHECK(registry.backend("cuda-sim").stands_in_for == "cuda");
