@@ -102,15 +102,19 @@ class Tuned final : public HeatJob {
     if (steps == 1) launch<1>(from, to);
   }
 
-  /// As few strips as fill the GPU once, because each one repeats 2 * steps rows of its neighbours. Short
-  /// passes wait for memory and need fewer registers, so they get more.
+  /// As few strips as fill the GPU once, and fewer on a small grid, because each one repeats 2 * steps rows
+  /// of its neighbours.
   template <int steps>
   void launch(Grid<const float> from, Grid<float> to) {
-    const Index warps = gpu_.multiprocessors() * (steps == most_steps ? warps_per_multiprocessor : 32);
+    const bool fixed_edges = physics_.boundary == Boundary::fixed;
     const Index across = ceil_div(to.width, strip_width(steps));
-    const Index height = std::max<Index>(ceil_div(to.height, std::max<Index>(warps / across, 1)), 4);
-    const Launch strips{.blocks = across * ceil_div(to.height, height), .threads = warp_size};
-    if (physics_.boundary == Boundary::fixed) {
+    const Index rows_each = across * to.height / gpu_.multiprocessors();
+    const Index room =
+        gpu_.multiprocessors() *
+        std::clamp<Index>(rows_each / (Index{3} * steps), 1, strips_per_multiprocessor(steps, fixed_edges));
+    const Index height = std::max<Index>(ceil_div(to.height, std::max<Index>(room / across, 1)), 4);
+    const Launch strips{.blocks = across * ceil_div(to.height, height), .threads = strip_threads};
+    if (fixed_edges) {
       gpu_.launch<step_strips<steps, true>>(strips, from, to, physics_, across, height);
     } else {
       gpu_.launch<step_strips<steps, false>>(strips, from, to, physics_, across, height);
@@ -126,7 +130,7 @@ void add_heat(Registry& registry) {
   registry.add(
       variant.job<Textbook>({"textbook", "a thread for each cell, a launch for each step", {jobs, stencil}}));
   registry.add(variant.job<Tuned>({"tuned",
-                                   "warps stream down strips, many steps a pass in registers",
+                                   "blocks stream down strips, many steps a pass in registers",
                                    {"cuda_backend/algorithms/heat_strips.cuh", stencil, jobs}}));
 }
 

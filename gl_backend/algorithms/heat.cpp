@@ -2,6 +2,8 @@
 #include <gpuduel/gl.hpp>
 
 #include <algorithm>
+#include <array>
+#include <optional>
 
 namespace gpuduel::gl {
 namespace {
@@ -58,7 +60,7 @@ class Tuned final : public HeatJob {
  public:
   Tuned(Workspace& gpu, const Input& shapes)
       : HeatJob(gpu, shapes, blocks),
-        margin_(static_cast<int>(round_up(std::min(steps_, widest_margin), 4))),
+        margin_(static_cast<int>(round_up(std::min(steps_, steps_per_margin), 4)) + 4),
         output_(gpu.output({.name = "grid", .shape = shapes.grid.shape(), .packing = blocks})),
         field_(
             gpu.ping_pong({.name = "grid with margin",
@@ -71,16 +73,13 @@ class Tuned final : public HeatJob {
   void compute() override {
     reframe(field_.front(), margin_, input_, 0);
     for (int step = 0; step < steps_; step += steps_per_pass) {
-      // The margin goes stale from the outside, a cell with each step.
-      if (step > 0 && step % margin_ == 0) {
-        reframe(field_.back(), margin_, field_.front(), margin_);
-        field_.swap();
-      }
+      if (step > 0 && step % steps_per_margin == 0) renew_margin();
       const Program& pass = steps_ - step >= steps_per_pass ? full_pass_ : last_pass_;
       pass.draw({.into = field_.back(),
                  .textures = {{"field", field_.front()}},
                  .uniforms = {{"size", size_}, {"margin", margin_}, {"rates", rates_}},
-                 .turns = 80});
+                 .turns = 80,
+                 .region = Region{1, 1, field_.back().width() - 2, field_.back().height() - 2}});
       field_.swap();
     }
     reframe(output_, 0, field_.front(), margin_);
@@ -91,7 +90,8 @@ class Tuned final : public HeatJob {
  private:
   static constexpr Packing blocks{.channels = 4, .planes = 8};
   static constexpr int steps_per_pass = 4;
-  static constexpr int widest_margin = 64;
+  /// The margin goes stale from the outside: a cell with each step, and four more for the texels not drawn.
+  static constexpr int steps_per_margin = 16;
 
   Program steps_program(int steps) {
     // Only fixed edges need code of their own.
@@ -99,11 +99,37 @@ class Tuned final : public HeatJob {
     return gpu_.program("heat/block_steps.frag", {{"BOUNDARY", is_fixed ? boundary_ : 0}, {"STEPS", steps}});
   }
 
-  void reframe(const Texture& to, int to_margin, const Texture& from, int from_margin) {
+  void reframe(const Texture& to, int to_margin, const Texture& from, int from_margin,
+               std::optional<Region> region = {}) {
     reframe_.draw({.into = to,
                    .textures = {{"field", from}},
                    .uniforms = {{"size", size_}, {"from_margin", from_margin}, {"to_margin", to_margin}},
-                   .turns = 8});
+                   .turns = 8,
+                   .region = region});
+  }
+
+  /// A pass may not sample its target, so the new margin goes to the other texture and is copied back. On a
+  /// small grid, one draw over all of it is quicker than those eight.
+  void renew_margin() {
+    if (std::min(size_.x, size_.y) < 256) {
+      reframe(field_.back(), margin_, field_.front(), margin_);
+      field_.swap();
+      return;
+    }
+    const glm::ivec2 block(4, 8);
+    const glm::ivec2 all(field_.front().width(), field_.front().height());
+    const glm::ivec2 begin = (margin_ + block - 1) / block;
+    const glm::ivec2 end = (margin_ + size_) / block;
+    const std::array sides{Region{0, 0, all.x, begin.y}, Region{0, end.y, all.x, all.y - end.y},
+                           Region{0, 0, begin.x, all.y}, Region{end.x, 0, all.x - end.x, all.y}};
+    for (const Region& side : sides) reframe(field_.back(), margin_, field_.front(), margin_, side);
+    for (const Region& side : sides) {
+      reframe_.draw({.into = field_.front(),
+                     .textures = {{"field", field_.back()}},
+                     .uniforms = {{"size", all * block}, {"from_margin", 0}, {"to_margin", 0}},
+                     .turns = 8,
+                     .region = side});
+    }
   }
 
   int margin_;

@@ -19,12 +19,12 @@ struct Row {
   vec4 left, middle, right;
 };
 
-// The outermost texels are stale anyway, so any values will do for their neighbours.
-Row load(int column, int y) {
-  ivec2 last = textureSize(field, 0).xy - 1;
-  ivec3 texel = ivec3(column, clamp(y >> 3, 0, last.y), y & 7);
-  return Row(texelFetch(field, ivec3(max(column - 1, 0), texel.yz), 0), texelFetch(field, texel, 0),
-             texelFetch(field, ivec3(min(column + 1, last.x), texel.yz), 0));
+// Row y of the blocks around a texel, counted from the top of its own. The outermost texels are not drawn, so
+// all of these exist. Constant offsets and planes spare the arithmetic on addresses.
+Row load(ivec2 texel, int y) {
+  ivec3 middle = ivec3(texel.x, texel.y + (y >> 3), y & 7);
+  return Row(texelFetchOffset(field, middle, 0, ivec2(-1, 0)), texelFetch(field, middle, 0),
+             texelFetchOffset(field, middle, 0, ivec2(1, 0)));
 }
 
 // Four cells from `cell` on, between the values `west` and `east`.
@@ -50,13 +50,13 @@ void main() {
   ivec2 corner = ivec2(4, 8) * texel - margin;
 
   Row window[ROWS];
-  for (int y = 0; y < ROWS; ++y) window[y] = load(texel.x, 8 * texel.y - STEPS + y);
+  for (int y = 0; y < ROWS; ++y) window[y] = load(texel, y - STEPS);
 
   // Each step moves the window up by a row, so that a row overwrites one that is no longer needed.
   for (int step = 1; step <= STEPS; ++step) {
     for (int y = 0; y < ROWS - 2; ++y) {
-      if (y >= ROWS - 2 * step) continue;
-      window[y] = step_row(corner + ivec2(0, y + step - STEPS), window[y], window[y + 1], window[y + 2]);
+      if (y < ROWS - 2 * step)
+        window[y] = step_row(corner + ivec2(0, y + step - STEPS), window[y], window[y + 1], window[y + 2]);
     }
   }
   for (int y = 0; y < 8; ++y) block[y] = window[y].middle;
