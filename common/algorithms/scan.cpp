@@ -96,11 +96,11 @@ TestPlan test_plan() {
       // The longest fills more than one node of the look-back's tree.
       .cases = {{.size = "0"},
                 {.size = "0", .type = i32, .options = exclusive_max},
-                {.size = "9216", .pattern = "signed"},
+                {.size = "10752", .pattern = "signed"},
                 {.size = "70001", .pattern = "sorted", .options = {{"op", "max"}}},
                 {.size = "70001", .pattern = "reversed", .options = {{"op", "min"}, {"exclusive", "true"}}},
                 {.size = "131101", .pattern = "constant", .options = exclusive},
-                {.size = "320009", .type = i32}},
+                {.size = "370003", .type = i32}},
       .large_cases = {{.size = "16777259", .pattern = "signed"},
                       {.size = "16777259", .type = u32, .options = exclusive},
                       {.size = "4194319", .pattern = "sorted", .options = exclusive_max}}};

@@ -74,19 +74,20 @@ __global__ void update_chains(Chains all, int sweep, Span<const ThetaSums> parti
 
 constexpr int most_threads = 1024;
 
+__device__ ThetaSums sum_over_warp(ThetaSums mine) {
+  return {reduce_warp(Sum<double>{}, mine.values), reduce_warp(Sum<double>{}, mine.logs)};
+}
+
 /// Thread 0 gets the result. Put a barrier between two calls.
 __device__ ThetaSums sum_over_block(ThetaSums mine) {
-  const auto over_warp = [](ThetaSums sums) -> ThetaSums {
-    return {reduce_warp(Sum<double>{}, sums.values), reduce_warp(Sum<double>{}, sums.logs)};
-  };
-  mine = over_warp(mine);
+  mine = sum_over_warp(mine);
   if (blockDim.x == warp_size) return mine;
   __shared__ ThetaSums of_warps[warp_size];
   if (lane_index() == 0) of_warps[warp_index()] = mine;
   __syncthreads();
   if (warp_index() > 0) return {};
-  return over_warp(lane_index() * warp_size < static_cast<int>(blockDim.x) ? of_warps[lane_index()]
-                                                                           : ThetaSums{});
+  return sum_over_warp(lane_index() * warp_size < static_cast<int>(blockDim.x) ? of_warps[lane_index()]
+                                                                               : ThetaSums{});
 }
 
 __device__ ThetaSums draw_share_of_thetas(const Chains& all, int sweep, const ChainState& from) {
@@ -102,29 +103,30 @@ __device__ ThetaSums draw_share_of_thetas(const Chains& all, int sweep, const Ch
   return sum_over_block(sums);
 }
 
-/// The block that finishes last adds up all blocks' sums, in their order, and updates the chain.
+/// Each block first ends the sweep before for itself, from all blocks' sums: that is quicker than waiting for
+/// one of them to do it. A last launch only ends the last sweep.
 __global__ void __launch_bounds__(most_threads)
-    sweep_once(Chains all, int sweep, Span<ThetaSums> partials, Span<unsigned> finished) {
-  const ChainState from = all.state(sweep);
-  const ThetaSums of_block = draw_share_of_thetas(all, sweep, from);
-  if (warp_index() > 0) return;
-
-  const Span<ThetaSums> of_chain = partials.subspan(blockIdx.y * gridDim.x, gridDim.x);
-  bool is_last = false;
-  if (lane_index() == 0) {
-    of_chain[blockIdx.x] = of_block;
-    __threadfence();
-    is_last = atomicInc(&finished[blockIdx.y], gridDim.x - 1) == gridDim.x - 1;
-  }
-  if (__any_sync(all_lanes, is_last ? 1 : 0) == 0) return;
-  __threadfence();
-
-  ThetaSums sums{};
+    sweep_once(Chains all, int sweep, Span<const ThetaSums> earlier_sums, Span<ThetaSums> sums) {
+  __shared__ ChainState state;
+  const Index first_of_chain = blockIdx.y * gridDim.x;
+  if (sweep == 0) {
+    if (threadIdx.x == 0) state = all.state(0);
+  } else if (warp_index() == 0) {
+    const ChainState before = all.state(sweep - 1);
+    ThetaSums total{};
 #pragma unroll 8
-  for (int block = lane_index(); block < of_chain.size; block += warp_size)
-    sums = sums + ThetaSums{__ldcg(&of_chain[block].values), __ldcg(&of_chain[block].logs)};
-  sums = {reduce_warp(Sum<double>{}, sums.values), reduce_warp(Sum<double>{}, sums.logs)};
-  if (lane_index() == 0) all.state(sweep + 1) = all.next_state(sweep, from, sums);
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += warp_size)
+      total = total + earlier_sums[first_of_chain + block];
+    total = sum_over_warp(total);
+    if (threadIdx.x == 0) state = all.next_state(sweep - 1, before, total);
+    if (thread_index() == 0) all.state(sweep) = state;
+  }
+  __syncthreads();
+  if (sweep == all.sweeps) return;
+
+  const ChainState from = state;
+  const ThetaSums of_block = draw_share_of_thetas(all, sweep, from);
+  if (threadIdx.x == 0) sums[first_of_chain + blockIdx.x] = of_block;
 }
 
 /// One block for each chain, so that a barrier can stand in for a launch.
@@ -216,8 +218,8 @@ class Tuned final : public GibbsJob {
       : GibbsJob(gpu, shapes),
         blocks_(std::min(ceil_div(plan_.rows, most_threads),
                          std::max<Index>(gpu.multiprocessors() / plan_.slots, 1))),
-        partials_(gpu.scratch<ThetaSums>("sums", {plan_.slots * blocks_})),
-        finished_(gpu.scratch<unsigned>("finished blocks", {plan_.slots})) {}
+        sums_{gpu.scratch<ThetaSums>("sums", {plan_.slots * blocks_}),
+              gpu.scratch<ThetaSums>("sums", {plan_.slots * blocks_})} {}
 
  private:
   static constexpr Index most_rows_in_one_block = 4 * most_threads;
@@ -234,15 +236,13 @@ class Tuned final : public GibbsJob {
                                         std::min(sweep + sweeps_per_launch, plan_.sweeps));
       return;
     }
-    gpu_.fill_bytes(finished_.span());
-    for (int sweep = 0; sweep < plan_.sweeps; ++sweep)
+    for (int sweep = 0; sweep <= plan_.sweeps; ++sweep)
       gpu_.launch<sweep_once>({.blocks = {blocks_, plan_.slots}, .threads = most_threads}, all, sweep,
-                              partials_, finished_);
+                              sums_.at(1 - sweep % 2), sums_.at(sweep % 2));
   }
 
   Index blocks_;
-  Buffer<ThetaSums> partials_;
-  Buffer<unsigned> finished_;
+  std::array<Buffer<ThetaSums>, 2> sums_;
 };
 
 }  // namespace

@@ -89,8 +89,19 @@ __device__ unsigned guess_bin(const Bins& bins, T value) {
   return umin(__float2uint_rz(fmaf(distance, bins.scale, bins.bias)), bins.last_bin);
 }
 
-constexpr int counting_threads = 512;
-constexpr int counting_blocks = 4;
+/// As ordered_key, in half the instructions. A NaN keeps a key of its own, which no bin holds.
+template <class T>
+__device__ Key quick_key(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    const auto bits = std::bit_cast<Key>(value);
+    return static_cast<std::int32_t>(bits) < 0 ? 0 - bits : bits + sign_bit;
+  } else {
+    return ordered_key(value);
+  }
+}
+
+constexpr int counting_threads = 1024;
+constexpr int counting_blocks = 2;
 
 /// Shared memory holds 2^copy_bits copies of each bin's keys and counter, side by side. Neighbouring lanes
 /// use different copies, so they seldom meet in one bank, however the values are spread.
@@ -109,11 +120,13 @@ __global__ void __launch_bounds__(counting_threads, counting_blocks)
 
   const unsigned my_copy = threadIdx.x % copies;
   visit_values(values, [&](T value, unsigned) {
-    const Key key = ordered_key(value);
+    const Key key = quick_key(value);
     unsigned slot = guess_bin(bins, value) * copies + my_copy;
     if (const BinKeys guessed = keys[slot]; !guessed.hold(key)) {
       if (!bins.hold(key)) return;
-      slot = bins.search(key) * copies + my_copy;
+      // A value next to an edge may have been rounded across it.
+      slot = key < guessed.start ? slot - copies : slot + copies;
+      if (!keys[slot].hold(key)) slot = bins.search(key) * copies + my_copy;
     }
     atomicAdd(&counters[slot], 1U);
   });

@@ -8,9 +8,9 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
 struct ScanTiles {
-  static constexpr int threads = 256;
+  static constexpr int threads = 128;
   /// Odd, so that the lanes' runs start in different banks of shared memory.
-  static constexpr int fours_per_thread = 9;
+  static constexpr int fours_per_thread = 21;
   static constexpr Index size = Index{4} * fours_per_thread * threads;
 };
 
@@ -28,6 +28,7 @@ __global__ void __launch_bounds__(Tiles::threads)
   const unsigned tile = tree.take_tile();
   auto& stretch = stretches[warp_index()];
   const Index first = tile * Tiles::size + warp_index() * stretch.size;
+  stretch.prefetch_ahead(from, first);
   stretch.load(from, first);
   Four<Value>* const run = &stretch.fours[lane_index() * fours];
 

@@ -17,6 +17,18 @@ struct Stretch {
 
   __device__ T& operator[](int index) { return reinterpret_cast<T*>(fours)[index]; }
 
+  /// Asks the L2 cache for a stretch that a later tile will load. That tile's total is then known sooner, and
+  /// memory stays busy while tiles wait for each other.
+  __device__ static void prefetch_ahead([[maybe_unused]] Span<const T> from, [[maybe_unused]] Index first) {
+#ifdef __CUDA_ARCH__
+    constexpr Index lead = (Index{2} << 20) / sizeof(T);
+    constexpr int line = 128 / sizeof(T);
+    if (first + lead + size > from.size) return;
+    for (int i = lane_index() * line; i < size; i += warp_size * line)
+      asm volatile("prefetch.global.L2 [%0];" : : "l"(&from[first + lead + i]));
+#endif
+  }
+
   /// Takes the values from `first` on, and zeros past the end of the list.
   __device__ void load(Span<const T> from, Index first) {
     if (first + size <= from.size) {
