@@ -55,8 +55,6 @@ __global__ void convolve_texture(const __grid_constant__ Filter filter, Texels v
 using Quad = Four<float>;
 
 constexpr int threads = 128;
-constexpr int quads_per_thread = 4;
-constexpr int tile_quads = threads * quads_per_thread;
 constexpr int widest_halo = ceil_div(Convolve::max_taps / 2, 4);
 static_assert(2 * widest_halo <= threads);
 
@@ -81,8 +79,10 @@ __device__ void add_taps(const Filter& filter, int step, const Quad& low, const 
   }
 }
 
+template <int quads_per_thread>
 __global__ void __launch_bounds__(threads)
     convolve_tiles(const __grid_constant__ Filter filter, Span<const float> values, Span<Quad> sums) {
+  constexpr int tile_quads = threads * quads_per_thread;
   __shared__ Quad tile[tile_quads + 2 * widest_halo];
   const int left_halo = (filter.radius + 3) / 4;
   const int right_halo = filter.radius / 4 + 1;
@@ -178,10 +178,18 @@ class ThroughTexture final : public ConvolveJob {
 struct Tuned final : ConvolveJob {
   using ConvolveJob::ConvolveJob;
 
+  /// Large tiles would leave most of the GPU idle on a short list.
   void compute() override {
+    const bool fills_the_gpu = sums_.size() >= Index{8192} * gpu_.multiprocessors();
+    fills_the_gpu ? launch<4>() : launch<1>();
+  }
+
+  template <int quads_per_thread>
+  void launch() {
     const Span<Quad> sums = sums_.span().as<Quad>();
-    gpu_.launch<convolve_tiles>({.blocks = ceil_div(sums.size, tile_quads), .threads = threads}, filter_,
-                                values_, sums);
+    gpu_.launch<convolve_tiles<quads_per_thread>>(
+        {.blocks = ceil_div(sums.size, threads * quads_per_thread), .threads = threads}, filter_, values_,
+        sums);
   }
 };
 

@@ -145,7 +145,9 @@ __global__ void merge_slices(Span<const float4> partials, Index slices, Index ra
   answers[sample] = total.less(rank);
 }
 
-SweepMethod for_device(SweepMethod method, const Workspace& gpu) {
+SweepMethod for_device(SweepMethod method, const Workspace& gpu, Index functions) {
+  // A group's strided stores cost more than sharing so few loads saves.
+  if (functions < 32) method.group_size = 1;
   if (method.threads_wanted > 1) method.threads_wanted *= gpu.multiprocessors();
   return method;
 }
@@ -158,10 +160,10 @@ EnvelopeEngine::EnvelopeEngine(Workspace& gpu, SweepMethod method, Family family
       places(gpu.scratch<float>("places", {2 * capacity})),
       questions(gpu.scratch<float>("questions", {4 * capacity})),
       gpu_(gpu),
-      method_(for_device(method, gpu)),
+      method_(for_device(method, gpu, function_count)),
       family_(family),
-      partials_(gpu.scratch<float>("answers of slices",
-                                   {4 * method_.most_threads(capacity, function_count) * method.group_size})),
+      partials_(gpu.scratch<float>(
+          "answers of slices", {4 * method_.most_threads(capacity, function_count) * method_.group_size})),
       answers_(gpu.scratch<float>("answers", {4 * capacity})) {}
 
 template <Family family, Combine combine>
