@@ -131,6 +131,7 @@ void Viewer::take_mouse(int pane, bool with_shift) {
 
 void Viewer::take_key(unsigned character) {
   constexpr float usual_tilt = 55;
+  if (character >= 'A' && character <= 'Z') character += 'a' - 'A';  // The hints show capitals.
   switch (character) {
     case ' ': is_paused_ = !is_paused_; break;
     case 's': step_once(); break;

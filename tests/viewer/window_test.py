@@ -64,7 +64,7 @@ class Heat(WindowTest):
         self.assertEqual((screen.folder / "last.png").read_bytes()[1:4], b"PNG")
 
     def check_stepping(self, screen: Screen) -> None:
-        screen.keys("s")
+        screen.keys("S")
         self.assertEqual(screen.read(STEPS), "2")
         screen.click(STEP)
         self.assertEqual(screen.read(STEPS), "4")
