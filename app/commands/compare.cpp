@@ -1,9 +1,14 @@
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
+#include <fmt/core.h>
+
+#include "commands/inputs.hpp"
 #include "commands/summary_text.hpp"
 #include "commands/tournament.hpp"
 #include "core/words.hpp"
+#include "formats/ascii.hpp"
 #include "formats/output_file.hpp"
 #include "report/html_report.hpp"
 
@@ -47,11 +52,31 @@ void require_consistent(const Registry& registry, const CompareRequest& request)
   if (!input.files.empty()) throw InputError("--sizes makes inputs, so it does not go with a file");
 }
 
+/// A name of another format is a slip, and may be that of a table or of earlier results.
+void require_output(std::string_view option, const std::string& path, std::string_view own_ending,
+                    const InputRequest& input) {
+  if (path.empty()) return;
+  require_apart_from_inputs(option, path, input);
+  const std::string ending = std::filesystem::path(path).extension();
+  for (const std::string_view other : {".json", ".html", ".md", ".csv", ".svg"}) {
+    if (other != own_ending && formats::equal_in_any_case(ending, other)) {
+      throw InputError(fmt::format("{} writes {}, not {}; `report` makes other formats from a saved .json",
+                                   option, own_ending, other));
+    }
+  }
+  require_writable(path);
+}
+
+void require_outputs(const CompareRequest& request) {
+  require_output("--save", request.save, ".json", request.input);
+  require_output("--html", request.html, ".html", request.input);
+  if (!request.save.empty() && request.save == request.html)
+    throw InputError("--save and --html need a file each");
+}
+
 int compare_command(const Registry& registry, const CompareRequest& request, Console& console) {
   require_consistent(registry, request);
-  for (const std::string& path : {request.save, request.html}) {
-    if (!path.empty()) require_writable(path);
-  }
+  require_outputs(request);
   // Files are replaced after every comparison, so that an interrupted run keeps what it finished.
   const auto keep = [&](const Results& results) {
     const auto is_due = [&](const std::string& path) {

@@ -1,6 +1,7 @@
 #include "commands/inputs.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -200,6 +201,16 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
   workload.options = algorithm.settings_of(input);
   workload.work = algorithm.work(input);
   return {.input = std::move(input), .workload = std::move(workload)};
+}
+
+void require_apart_from_inputs(std::string_view option, const std::string& path,
+                               const InputRequest& request) {
+  std::vector<std::string> files = request.files;
+  for (const auto& named : request.named_files) files.push_back(named.second);
+  for (const std::string& file : files) {
+    if (std::error_code absent; std::filesystem::equivalent(file, path, absent))
+      throw InputError(fmt::format("{} would replace the input {}", option, file));
+  }
 }
 
 }  // namespace gpuduel::app

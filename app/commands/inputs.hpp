@@ -19,4 +19,7 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
 /// The same input without its values, where that can be told without making them. Otherwise empty.
 std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset);
 
+/// Throws InputError if writing to `path`, which `option` named, would replace one of the request's files.
+void require_apart_from_inputs(std::string_view option, const std::string& path, const InputRequest& request);
+
 }  // namespace gpuduel::app

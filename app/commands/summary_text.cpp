@@ -103,6 +103,7 @@ std::string attribution_text(const Results& results) {
     const Attribution attribution = attribute(comparison, results);
     if (!attribution.tuned && !attribution.textbook) continue;
     Row& row = rows.emplace_back(Row{label_of(comparison.workload, results)});
+    if (!attribution.stand_ins.empty()) row.front() += " (" + attribution.stand_ins + ")";
     for (const auto& speed_up : {attribution.tuned, attribution.textbook})
       std::ranges::copy(factors_of(speed_up), std::back_inserter(row));
   }

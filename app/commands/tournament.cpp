@@ -8,6 +8,7 @@
 #include "commands/compare_plan.hpp"
 #include "commands/comparison_text.hpp"
 #include "commands/inputs.hpp"
+#include "measuring/analysis.hpp"
 #include "measuring/output_pictures.hpp"
 #include "measuring/referee.hpp"
 
@@ -33,6 +34,12 @@ void require_named_device(const std::vector<BackendRecord>& records, const std::
   if (!device.empty() && !problems.empty()) throw DeviceError("--device " + device + problems);
 }
 
+/// A list may spell one input twice, as `--sizes 8,8x8` does, and a result file has room for only one.
+bool is_repeat(const Workload& workload, const Results& results) {
+  return std::ranges::any_of(results.comparisons,
+                             [&](const Comparison& done) { return is_same_work(done.workload, workload); });
+}
+
 /// The output that stands for one side in the pictures: the tuned variant's, or else the first.
 struct Showpiece {
   std::string variant;
@@ -56,6 +63,10 @@ class Tournament {
       add_sources(match, results);
       for (const InputRequest& input : match.inputs) {
         const LoadedInput loaded = load(match, input);
+        if (is_repeat(loaded.workload, results)) {
+          ++done_;
+          continue;
+        }
         if (!arena_) begin(results);
         // One set of pictures says enough of a sweep.
         const bool draws =

@@ -29,6 +29,7 @@ int view_command(const Registry& registry, ViewRequest request, Console& console
   viewer::Request& view = request.view;
   if (!view.screenshot.empty()) {
     if (!view.screenshot.ends_with(".png")) throw InputError("--screenshot needs a name that ends in .png");
+    require_apart_from_inputs("--screenshot", view.screenshot, request.input);
     require_writable(view.screenshot);
   }
   view.is_demonstration = request.input.files.empty() && !request.input.pattern;

@@ -3,25 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <tuple>
 
 #include <fmt/core.h>
+
+#include "measuring/analysis.hpp"
 
 namespace gpuduel::app::report {
 namespace {
 
 constexpr std::size_t fewest_samples = 3;
 
-/// Not the arguments, which also name the device and may spell one size in two ways.
-auto key_of(const Workload& workload) {
-  return std::tie(workload.algorithm, workload.size, workload.shapes, workload.type, workload.options,
-                  workload.pattern, workload.seed, workload.files, workload.columns);
-}
-
 const Result* counterpart(const Workload& workload, const std::string& variant, const Results& results) {
   for (const Comparison& comparison : results.comparisons) {
     const Result* const found =
-        key_of(comparison.workload) == key_of(workload) ? comparison.find(variant) : nullptr;
+        is_same_work(comparison.workload, workload) ? comparison.find(variant) : nullptr;
     if (found != nullptr) return found;
   }
   return nullptr;

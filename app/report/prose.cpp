@@ -67,6 +67,21 @@ std::string caveat_on_hardware(const Results& results) {
       reach, share.held_multiprocessors);
 }
 
+/// A lead over a textbook variant must not be quoted as a lead over the model.
+std::string caveat_on_stand_ins(const Outline& outline, const Results& results) {
+  std::map<std::string, std::vector<std::string>> algorithms;
+  for (const Entry& entry : outline.entries) {
+    if (entry.origin.results != &results) continue;
+    const std::string stand_ins = attribute(*entry.main, results).stand_ins;
+    if (!stand_ins.empty()) add_once(algorithms[stand_ins], entry.algorithm());
+  }
+  if (algorithms.empty()) return "";
+  std::vector<std::string> cases;
+  cases.reserve(algorithms.size());
+  for (const auto& [stand_ins, names] : algorithms) cases.push_back(stand_ins + " for " + joined(names));
+  return fmt::format("A tuned variant did not run, so the speed-up is the time of {}.", joined(cases, "; "));
+}
+
 }  // namespace
 
 std::string subtitle_of(const Outline& outline) {
@@ -104,7 +119,8 @@ std::vector<std::string> caveats_of(const Outline& outline) {
   for (const Origin& origin : outline.origins) {
     const std::string unfinished = "The run was interrupted. This is what it had finished.";
     for (const std::string& text :
-         {origin.results->is_complete ? "" : unfinished, caveat_on_hardware(*origin.results)}) {
+         {origin.results->is_complete ? "" : unfinished, caveat_on_hardware(*origin.results),
+          caveat_on_stand_ins(outline, *origin.results)}) {
       if (text.empty()) continue;
       add_once(texts, text);
       labels[text].push_back(origin.label);

@@ -147,9 +147,11 @@ std::optional<Figure> speed_up_figure(Entries entries) {
   std::vector<double> factors{1};
   std::vector<LegendItem> legend;
   for (const Entry& entry : entries) {
-    const std::optional<SpeedUp> tuned = attribute(*entry.main, *entry.origin.results).tuned;
+    const Attribution attribution = attribute(*entry.main, *entry.origin.results);
+    const std::optional<SpeedUp>& tuned = attribution.tuned;
     if (!tuned) continue;
     names.push_back(name_of(entry));
+    names.back().detail = joined({entry.detail, attribution.stand_ins});
     speed_ups.push_back(*tuned);
     factors.insert(factors.end(), {tuned->total, tuned->programming_model.value_or(1)});
     if (tuned->programming_model) {
@@ -198,7 +200,9 @@ std::optional<Figure> times_figure(Entries entries) {
   if (rows.empty()) return {};
   Figure figure = dot_plot(rows, legend, false);
   figure.title = "Time on each backend";
-  figure.caption = "Medians of the tuned variants, with 95% intervals where wider than the mark.";
+  figure.caption =
+      "Each backend's tuned variant, or else its fastest. Medians, with 95% intervals where wider than the "
+      "mark.";
   return figure;
 }
 

@@ -60,7 +60,9 @@ Table duel_table(const std::string& first_heading) {
 }
 
 void add_duel(Table& table, const Cell& name, const Comparison& comparison, const Results& results) {
-  const auto [tuned, textbook] = attribute(comparison, results);
+  const Attribution attribution = attribute(comparison, results);
+  const std::optional<SpeedUp>& tuned = attribution.tuned;
+  const std::optional<SpeedUp>& textbook = attribution.textbook;
   table.rows.push_back(
       {name, status_cell(verdict_of(comparison)), champion_cell(comparison, "gl", table),
        champion_cell(comparison, "cuda", table), champion_cell(comparison, "cuda-sim", table),

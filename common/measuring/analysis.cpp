@@ -61,6 +61,11 @@ Overtaking overtaking_in(const std::vector<Race>& races, double (*time_of)(const
 
 }  // namespace
 
+bool is_same_work(const Workload& first, const Workload& second) {
+  return all_but_size(first) == all_but_size(second) && first.size == second.size &&
+         first.shapes == second.shapes;
+}
+
 const Result* champion(const Comparison& comparison, const std::string& backend) {
   const Result* best = nullptr;
   for (const Result& result : comparison.results) {
@@ -110,8 +115,15 @@ Attribution attribute(const Comparison& comparison, const Results& results) {
   const BackendRecord* const gl = results.find("gl");
   const BackendRecord* const cuda = results.find("cuda");
   if (gl == nullptr || cuda == nullptr || reason_against_ratio(*gl, *cuda)) return {};
-  return {.tuned = speed_up(champion(comparison, "gl"), champion(comparison, "cuda"), results),
-          .textbook = speed_up(comparison.find("gl/textbook"), comparison.find("cuda/textbook"), results)};
+  const Result* const shader = champion(comparison, "gl");
+  const Result* const kernel = champion(comparison, "cuda");
+  if (shader == nullptr || kernel == nullptr) return {};
+  Attribution attribution{
+      .tuned = speed_up(shader, kernel, results),
+      .textbook = speed_up(comparison.find("gl/textbook"), comparison.find("cuda/textbook"), results)};
+  if (attribution.tuned && (shader->variant != "gl/tuned" || kernel->variant != "cuda/tuned"))
+    attribution.stand_ins = shader->variant + " over " + kernel->variant;
+  return attribution;
 }
 
 double input_values(const Workload& workload) {

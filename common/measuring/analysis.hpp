@@ -9,6 +9,9 @@
 
 namespace gpuduel {
 
+/// Not by the arguments, which also name the device and may spell one size in two ways.
+bool is_same_work(const Workload& first, const Workload& second);
+
 /// The `tuned` result of a backend if it ran, else its fastest. Null if none ran.
 const Result* champion(const Comparison& comparison, const std::string& backend);
 
@@ -41,6 +44,8 @@ struct Attribution {
   /// Of the two champions.
   std::optional<SpeedUp> tuned;
   std::optional<SpeedUp> textbook;
+  /// Such as "gl/textbook over cuda/tuned", where `tuned` is not of two tuned variants. Otherwise empty.
+  std::string stand_ins;
 };
 
 /// Both are unset unless GL and CUDA ran on one GPU.

@@ -73,24 +73,18 @@ Json json_of(const HeldRun& held) {
   return json;
 }
 
+Json pattern_of(const Workload& workload) { return workload.files.empty() ? Json(workload.pattern) : Json(); }
+Json seed_of(const Workload& workload) { return workload.files.empty() ? Json(workload.seed) : Json(); }
+
 Json json_of(const Workload& workload, const Result& result) {
-  const bool is_generated = workload.files.empty();
-  Json json{{"algorithm", workload.algorithm},
-            {"variant", result.variant},
-            {"size", workload.size},
-            {"shapes", workload.shapes},
-            {"type", name_of(workload.type)},
-            {"options", workload.options},
-            {"pattern", is_generated ? Json(workload.pattern) : Json()},
-            {"seed", is_generated ? Json(workload.seed) : Json()},
-            {"files", workload.files},
-            {"columns", workload.columns},
-            {"arguments", workload.arguments},
-            {"idea", result.idea},
-            {"sources", result.sources},
-            {"status", name_of(result.status)},
-            {"reason", result.reason},
-            {"notes", result.notes}};
+  Json json{{"algorithm", workload.algorithm}, {"variant", result.variant},
+            {"size", workload.size},           {"shapes", workload.shapes},
+            {"type", name_of(workload.type)},  {"options", workload.options},
+            {"pattern", pattern_of(workload)}, {"seed", seed_of(workload)},
+            {"files", workload.files},         {"columns", workload.columns},
+            {"arguments", workload.arguments}, {"idea", result.idea},
+            {"sources", result.sources},       {"status", name_of(result.status)},
+            {"reason", result.reason},         {"notes", result.notes}};
   json["work"] = {{"bytes_read", workload.work.bytes_read},
                   {"bytes_written", workload.work.bytes_written},
                   {"operations", workload.work.operations}};
@@ -146,7 +140,10 @@ Json json_of(const Overtaking& overtaking) {
 
 Json json_of(const Workload& smallest, const Crossover& crossover) {
   return {{"algorithm", smallest.algorithm},
+          {"type", name_of(smallest.type)},
           {"options", smallest.options},
+          {"pattern", pattern_of(smallest)},
+          {"seed", seed_of(smallest)},
           {"backend", crossover.backend},
           {"compute_alone", json_of(crossover.compute_alone)},
           {"with_transfers", json_of(crossover.with_transfers)}};

@@ -6,6 +6,7 @@
 
 #include "commands/sweep.hpp"
 #include "core/planted.hpp"
+#include "formats/json_field.hpp"
 #include "measuring/analysis.hpp"
 #include "measuring/output_pictures.hpp"
 #include "support/command.hpp"
@@ -110,6 +111,14 @@ TEST_CASE("a speed-up is split into programming model and hardware share", "[com
   }
 }
 
+TEST_CASE("a speed-up names its variants unless both are tuned", "[compare]") {
+  Model model;
+  CHECK_THAT(compare("negate --on gl/textbook,cuda", registry_of(model)).outcome.out,
+             contains("negate (gl/textbook over cuda/tuned)"));
+  CHECK_THAT(compare("negate --on gl/textbook,gl,cuda", registry_of(model)).outcome.out,
+             !contains("negate ("));
+}
+
 TEST_CASE("CUDA is held only where it has to be, and can be", "[compare]") {
   Model whole{.gl_multiprocessors = 128};
   CHECK_THAT(compare("negate --on gl,cuda", registry_of(whole)).outcome.out,
@@ -168,6 +177,37 @@ TEST_CASE("options and patterns take lists", "[compare]") {
     CHECK(refused.code == 2);
     CHECK(refused.out.empty());
   }
+}
+
+TEST_CASE("an input that a list spells twice runs once", "[compare]") {
+  CHECK(compare("heat --on cpu --sizes 8,8x8,9 --ax 0.1,0.10 --budget 0").results.comparisons.size() == 2);
+}
+
+TEST_CASE("a saved crossover says which pattern it is for", "[compare]") {
+  const Results results =
+      compare("reduce --on cpu,cuda-sim --pattern uniform,signed --sizes 4,8 --budget 0").results;
+  Texts patterns;
+  for (const formats::JsonField& crossover :
+       formats::JsonField::parse(to_json(results), "r.json")["crossovers"].items())
+    patterns.push_back(crossover["pattern"].as<std::string>());
+  CHECK(patterns == Texts{"uniform", "signed"});
+}
+
+TEST_CASE("compare's files replace neither its input nor a file of another format", "[compare]") {
+  const testing::TemporaryFolder folder;
+  const auto refusal = [&](const std::string& name, const std::string& words) {
+    const testing::Outcome outcome =
+        command("compare " + words + " " + folder.write(name, "1\n2\n") + " --on cpu");
+    CHECK(outcome.code == 2);
+    CHECK(folder.read(name) == "1\n2\n");
+    return outcome.err;
+  };
+  const std::string input = folder.path("./data.txt");
+  CHECK_THAT(refusal("data.txt", "reduce " + input + " --save"), contains("--save would replace the input"));
+  CHECK_THAT(refusal("data.txt", "reduce " + input + " --html"), contains("--html would replace the input"));
+  CHECK_THAT(refusal("data.CSV", "reduce --save"), contains("--save writes .json, not .csv"));
+  CHECK_THAT(refusal("r.json", "reduce --html"), contains("--html writes .html, not .json"));
+  CHECK_THAT(refusal("both", "reduce --save " + folder.path("both") + " --html"), contains("a file each"));
 }
 
 TEST_CASE("a sweep that stops early keeps what it finished", "[compare]") {

@@ -109,6 +109,14 @@ TEST_CASE("a report shows no speed-up that was not earned", "[report]") {
                                               !contains("= Model"));
 }
 
+TEST_CASE("a report says where another variant stands in for a tuned one", "[report]") {
+  Results results = sample_results();
+  CHECK_THAT(report_of({results}, "html"), !contains("over cuda/"));
+  results.comparisons[2].results[2].status = Status::skipped;
+  CHECK_THAT(report_of({results}, "md"), contains("the time of gl/textbook over cuda/tuned for transpose."));
+  CHECK_THAT(report_of({results}, "svg"), contains(">gl/textbook over cuda/tuned<"));
+}
+
 TEST_CASE("merged files put the same work on different cards side by side", "[report]") {
   CHECK(is_in_order(report_of({sample_results(), sample_results("Card B")}, "md"),
                     {"| heat (8192², Card A)", "| heat (8192², Card B)", "| transpose (4096², Card A)",

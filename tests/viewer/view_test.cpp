@@ -159,6 +159,9 @@ GPUDUEL_TEST("view refuses what it cannot do", "[viewer][gl]") {
   check_refusal("heat --frames -1", 2, "--frames");
   check_refusal("heat --tilt nan", 2, "--tilt");
   check_refusal("heat --screenshot shot.jpg", 2, ".png");
+  const testing::TemporaryFolder folder;
+  const std::string photo = folder.write("photo.png", "a photo");
+  check_refusal("heat " + photo + " --frames 1 --screenshot " + photo, 2, "would replace the input");
   check_refusal("heat --frames 1 --ax 0.9", 2, "unstable");
   check_refusal("heat --frames 1 --on cuda-sim --transfer interop", 3, "do not share a GPU");
   for (const auto& algorithm : testing::registry().algorithms()) {
