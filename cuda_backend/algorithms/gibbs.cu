@@ -137,6 +137,7 @@ __global__ void __launch_bounds__(most_threads)
   for (int sweep = first_sweep; sweep < end_sweep; ++sweep) {
     __syncthreads();
     const ChainState from = state;
+    __syncwarp();  // A block of one warp meets no other barrier before `state` is overwritten.
     const ThetaSums sums = draw_share_of_thetas(all, sweep, from);
     if (threadIdx.x == 0) all.state(sweep + 1) = state = all.next_state(sweep, from, sums);
   }

@@ -124,8 +124,9 @@ __global__ void __launch_bounds__(counting_threads, counting_blocks)
     unsigned slot = guess_bin(bins, value) * copies + my_copy;
     if (const BinKeys guessed = keys[slot]; !guessed.hold(key)) {
       if (!bins.hold(key)) return;
-      // A value next to an edge may have been rounded across it.
-      slot = key < guessed.start ? slot - copies : slot + copies;
+      // A value next to an edge may have been rounded across it. The last bin misses only if it has all 2^32
+      // keys.
+      slot = key < guessed.start ? slot - copies : umin(slot + copies, slots - 1);
       if (!keys[slot].hold(key)) slot = bins.search(key) * copies + my_copy;
     }
     atomicAdd(&counters[slot], 1U);

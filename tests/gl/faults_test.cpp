@@ -142,6 +142,7 @@ std::map<GLenum, std::array<GLint, 4>> whole_state() {
       if (glGetError() == GL_NO_ERROR) state[name] = {values[0], values[1], values[2], values[3]};
     }
   }
+  state.erase(0x8166);  // HP_occlusion_test's "was anything drawn?", which is no setting.
   return state;
 }
 
