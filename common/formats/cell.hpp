@@ -20,6 +20,7 @@ struct Cell {
   explicit Cell(std::string_view field);
 
   bool is_number() const { return kind == Kind::number || kind == Kind::not_finite; }
+  bool is_nan() const { return kind == Kind::not_finite && (magnitude[0] == 'n' || magnitude[0] == 'N'); }
   bool has_digits() const { return kind == Kind::number || kind == Kind::decorated; }
 
   Kind kind = Kind::text;

@@ -157,7 +157,16 @@ class Survey {
     });
     if (first == sample_.rows.end()) first = std::ranges::find_if(sample_.rows, has_values);
     while (first != sample_.rows.begin() && looks_like_data(first[-1])) --first;
-    return first;
+    if (first == sample_.rows.begin()) return has_header_of_numbers(sample_) ? first + 1 : first;
+    return sample_.delimiter == spaces && sample_.contents.front() == Content::text ? after_header(first)
+                                                                                    : first;
+  }
+
+  /// Between a header and `first`, a line such as "New York 5" is no title but a row with too many fields.
+  Sample::Row after_header(Sample::Row first) const {
+    auto row = first;
+    while (row != sample_.rows.begin() && !sample_.fits(row[-1]) && has_number(row[-1])) --row;
+    return row != sample_.rows.begin() && sample_.fits(row[-1]) ? row : first;
   }
 
   /// With no header and no other row, nothing tells a label from a value, as in "array([1, 2, 3])".
@@ -174,8 +183,9 @@ class Survey {
     std::vector<Index> left_out;
     for (Index column = 0; column < columns.count; ++column) {
       const bool numeric = column < sample_.width() && sample_.contents[column] == Content::numbers;
-      // pandas and R write the numbers of the rows first, under no name.
-      const bool row_numbers = column == 0 && columns.names.size() > 1 && columns.names[0].empty();
+      // pandas and R write the numbers of the rows first, under no name. Read back, pandas makes one up.
+      const bool row_numbers = column == 0 && columns.names.size() > 1 &&
+                               (columns.names[0].empty() || columns.names[0] == "Unnamed: 0");
       (numeric && !row_numbers ? chosen : left_out).push_back(column);
     }
     if (chosen.empty()) source_.fail("none of its columns holds numbers: " + columns.labels(left_out));

@@ -12,6 +12,8 @@ namespace gpuduel {
 struct LoadedArray {
   AnyArray array;
   formats::RowLines lines;
+  std::string
+      column_labels;  ///< The names of the columns that were read, for a message. Empty with no header.
 };
 
 LoadedArray load_array(const std::string& path, const ReadOptions& options);

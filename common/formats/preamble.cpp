@@ -62,7 +62,47 @@ bool is_header_above(const Sample& sample, const Record& upper, const Record& lo
          sample.count_of(Cell::Kind::missing, upper) <= (sample.width() > 1 ? 1 : 0);
 }
 
+bool is_quoted(const Record& row, std::string_view field) {
+  const std::size_t start = field.data() - row.text.data();
+  return trimmed(row.text.substr(0, start)).ends_with('"') &&
+         trimmed(row.text.substr(start + field.size())).starts_with('"');
+}
+
+bool has_bare_number(const Record& row) {
+  return std::ranges::any_of(
+      row.fields, [&](std::string_view field) { return holds_number(field) && !is_quoted(row, field); });
+}
+
+/// Whether the fields from `start` on are 0, 1, 2..., as pandas calls columns that have no names.
+bool counts_from_zero(const Record& row, Index start) {
+  for (Index column = start; column < row.used_width(); ++column) {
+    if (row.fields[column] != std::to_string(column - start)) return false;
+  }
+  return true;
+}
+
+/// A row of data can count from zero too, so it is kept.
+void note_possible_header(const Sample& sample, const Source& source) {
+  if (sample.rows.size() < 2 || (sample.delimiter == spaces && sample.width() > 1)) return;
+  const Record& top = sample.rows.front();
+  if (!counts_from_zero(top, 0) || (sample.width() == 1 && Cell(sample.rows[1].field(0)).decimal_mark == 0))
+    return;
+  source.note(top.line, excerpt(top.text) + " is read as data; if it is a header from pandas, remove it");
+}
+
 }  // namespace
+
+bool has_header_of_numbers(const Sample& sample) {
+  const Record& top = sample.rows.front();
+  if (sample.rows.size() < 2 || !sample.fits(top) || !has_number(top)) return false;
+  if (top.fields.front().empty() && counts_from_zero(top, 1)) return true;
+  // A decimal comma may be all that the quotes are for.
+  const auto is_quoted_name = [&](std::string_view field) {
+    return is_quoted(top, field) && field.find(',') == std::string_view::npos;
+  };
+  return std::ranges::all_of(top.fields, is_quoted_name) &&
+         std::all_of(sample.rows.begin() + 1, sample.rows.end(), has_bare_number);
+}
 
 std::vector<std::string> names_in(const Record& header) {
   std::vector<std::string> names(header.used_width());
@@ -72,7 +112,15 @@ std::vector<std::string> names_in(const Record& header) {
 }
 
 Columns read_preamble(const Sample& sample, Sample::Row first, const Source& source) {
-  if (first == sample.rows.begin()) return {.names = commented_names(sample, *first)};
+  if (first == sample.rows.begin()) {
+    Columns columns{.names = commented_names(sample, *first)};
+    if (columns.names.empty()) note_possible_header(sample, source);
+    return columns;
+  }
+  if (first - 1 == sample.rows.begin() && has_header_of_numbers(sample)) {
+    source.note(first[-1].line, excerpt(first[-1].text) + " is read as the header");
+    return {.names = names_in(first[-1])};
+  }
   const auto stray = std::ranges::find_if(sample.rows.begin(), first, is_row_of_numbers, &Record::text);
   if (stray != first) {
     source.fail(stray->line, fmt::format("{} is a row of numbers, but unlike those from line {} on",

@@ -10,7 +10,10 @@ namespace gpuduel::formats {
 
 bool is_total(std::string_view label) {
   if (label.ends_with(':')) label.remove_suffix(1);
-  constexpr std::string_view words[] = {"total", "totals", "grand total", "sum", "mean", "average"};
+  if (equal_in_any_case(label.substr(0, 6), "total ")) return true;
+  static constexpr std::string_view words[] = {
+      "total",  "totals",     "grand total", "subtotal", "sum",    "mean",   "average", "median", "summe",
+      "gesamt", "mittelwert", "somme",       "moyenne",  "totale", "totaal", "suma",    "summa"};
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_in_any_case(label, word); });
 }
 
@@ -22,7 +25,9 @@ bool RowWalker::next() {
       blank_ = row_.line;  // A lone "" is not blank: pandas writes a missing value so.
     } else {
       check_fields(used);
-      if (scan_cells()) return true;
+      if (!scan_cells()) continue;
+      see_label();
+      return true;
     }
   }
   return false;
@@ -48,6 +53,10 @@ void RowWalker::finish() const {
     source_.fail(total_.line, fmt::format("the last row, {}, seems to sum up the others; remove or rename it",
                                           excerpt(total_.field)));
   }
+  if (first_total_) {
+    source_.note(first_total_.line, fmt::format("the row {} is read as data; remove it if it sums up others",
+                                                excerpt(first_total_.field)));
+  }
   if (gap_) source_.note(gap_.line, "blank rows between rows of data are skipped");
   if (skipped_) {
     source_.note(skipped_.line,
@@ -62,9 +71,14 @@ void RowWalker::check_fields(Index used) {
                                      row_.fields.size(), row_.fields.size() == 1 ? "" : "s", layout_.width));
   }
   if (blank_ != 0) gap_.see(blank_);
+}
+
+void RowWalker::see_label() {
   total_ = {};
   const auto label = std::ranges::find_if_not(row_.fields, &std::string_view::empty);
-  if (label != row_.fields.end() && is_total(*label)) total_.see(line(), *label);
+  if (label == row_.fields.end() || !is_total(*label)) return;
+  total_.see(line(), *label);
+  first_total_.see(line(), *label);
 }
 
 /// False when the row is to be skipped.
@@ -73,10 +87,10 @@ bool RowWalker::scan_cells() {
   bool complete = true;
   for (std::size_t place = 0; place < layout_.chosen.size(); ++place) {
     const Cell& cell = cells_.emplace_back(field(place));
-    if (cell.is_number()) {
-      see_mark(cell, field(place), line(), row_.text.starts_with('"'));
-    } else if (cell.kind == Cell::Kind::missing && source_.options().skip_missing) {
+    if (skips(cell)) {
       complete = false;
+    } else if (cell.is_number()) {
+      see_mark(cell, field(place), line(), row_.text.starts_with('"'));
     } else {
       refuse(place);
     }

@@ -26,6 +26,11 @@ class RowWalker {
   std::string_view field(std::size_t place) const { return row_.field(layout_.chosen[place]); }
   std::string describe(std::size_t place) const;
 
+  /// Whether the caller wants rows with such a cell dropped. NumPy and pandas write a missing value as nan.
+  bool skips(const Cell& cell) const {
+    return source_.options().skip_missing && (cell.kind == Cell::Kind::missing || cell.is_nan());
+  }
+
   // For a caller that takes simple rows out of the walker's way, and tells it of their decimal marks.
   const Cursor& cursor() const { return reader_.cursor(); }
   void skip_to(const Cursor& row);
@@ -57,6 +62,7 @@ class RowWalker {
 
   void check_fields(Index used);
   bool scan_cells();
+  void see_label();
   void judge_marks() const;
   [[noreturn]] void refuse(std::size_t place) const;
 
@@ -70,7 +76,8 @@ class RowWalker {
   bool quoted_ = false;
   Index blank_ = 0;
   Sighting gap_;
-  Sighting total_;
+  Sighting total_;  ///< Only while it is the latest row that was kept.
+  Sighting first_total_;
   Sighting skipped_;
   Index skipped_count_ = 0;
 };

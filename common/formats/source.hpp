@@ -7,11 +7,14 @@
 
 namespace gpuduel::formats {
 
+/// What messages call it.
+inline std::string name_of_file(const std::string& path) { return path == "-" ? "standard input" : path; }
+
 /// A file that is being read: what the caller asked for, and how to tell them about it.
 class Source {
  public:
   Source(const std::string& path, const ReadOptions& options)
-      : name_(path == "-" ? "standard input" : path), options_(options) {}
+      : name_(name_of_file(path)), options_(options) {}
 
   const ReadOptions& options() const { return options_; }
 

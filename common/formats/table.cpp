@@ -106,7 +106,7 @@ class TableReader {
 
   bool take_unusual_number(std::string_view field, Index line, T& value) {
     const Cell cell(field);
-    if (!cell.is_number()) return false;
+    if (!cell.is_number() || rows_.skips(cell)) return false;
     rows_.see_mark(cell, field, line);
     mark_ = rows_.settled_mark();
     return convert(cell, field, line, value);
@@ -155,6 +155,7 @@ LoadedArray read_table(const Layout& layout, const Source& source) {
   if (!row_is_list) layout.columns.require_one_for_list(layout.chosen, source);
 
   LoadedArray table = read_in_wanted_type(layout, source);
+  if (!layout.columns.names.empty()) table.column_labels = layout.columns.labels(layout.chosen);
   if (row_is_list) table.lines = RowLines::all_on(layout.first_line, table.array.size());
   if (row_is_list || (may_be_list && layout.chosen.size() == 1)) {
     table.array = table.array.reshaped({table.array.size()});

@@ -64,6 +64,7 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       "x,y\n+15E\u22121,\u22122\n3.0D+01,.425e1\n",
       "name,x,y\n\"A, \"\"B\"\"\nC\",1.5,-2\n5\" nail,30,4.25\n",
       ",x,y\n0,1.5,-2\n1,30,4.25\n",
+      "Unnamed: 0,x,y\n0,1.5,-2\n1,30,4.25\n",
       "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 30 4.25\n",
       "day,x,remark,y\n2024-01-02,1.5,,-2\n03.01.2024,30,,4.25\n",
       utf16(u"\uFEFFx\ty\t\U0001F600\r\n1.5\t\u22122\ta\r\n30\t4.25\tb\r\n", false),
@@ -85,6 +86,14 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       {"room,size\nHall 1,5\nHall 2,25\n", "i32 2: 5 25"},
       {"name,n\nsum,1\nb,2\n", "i32 2: 1 2"},
       {"sep=,\nx\n1\n2\n", "i32 2: 1 2"},
+      {",0,1\n0,1.5,2\n1,3,4\n", "f32 2x2: 1.5 2 3 4"},
+      {",0\n7,1.5\n9,3\n", "f32 2: 1.5 3", {.skip_missing = true}},
+      {"\"2019\",\"2020\"\n1,2\n3,4\n", "i32 2: 2 4", {.columns = {"2020"}}},
+      {"\"\",\"5\"\n\"1\",7\n\"2\",8\n", "i32 2: 7 8"},
+      {"\"land\" \"2019\"\n\"Chad\" 7\n", "i32 1: 7"},
+      {"\"1,5\",\"2,5\"\n3,4\n", "f32 2x2: 1.5 2.5 3 4"},
+      {"\"10\",\"20\"\n\" 3\",\" 4\"\n", "i32 2x2: 10 20 3 4"},
+      {"Survey of 2024\nChad 7\nMali 8\n", "i32 2: 7 8"},
       {"Na,inf\n1,2\n", "i32 1x2: 1 2"},
   });
 }
@@ -100,6 +109,8 @@ TEST_CASE("text takes the form and the type that are asked for", "[formats]") {
       {"a,b\n", "i32 0:", {.form = Form::list}},
       {"a,b\n", "i32 0x2:"},
       {"a,b\n1,NA\n2,3\n,4\n", "i32 1x2: 2 3", {.skip_missing = true}},
+      {"a,b\n1,nan\n2,inf\nNaN,4\n", "f32 1x2: 2 inf", {.skip_missing = true}},
+      {"name,a,b\nx,1,2\nTotal,1,\n", "i32 1x2: 1 2", {.skip_missing = true}},
       {"a,b\n1,NA\n2,3\n", "i32 2: 1 2", {.columns = {"a"}}},
       {"5.0\n1e3\n-2147483648\n", "i32 3: 5 1000 -2147483648"},
       {"1\n3000000000\n", "f32 2: 1 3000000000"},
@@ -153,6 +164,10 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"name,n\na,1\nb,2\nTotal,3\n", "line 4: the last row, \"Total\", seems to sum up"},
       {"year,n\n2001,1\n2002,2\nTotal,3\n", "line 4: the last row, \"Total\"", {.columns = {"n"}}},
       {"id,name,n\n1,a,1\n2,b,2\n,\"Mean\",1.5\n", "line 4: the last row", {.columns = {"n"}}},
+      {"Name;n\na;1\nb;2\nSumme;3\n", "line 4: the last row, \"Summe\""},
+      {"name,n\na,1\nb,2\nTotal (all),3\n", "line 4: the last row"},
+      {"name,n\na,1\nTotal,1\nSource: a survey,\n", "line 3: the last row", {.skip_missing = true}},
+      {"city n\nNew York 5\nBoston 6\nParis 7\n", "line 2: \"New York 5\" has 3 fields"},
       {"[1, 2, 3]\n", R"(line 1: "[1" in column 1 is not a plain number)"},
       {"[[1, 2, 3],\n [4, 5, 6]]\n", R"("[[1" in column 1 is not a plain number)"},
       {"c(1, 2, 3)\n", R"-(line 1: "c(1" is not a number)-"},
@@ -180,6 +195,11 @@ TEST_CASE("notes tell once of what was rounded or passed over", "[formats]") {
   CHECK_THAT(Reading("x\n1\n2\n\n3\n").notes, contains("line 4: blank rows"));
   CHECK_THAT(Reading("x;y\n1,234;2\n").notes, contains("\"1,234\" is read as a decimal mark"));
   CHECK_THAT(Reading("land,2019\nChad,7\n").notes, contains("line 1: is read as data"));
+  CHECK_THAT(Reading("name,n\na,1\nMean,1\nSD,0\n").notes,
+             contains("line 3: the row \"Mean\" is read as data"));
+  CHECK_THAT(Reading("0,1\n1.5,2\n").notes, contains("line 1: \"0,1\" is read as data; if it is a header"));
+  CHECK_THAT(Reading("0\n1.5\n").notes, contains("line 1: \"0\" is read as data"));
+  CHECK(Reading("0\n1\n").notes.empty());
   CHECK_THAT(Reading("x\n1\nNA\nNA\n", {.skip_missing = true}).notes, contains("skipped, 2 in all"));
 }
 
