@@ -8,6 +8,7 @@
 
 #include "core/replay.hpp"
 #include "formats/loaded_array.hpp"
+#include "formats/source.hpp"
 
 namespace gpuduel::app {
 namespace {
@@ -66,8 +67,8 @@ class FileLoader {
       if (origin == origins_.end()) throw;
       const auto& [path, lines] = origin->second;
       const std::optional<Index> line = lines.line_of(error.row());
-      throw InputError(fmt::format("{}, {} {}: {}", path, line ? "line" : "row", line.value_or(error.row()),
-                                   error.problem()));
+      throw InputError(fmt::format("{}, {} {}: {}", formats::name_of_file(path), line ? "line" : "row",
+                                   line.value_or(error.row()), error.problem()));
     }
   }
 
@@ -81,8 +82,9 @@ class FileLoader {
                           .type = field.type ? field.type : request_.type,
                           .on_note = [&](const std::string& note) { notes_.push_back(note); }});
     if (field.columns != 0 && loaded.array.size() > 0 && loaded.array.columns() != field.columns) {
-      throw InputError(fmt::format("{}: {} needs {} numeric columns, not {}; --columns chooses them", path,
-                                   algorithm_.name, field.columns, loaded.array.columns()));
+      throw InputError(fmt::format("{}: {} needs {} numeric columns, not {}; --columns chooses them",
+                                   formats::name_of_file(path), algorithm_.name, field.columns,
+                                   loaded.array.columns()));
     }
     return loaded;
   }
@@ -90,6 +92,7 @@ class FileLoader {
   void load(std::any& input, const InputField& field, const std::string& path,
             const std::vector<std::string>& columns) {
     LoadedArray loaded = read(field, field.form, path, columns);
+    if (field.form == Form::table && columns.empty()) note_columns(path, loaded, field.name);
     field.set(input, loaded.array);
     origins_[field.name] = {path, std::move(loaded.lines)};
   }
@@ -99,10 +102,20 @@ class FileLoader {
     InputField together = *fields.front();
     together.columns = std::ssize(fields);
     const LoadedArray table = read(together, Form::table, request_.files.front(), request_.columns);
+    std::vector<std::string> names;
     for (Index column = 0; column < together.columns; ++column) {
+      names.push_back(fields[column]->name);
       fields[column]->set(input, column_of(table.array, column));
       origins_[fields[column]->name] = {request_.files.front(), table.lines};
     }
+    if (request_.columns.empty())
+      note_columns(request_.files.front(), table, fmt::format("{}", fmt::join(names, ", ")));
+  }
+
+  /// Columns are taken in the file's order, whatever their names, so a wrong or swapped one must show.
+  void note_columns(const std::string& path, const LoadedArray& table, const std::string& use) {
+    if (table.column_labels.empty()) return;
+    notes_.push_back(fmt::format("{}: read {} as {}", formats::name_of_file(path), table.column_labels, use));
   }
 
   const Algorithm& algorithm_;
@@ -118,6 +131,8 @@ void require_consistent(const Algorithm& algorithm, const InputRequest& request)
   if (request.files.empty() && (!request.columns.empty() || request.skip_missing)) {
     throw InputError("--columns and --skip-missing need a file");
   }
+  if (std::ranges::count(request.files, "-") > 1)
+    throw InputError("standard input can be only one of the files");
   const std::optional<ElementType> only = algorithm.inputs.front().type;
   if (request.type && only && request.type != only && request.type != ElementType::f32) {
     throw InputError(fmt::format("{} does not take --type {}", algorithm.name, name_of(*request.type)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <span>
 
 #include <fmt/format.h>
@@ -73,6 +74,15 @@ OutputFile::OutputFile(const Algorithm& algorithm, const std::string& argument)
     is_named_ = true;
   }
   require_array_path(path_);
+}
+
+void OutputFile::require_apart_from(const OutputFile& other) const {
+  if (!is_replaceable(path_) || !is_replaceable(other.path_)) return;
+  const auto place = [](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  if (place(path_) == place(other.path_))
+    throw InputError(fmt::format("-o: {} is named twice; give each output a file of its own", path_));
 }
 
 void OutputFile::write(const std::any& input, const std::any& output) const {

@@ -20,6 +20,9 @@ class OutputFile {
   /// Throws InputError now, before the work, for an unknown output, an unknown format or an unwritable path.
   OutputFile(const Algorithm& algorithm, const std::string& argument);
 
+  /// Throws InputError if one would replace the other.
+  void require_apart_from(const OutputFile& other) const;
+
   void write(const std::any& input, const std::any& output) const;
 
  private:

@@ -69,7 +69,11 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   if (!request.on.empty()) std::ignore = registry.variant(algorithm.name, request.on);
   std::vector<OutputFile> files;
   files.reserve(request.outputs.size());
-  for (const std::string& argument : request.outputs) files.emplace_back(algorithm, argument);
+  for (const std::string& argument : request.outputs) {
+    const OutputFile file(algorithm, argument);
+    for (const OutputFile& earlier : files) file.require_apart_from(earlier);
+    files.push_back(file);
+  }
 
   // Only the preset's size: options have the defaults that --help shows.
   const Case preset{.size = algorithm.presets.quick.size};

@@ -26,6 +26,26 @@ TEST_CASE("gibbs refuses bad counts and exposures with their line", "[commands][
   }
 }
 
+TEST_CASE("a note says what each column is taken for", "[commands][formats]") {
+  const TemporaryFolder folder;
+  const std::string path = folder.write("swapped.csv", "hours,failures\n94,5\n15,1\n");
+  const std::string gibbs = "run gibbs " + path + " --on cpu --iterations 10";
+  CHECK_THAT(command(gibbs).err, contains(R"(read "hours", "failures" as counts, exposures)"));
+  CHECK_THAT(command(gibbs + " --columns failures,hours").err, !contains("swapped.csv"));
+  CHECK_THAT(command("run kmeans " + path + " --on cpu --k 1").err,
+             contains(R"(read "hours", "failures" as points)"));
+}
+
+TEST_CASE("no file serves twice", "[commands][formats]") {
+  const TemporaryFolder folder;
+  const Outcome outcome = command("run kmeans --on cpu -o labels=" + folder.path("a.csv") +
+                                  " -o centres=" + folder.path("./a.csv"));
+  CHECK(outcome.code == 2);
+  CHECK_THAT(outcome.err, contains("a.csv is named twice"));
+  CHECK(folder.file_count() == 0);
+  CHECK_THAT(command("run matmul - -").err, contains("standard input can be only one"));
+}
+
 /// Makes C and C++ write 1.234,5 while it lives, as a German host program would.
 class GermanLocale {
  public:
