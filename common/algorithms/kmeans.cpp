@@ -230,6 +230,20 @@ std::string summarise(const Input&, const Output& output) {
   return text;
 }
 
+/// Each column's sum of squares about its mean.
+std::vector<double> spreads_of(const Array<double>& points) {
+  std::vector<double> means(points.columns());
+  std::vector<double> spreads(points.columns());
+  for (Index row = 0; row < points.rows(); ++row) {
+    for (Index column = 0; column < points.columns(); ++column) {
+      const double step = points(row, column) - means[column];
+      means[column] += step / static_cast<double>(row + 1);
+      spreads[column] += step * (points(row, column) - means[column]);
+    }
+  }
+  return spreads;
+}
+
 std::vector<std::string> warnings(const Input& input, const Output& output) {
   std::vector<std::string> found;
   if (input.iterations > 0 && output.iterations == input.iterations)
@@ -237,6 +251,14 @@ std::vector<std::string> warnings(const Input& input, const Output& output) {
         fmt::format("it used all {} iterations, so labels may still be changing", input.iterations));
   if (const auto empty = std::ranges::count(cluster_sizes(output), 0); empty > 0)
     found.push_back(fmt::format("clusters with no points: {} of {}", empty, output.centres.rows()));
+  const std::vector<double> spreads = spreads_of(input.points);
+  const auto widest = std::ranges::max_element(spreads);
+  if (spreads.size() > 1 && *widest > 0.99 * std::reduce(spreads.begin(), spreads.end())) {
+    found.push_back(
+        fmt::format("coordinate {} has over 99% of the variance, so the others hardly count; standardise the "
+                    "columns if they should",
+                    widest - spreads.begin() + 1));
+  }
   return found;
 }
 

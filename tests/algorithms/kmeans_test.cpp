@@ -127,6 +127,15 @@ TEST_CASE("kmeans: the picture shows each cluster where it lies", "[kmeans]") {
   CHECK_THAT(KMeans::contract().summarise(input, output), contains("2  5, 9.5, 9.5\n"));
 }
 
+TEST_CASE("kmeans: a column that drowns the others gets a warning", "[kmeans]") {
+  const auto warnings_with = [](double width) {
+    const KMeans::Input input{.points = {{4, 2}, {1e9, 0, 1e9 + 1, 0, 1e9, width, 1e9 + 1, width}}, .k = 2};
+    return KMeans::contract().warnings(input, on_cpu(input));
+  };
+  CHECK(warnings_with(9).empty());
+  CHECK_THAT(warnings_with(11).at(0), contains("coordinate 2 has over 99% of the variance"));
+}
+
 TEST_CASE("kmeans: bad points and options are refused", "[kmeans]") {
   const auto refusal = [](const KMeans::Input& input) { KMeans::contract().require_valid(input); };
   const Array<double> two = column({0, 1});
