@@ -51,7 +51,9 @@ struct BlockPerEntry {
   }
 };
 
-/// A thread for each entry. No thread waits for another, and neighbours read neighbouring values of b.
+// Textbook: a thread for each entry.
+
+/// No thread waits for another, and neighbours read neighbouring values of b.
 struct ThreadPerEntry {
   static constexpr int rows = 8;
 
@@ -69,6 +71,8 @@ struct ThreadPerEntry {
     return {.blocks = tile_count(product, rows, warp_size), .threads = rows * warp_size};
   }
 };
+
+// Tiles: each loaded value is used many times.
 
 /// A block of 16 x 16 threads copies tiles of both factors into shared memory, where all of them use each
 /// value. With one entry a thread, each multiply-add still needs two loads. With `each` x `each` entries in
