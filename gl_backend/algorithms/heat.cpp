@@ -56,9 +56,9 @@ class Textbook final : public HeatJob {
 };
 
 /// One fragment for 32 cells, one pass for four steps, on a grid with a margin in place of edge cases.
-class Tuned final : public HeatJob {
+class Blocks final : public HeatJob {
  public:
-  Tuned(Workspace& gpu, const Input& shapes)
+  Blocks(Workspace& gpu, const Input& shapes)
       : HeatJob(gpu, shapes, blocks),
         margin_(static_cast<int>(round_up(std::min(steps_, steps_per_margin), 4)) + 4),
         output_(gpu.output({.name = "grid", .shape = shapes.grid.shape(), .packing = blocks})),
@@ -140,6 +140,12 @@ class Tuned final : public HeatJob {
   Program last_pass_;
 };
 
+/// A small grid has too few blocks to fill the GPU, and its margin would be a large part of the work.
+std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const Heat::Input& shapes) {
+  if (shapes.grid.size() < 150'000) return std::make_unique<Textbook>(gpu, shapes);
+  return std::make_unique<Blocks>(gpu, shapes);
+}
+
 }  // namespace
 
 void add_heat(Registry& registry) {
@@ -148,10 +154,13 @@ void add_heat(Registry& registry) {
   registry.add(variant.job<Textbook>({"textbook",
                                       "a fragment for each cell, a pass for each step",
                                       {"shaders/heat/step.frag", stencil, schedule}}));
-  registry.add(variant.job<Tuned>(
-      {"tuned",
-       "32 cells a fragment through 8 targets, 4 steps a pass",
-       {"shaders/heat/block_steps.frag", "shaders/heat/reframe.frag", stencil, schedule}}));
+  const std::vector<std::string> of_blocks{"shaders/heat/block_steps.frag", "shaders/heat/reframe.frag",
+                                           stencil, schedule};
+  registry.add(
+      variant.job<Blocks>({"blocks", "32 cells a fragment through 8 targets, 4 steps a pass", of_blocks}));
+  registry.add(variant.prepared_by<Heat>(
+      {"tuned", "32 cells a fragment and 4 steps a pass, unless the grid is small", of_blocks},
+      prepare_tuned));
 }
 
 }  // namespace gpuduel::gl

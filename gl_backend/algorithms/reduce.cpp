@@ -30,9 +30,9 @@ void add_reduce(Registry& registry) {
   const std::string schedule = "gl_backend/parts/tree_reduction.cpp";
   registry.add(variant.job<ReduceJob<by_pairs>>(
       {"textbook", "a pass for each level of the tree", {"shaders/reduce/pairs.frag", operation, schedule}}));
-  registry.add(variant.job<ReduceJob<by_subtrees>>({"tuned",
-                                                    "four values a texel, sixteen texels a fragment",
-                                                    {"shaders/reduce/subtrees.frag", operation, schedule}}));
+  registry.add(variant.job<ReduceJob<by_planes>>({"tuned",
+                                                  "32 values a fragment, from eight RGBA planes",
+                                                  {"shaders/reduce/subtrees.frag", operation, schedule}}));
 }
 
 }  // namespace gpuduel::gl

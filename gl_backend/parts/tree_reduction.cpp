@@ -23,10 +23,11 @@ ElementType partial_type(Operation operation, ElementType type) {
                                                                          : ElementType::u64;
 }
 
-Defines defines_for(Reduce::Op op, ElementType type, bool is_first) {
+Defines defines_for(Reduce::Op op, ElementType type, bool is_first, Packing packing = {}) {
   // Only the first pass sees values, so all types share the later one.
   return {{"OP", static_cast<Index>(operation_for(op, type))},
           {"FIRST", is_first ? 1 : 0},
+          {"PLANES", packing.planes},
           type_define(is_first ? type : ElementType::u32)};
 }
 
@@ -37,12 +38,14 @@ TreeReduction::TreeReduction(Workspace& gpu, ElementType type, Index count, Redu
     : type_(type),
       count_(count),
       op_(op),
-      first_pass_(gpu.program(method.shader, defines_for(op, type, true))),
+      first_pass_(gpu.program(method.shader, defines_for(op, type, true, method.packing))),
       later_pass_(gpu.program(method.shader, defines_for(op, type, false))) {
   const ElementType partial = partial_type(operation_for(op, type), type);
   Index texels = ceil_div(count, method.packing.channels);
   do {
-    texels = std::max<Index>(ceil_div(texels, method.texels_per_fragment), 1);
+    const bool reads_planes = levels_.empty() && method.packing.planes > 1;
+    texels = std::max<Index>(
+        ceil_div(texels, reads_planes ? method.packing.planes : method.texels_per_fragment), 1);
     const TextureSpec level{.name = texels == 1 ? "value" : "partials",
                             .type = partial,
                             .shape = {texels},

@@ -13,11 +13,13 @@ struct TreeMethod {
   const char* shader;
   /// Of the list of values.
   Packing packing;
+  /// Of a list with no planes. From one with planes, a fragment takes a texel of each.
   Index texels_per_fragment;
 };
 
 inline constexpr TreeMethod by_pairs{"reduce/pairs.frag", {}, 2};
 inline constexpr TreeMethod by_subtrees{"reduce/subtrees.frag", rgba, 16};
+inline constexpr TreeMethod by_planes{"reduce/subtrees.frag", {.channels = 4, .planes = 8}, 16};
 
 class TreeReduction {
  public:

@@ -22,20 +22,31 @@ void main() {
   vec4 question[GROUP];
   dvec4 total[GROUP];
   bool is_open = COMBINE != BRACKET;
+  bool is_in_one_row = COMBINE == EXTREMES && GROUP > 1;
   for (int i = 0; i < GROUP; ++i) {
     uint own = min(fragment % groups * uint(GROUP) + uint(i), sample_count - 1u);
     place[i] = fetch(places, own).xy;
     question[i] = fetch(questions, own);
     total[i] = NOTHING;
     is_open = is_open || question[i].y != question[i].z;
+    is_in_one_row = is_in_one_row && place[i].y == place[0].y;
   }
 
   for (uint run = first; run < end && is_open; run += run_size) {
     vec4 tally[GROUP];
     for (int i = 0; i < GROUP; ++i) tally[i] = NOTHING;
-    for (uint next = run; next < min(run + run_size, end); ++next) {
-      vec4 function = fetch(functions, next);
-      for (int i = 0; i < GROUP; ++i) take(tally[i], place[i], question[i], function);
+    uint end_of_run = min(run + run_size, end);
+    if (is_in_one_row) {
+      // The compiler sees the same y, and works out its term once for the whole group.
+      for (uint next = run; next < end_of_run; ++next) {
+        vec4 function = fetch(functions, next);
+        for (int i = 0; i < GROUP; ++i) take(tally[i], vec2(place[i].x, place[0].y), question[i], function);
+      }
+    } else {
+      for (uint next = run; next < end_of_run; ++next) {
+        vec4 function = fetch(functions, next);
+        for (int i = 0; i < GROUP; ++i) take(tally[i], place[i], question[i], function);
+      }
     }
     for (int i = 0; i < GROUP; ++i) total[i] = merged(total[i], tally[i]);
   }
