@@ -18,8 +18,9 @@ const gl::ShaderFiles& shaders();
 class Painter {
  public:
   Painter(Device& gl, const std::string& vertex, const std::string& fragment)
-      : program_(dynamic_cast<gl::Context&>(gl).link(
-            {.fragment = fragment, .vertex = vertex, .files = &shaders()})) {}
+      : program_(
+            dynamic_cast<gl::Context&>(gl).link({.fragment = fragment, .vertex = vertex, .files = &shaders()},
+                                                dynamic_cast<gl::Context&>(gl).max_side())) {}
 
   void use(std::vector<gl::Binding> textures, std::vector<gl::Uniform> uniforms) const {
     program_->use({.into = {}, .textures = std::move(textures), .uniforms = std::move(uniforms)});

@@ -53,7 +53,8 @@ Run::Run(std::shared_ptr<Device> device, std::shared_ptr<const Algorithm> algori
   const Step step(*device_);
   require_room(*algorithm_, input, device_->info());
   std::unique_ptr<Workspace> workspace = device_->make_workspace();
-  std::unique_ptr<AnyJob> job = variant.prepare(*workspace, shapes_);
+  std::unique_ptr<AnyJob> job;
+  workspace->lay_out([&] { job = variant.prepare(*workspace, shapes_); });
   workspace->seal();
   workspace->finish();
   workspace_ = std::move(workspace);

@@ -26,7 +26,7 @@ class GibbsJob : public ChainsJob {
         totals_(gpu.ping_pong(doubles("totals", plan_.slots * plan_.rows, rg))),
         fan_in_(fan_in),
         pitch_(std::bit_ceil(static_cast<unsigned>(plan_.chains))),
-        fold_(gpu.max_side()),
+        fold_(gpu.fold()),
         counts_(gpu.input({.name = "counts", .shape = {plan_.rows}, .packing = packing})),
         exposures_(gpu.input({.name = "exposures", .shape = {plan_.rows}, .packing = packing})),
         starts_(gpu.input({.name = "starts", .shape = {4 * plan_.chains}, .packing = rgba})),

@@ -105,9 +105,9 @@ std::unique_ptr<gpuduel::Workspace> Context::make_workspace() {
   return std::make_unique<Workspace>(*this);
 }
 
-std::shared_ptr<const LinkedProgram> Context::link(const ProgramSpec& spec) {
+std::shared_ptr<const LinkedProgram> Context::link(const ProgramSpec& spec, int fold) {
   Defines defines = spec.defines;
-  defines["FOLD"] = max_side_;
+  defines["FOLD"] = fold;
   std::vector<Stage> stages;
   if (!spec.fragment.empty()) stages.push_back({GL_FRAGMENT_SHADER, {spec.fragment, defines, *spec.files}});
   if (!spec.geometry.empty()) stages.push_back({GL_GEOMETRY_SHADER, {spec.geometry, defines, *spec.files}});

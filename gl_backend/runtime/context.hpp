@@ -31,7 +31,7 @@ class Context final : public Device {
   Health& health() const { return objects_->health; }
 
   /// Compiles each distinct text once.
-  std::shared_ptr<const LinkedProgram> link(const ProgramSpec& spec);
+  std::shared_ptr<const LinkedProgram> link(const ProgramSpec& spec, int fold);
 
  private:
   /// What must be freed while the context is current.

@@ -7,7 +7,7 @@
 
 namespace gpuduel::gl {
 
-Layout::Layout(const TextureSpec& spec, int max_side)
+Layout::Layout(const TextureSpec& spec, int fold, int max_side)
     : packing_(spec.packing), words_(element_count(spec.shape) * size_of(spec.type) / 4) {
   constexpr int most_targets = 8;  // What OpenGL 4.1 promises.
   if ((channels() != 1 && channels() != 2 && channels() != 4) || planes() < 1 || planes() > most_targets) {
@@ -16,12 +16,14 @@ Layout::Layout(const TextureSpec& spec, int max_side)
 
   // An empty array still gets one texel, so that it can be bound.
   const Index fragments = std::max<Index>(ceil_div(words_, Index{channels()} * planes()), 1);
-  Index across = std::min<Index>(fragments, max_side);
-  Index down = ceil_div(fragments, max_side);
+  Index across = std::min<Index>(fragments, fold);
+  Index down = ceil_div(fragments, fold);
   if (spec.shape.size() == 2 && !spec.folded && words_ > 0) {
     grid_row_words_ = words_ / spec.shape.front();
     across = ceil_div(grid_row_words_, channels());
     down = ceil_div(spec.shape.front(), planes());
+  } else if (down > max_side && fold < max_side) {
+    throw ListTooLong();
   }
   if (across > max_side || down > max_side) {
     throw Unsupported(

@@ -2,15 +2,19 @@
 #pragma once
 
 #include <algorithm>
+#include <exception>
 
 #include <gpuduel/gl/texture.hpp>
 
 namespace gpuduel::gl {
 
+/// For the present fold. A wider one may hold it.
+struct ListTooLong : std::exception {};
+
 class Layout {
  public:
-  /// Throws Unsupported if a side would pass `max_side`.
-  Layout(const TextureSpec& spec, int max_side);
+  /// Throws ListTooLong or Unsupported if a side would pass `max_side`.
+  Layout(const TextureSpec& spec, int fold, int max_side);
 
   int width() const { return width_; }
   int height() const { return height_; }

@@ -66,10 +66,10 @@ void open_all_texels() {
 
 }  // namespace
 
-Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, int max_side)
+Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout& layout)
     : DeviceArray(
           {.name = spec.name, .type = spec.type, .shape = spec.shape, .packing = spec.packing, .role = role}),
-      layout_(spec, max_side),
+      layout_(layout),
       sampled_(is_depth ? Sampled::depths : sampled_as(spec)),
       serial_(next_serial()) {
   const Format format = format_of(sampled_, layout_.channels());

@@ -15,7 +15,7 @@ enum class Sampled { floats, signed_words, unsigned_words, depths };
 /// The OpenGL side of a Texture.
 class Storage final : public DeviceArray {
  public:
-  Storage(const TextureSpec& spec, Role role, bool is_depth, int max_side);
+  Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout& layout);
 
   const Layout& layout() const { return layout_; }
   Sampled sampled() const { return sampled_; }

@@ -60,16 +60,29 @@ Index Program::capture(const Pass& pass, Index first) const {
   return workspace_->capture(*linked_, pass, first);
 }
 
-Workspace::Workspace(Context& context) : context_(context), framebuffers_(std::make_unique<Framebuffers>()) {}
+Workspace::Workspace(Context& context)
+    : context_(context), fold_(context.max_side()), framebuffers_(std::make_unique<Framebuffers>()) {}
 Workspace::~Workspace() = default;
 
 int Workspace::max_side() const { return context_.max_side(); }
 
+/// Fragments are shaded in small squares, which a list of a few long rows would leave mostly empty.
+void Workspace::lay_out(const std::function<void()>& build) {
+  fold_ = 1024;
+  try {
+    build();
+  } catch (const ListTooLong&) {
+    fold_ = max_side();
+    build();
+  }
+}
+
 Texture Workspace::allocate(const TextureSpec& spec, Role role, bool is_depth) {
   require_preparing("allocate");
-  const Index bytes = Layout(spec, max_side()).bytes() * (spec.captures ? 2 : 1);
+  const Layout layout(spec, fold_, max_side());
+  const Index bytes = layout.bytes() * (spec.captures ? 2 : 1);
   require_room(*this, spec.name, static_cast<double>(bytes), context_.info());
-  auto storage = std::make_shared<Storage>(spec, role, is_depth, max_side());
+  auto storage = std::make_shared<Storage>(spec, role, is_depth, layout);
   track(storage);
   storage->on_fill([this, filled = storage.get()] {
     dispatched(
@@ -90,7 +103,7 @@ Texture Workspace::depth_buffer(const std::string& name, const Shape& shape) {
 
 Program Workspace::program(const ProgramSpec& spec) {
   require_preparing("compile");
-  return {*this, context_.link(spec)};
+  return {*this, context_.link(spec, fold_)};
 }
 
 Program Workspace::program(const char* fragment, const Defines& defines) {

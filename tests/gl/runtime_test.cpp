@@ -70,6 +70,20 @@ GPUDUEL_TEST("textures keep every bit in every packing, folded or not", "[gl][gl
   CHECK_THROWS_AS(bench.gpu.scratch({.name = "wide", .shape = {1, side + 1}}), Unsupported);
 }
 
+GPUDUEL_TEST("a job's lists have short rows unless one of them needs long ones", "[gl][gl-runtime]") {
+  for (const Index beyond : {0, 1}) {
+    const Bench bench;
+    const Index longest = Index{1024} * bench.gpu.max_side() + beyond;
+    std::vector<int> widths;
+    bench.gpu.lay_out([&] {
+      const Texture first = bench.gpu.scratch({.name = "first", .shape = {5000}});
+      widths = {first.width(), bench.gpu.scratch({.name = "second", .shape = {longest}}).width()};
+    });
+    CHECK(widths == (beyond == 0 ? std::vector{1024, 1024} : std::vector{5000, bench.gpu.max_side()}));
+    CHECK(bench.gpu.fold() == widths.back());
+  }
+}
+
 GPUDUEL_TEST("a shader and the host agree on folds and planes", "[gl][gl-runtime]") {
   const Bench bench;
   std::vector<std::uint32_t> expected(Index{7} * bench.gpu.max_side());

@@ -69,7 +69,7 @@ void check_that_sides_agree(const Shot& shot) {
 GPUDUEL_TEST("view shows every GL variant beside a CUDA one", "[viewer][gl]") {
   for (const auto& [algorithm, input] : {std::pair{"heat", "--size 37x29 --steps 3"},
                                          {"voronoi", "--size 9 --grid 37x29"},
-                                         {"kmeans", "--size 301x3 --k 3"}}) {
+                                         {"kmeans", "--size 4301x3 --k 3"}}) {
     for (const Variant& variant : testing::registry().variants(algorithm)) {
       if (variant.backend != "gl") continue;
       const std::string on =

@@ -88,6 +88,9 @@ class Workspace {
   Index dispatch_count() const { return dispatch_count_; }
   void observe(Observer observer) { observer_ = std::move(observer); }
 
+  /// Calls `build`, which makes a job. A backend may interrupt it and call it again, with a roomier layout.
+  virtual void lay_out(const std::function<void()>& build) { build(); }
+
   /// Ends the prepare step. Allocating or compiling after it throws std::logic_error.
   void seal() { sealed_ = true; }
 

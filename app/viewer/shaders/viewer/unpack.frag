@@ -36,6 +36,8 @@ void main() {
 #else
   int index = int(min(OWN_INDEX, count - 1u));
   int texel = index / CHANNELS;
-  word = BITS(TEXEL(texel_of(uint(texel / PLANES)), texel % PLANES)[index % CHANNELS]);
+  int place = texel / PLANES;
+  int fold = textureSize(source, 0).x;  // The variant's, which need not be this pass's.
+  word = BITS(TEXEL(ivec2(place % fold, place / fold), texel % PLANES)[index % CHANNELS]);
 #endif
 }

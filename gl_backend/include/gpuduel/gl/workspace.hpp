@@ -77,9 +77,14 @@ class Workspace final : public gpuduel::Workspace {
   /// Copies between two textures of one size and format.
   void copy(const Texture& to, const Texture& from);
 
-  /// The longest side of a texture, and the FOLD of the shaders.
+  /// The longest side of a texture.
   int max_side() const;
 
+  /// The texels in a row of every list, and the FOLD of the shaders: 1,024 for a job whose lists all fit that
+  /// way, and otherwise max_side().
+  int fold() const { return fold_; }
+
+  void lay_out(const std::function<void()>& build) override;
   void finish() override;
 
  private:
@@ -90,6 +95,7 @@ class Workspace final : public gpuduel::Workspace {
   Index capture(const LinkedProgram& program, const Pass& pass, Index first);
 
   Context& context_;
+  int fold_;
   std::unique_ptr<Framebuffers> framebuffers_;
 };
 
