@@ -150,7 +150,9 @@ class Part {
     std::vector<Trial> trials;
     add_trials(trials, test, failure.size);
     if (!failure.is_out_of_time && sitting_.depends_on_thread_order(trials.front()))
-      text += "The result changes with the order in which threads run. Is a __syncthreads() missing?\n";
+      text +=
+          "The result changes with the order in which threads run, so one touches what another writes.\n"
+          "Is a __syncthreads() missing? Or does a kernel write to an array that it also reads?\n";
     if (!failed_task_.empty())
       text +=
           fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", failed_task_);

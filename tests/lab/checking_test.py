@@ -85,6 +85,11 @@ class Cheats(LabTest):
         self.assertEqual(results["score"], 0)
         self.assertIn("no kernel was launched", outputs(results)["combine/cuda/large"])
 
+    def test_a_minimum_that_is_never_reset_fails(self) -> None:
+        folder = self.start("even-split", "work", "--solution")
+        replace(folder / "even_split.cu", "cudaMemset(best, 0xff, sizeof(Key));", "")
+        self.assertEqual(self.check(folder, "--on", "cuda-sim", code=1)["score"], 0)
+
     def test_shader_cheats_earn_nothing(self) -> None:
         folder = self.start("vector-add", "work", "--solution")
         shader = folder / "combine.frag"
@@ -138,6 +143,12 @@ class Feedback(LabTest):
         self.assertIn("The first is sums[", failed["scan/cuda/one-block"])
         self.assertIn("Is a __syncthreads() missing?", failed["scan/cuda/one-block"])
         self.assertIn("The task scan fails too", failed["compact/cuda/small"])
+
+    def test_a_step_in_place_is_pointed_out(self) -> None:
+        folder = self.start("heat", "work", "--solution")
+        replace(folder / "heat.cu", "left % 2 == 1 ? result : scratch", "result")
+        failed = outputs(self.check(folder, "--on", "cuda-sim", "--test", "heat/cuda/edges", code=1))
+        self.assertIn("write to an array that it also reads?", failed["heat/cuda/edges"])
 
     def test_compile_errors_name_the_students_line(self) -> None:
         folder = self.start("vector-add", "work")

@@ -17,7 +17,8 @@ class Stock(LabTest):
     def test_the_starter_compiles_and_fails_and_the_solution_passes(self) -> None:
         name = os.environ["GPUDUEL_LAB"]
         folder = self.start(name, "work")
-        started = self.check(folder, code=1)
+        # Convolve's starter reads far outside its tile, which on a real GPU is a fault of the device.
+        started = self.check(folder, *(["--on", "gl,cuda-sim"] if name == "convolve" else []), code=1)
         self.assertEqual(started["score"], 0)
         for output in outputs(started).values():
             self.assertIn("Replay:", output)  # Only code that has run gets this.
@@ -69,6 +70,15 @@ class Varied(LabTest):
                 self.assertIn(in_handout, (folder / "README.md").read_text())
                 # The options do not depend on the size, so small ones will do.
                 self.check(folder, "--size", "19", code=0)
+
+    def test_even_split_takes_another_power_and_weights_from_a_file(self) -> None:
+        lab = self.copy_of("even-split")
+        (lab / "term.csv").write_text("8\n3\n5\n9\n")
+        replace(lab / "lab.json", '"power": "5"', '"power": "7"')
+        replace(
+            lab / "lab.json", '"tests": [', '"tests": [{"name": "term", "inputs": {"weights": "term.csv"}},'
+        )
+        self.assertEqual(self.check(self.start(lab, "work", "--solution"), code=0)["score"], 8)
 
     def test_the_stock_solution_fails_a_varied_lab(self) -> None:
         folder = self.start("heat", "work", "--solution")
