@@ -1,6 +1,7 @@
 #include "formats/row_walker.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -14,6 +15,13 @@ bool is_total(std::string_view label) {
   static constexpr std::string_view words[] = {
       "total",  "totals",     "grand total", "subtotal", "sum",    "mean",   "average", "median", "summe",
       "gesamt", "mittelwert", "somme",       "moyenne",  "totale", "totaal", "suma",    "summa"};
+  // Every label of a file comes here, and hardly any has both the first and the last letter of a word.
+  static constexpr auto has_ends = [] {
+    std::array<std::array<bool, 32>, 32> table{};
+    for (const std::string_view word : words) table[word.front() & 31][word.back() & 31] = true;
+    return table;
+  }();
+  if (label.empty() || !has_ends[label.front() & 31][label.back() & 31]) return false;
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_in_any_case(label, word); });
 }
 
