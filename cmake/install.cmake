@@ -38,6 +38,18 @@ install(RUNTIME_DEPENDENCY_SET program_needs
   PRE_INCLUDE_REGEXES "^lib(boost_|fmt|glfw|png)" PRE_EXCLUDE_REGEXES "."
   LIBRARY DESTINATION lib/gpuduel COMPONENT carried_libraries EXCLUDE_FROM_ALL)
 
+# The notices of the libraries whose code is in the programs, where a Debian or Ubuntu package has supplied them.
+foreach(library libboost-context-dev libcli11-dev libfmt-dev libglfw3-dev libglm-dev libimgui-dev libminizip-dev
+    libpng-dev libstb-dev nlohmann-json3-dev python3-glad)
+  if(EXISTS "/usr/share/doc/${library}/copyright")
+    file(REAL_PATH "/usr/share/doc/${library}/copyright" notice)
+    foreach(component carried_libraries bundle)
+      install(FILES "${notice}" DESTINATION share/doc/gpuduel/notices RENAME ${library}.txt
+        COMPONENT ${component} EXCLUDE_FROM_ALL)
+    endforeach()
+  endif()
+endforeach()
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   set(CPACK_SYSTEM_NAME "linux-${CMAKE_SYSTEM_PROCESSOR}")
