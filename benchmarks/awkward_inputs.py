@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Looks for tuning to the benchmark, on sizes that are no powers of two and on inputs that are not uniform.
 
-Usage: awkward_inputs.py measure PROGRAM FOLDER cuda|gl [ALGORITHM...]    saves a result file for each
-       awkward_inputs.py list RESULTS.json...                             prints the misses, as Markdown
+Usage: awkward_inputs.py measure PROGRAM FOLDER [ALGORITHM...]    saves a result file for each
+       awkward_inputs.py list RESULTS.json...                     prints the misses, as Markdown
 
 A miss is a tuned variant that takes longer than its textbook form, or over 1.5 times as long as CUB or
 cuBLAS, by more than the 95% intervals allow; or a wrong variant. The exit code is 1 if there is one.
@@ -58,16 +58,16 @@ TRIALS = {
 } | dict.fromkeys(MEASURES.split(), Trial("70001", POINTS))
 
 
-def measure(program: str, folder: Path, backend: str, algorithm: str) -> bool:
+def measure(program: str, folder: Path, algorithm: str) -> bool:
     trial = TRIALS[algorithm]
-    variants = [f"{backend}/textbook", f"{backend}/tuned"]
-    if trial.peer and backend == "cuda":
+    variants = ["gl/textbook", "gl/tuned", "cuda/textbook", "cuda/tuned"]
+    if trial.peer:
         variants.append(trial.peer)
     command = [program, "compare", algorithm, *trial.options.split(), "--sizes", trial.sizes]
     if trial.patterns:
         command += ["--pattern", trial.patterns]
-    command += ["--on", ",".join(variants), "--require", backend, "--budget", str(BUDGET_MS)]
-    command += ["--save", str(folder / f"{algorithm}-{backend}.json")]
+    command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda", "--budget", str(BUDGET_MS)]
+    command += ["--save", str(folder / f"{algorithm}.json")]
     return subprocess.run(command).returncode == 0
 
 
@@ -120,9 +120,9 @@ def list_misses(paths: list[str]) -> int:
 
 def main(words: list[str]) -> int:
     match words:
-        case ["measure", program, folder, "cuda" | "gl" as backend, *names] if set(names) <= set(TRIALS):
+        case ["measure", program, folder, *names] if set(names) <= set(TRIALS):
             Path(folder).mkdir(parents=True, exist_ok=True)
-            passed = [measure(program, Path(folder), backend, name) for name in names or TRIALS]
+            passed = [measure(program, Path(folder), name) for name in names or TRIALS]
             return int(not all(passed))
         case ["list", *paths] if paths:
             return list_misses(paths)
