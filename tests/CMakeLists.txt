@@ -37,6 +37,12 @@ if(patterns)
 endif()
 target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad gpuduel_fuzzed_readers)
 
+add_test(NAME "a report fits a phone, fetches nothing and shows names as text"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/page_test.sh" $<TARGET_FILE:gpuduel_program>)
+set_tests_properties("a report fits a phone, fetches nothing and shows names as text" PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME "the README's table and figure are those of the saved results"
+  COMMAND "${PROJECT_SOURCE_DIR}/benchmarks/update_readme.sh" --check $<TARGET_FILE:gpuduel_program>)
+
 if(NOT GPUDUEL_ONLY)
   add_test(NAME "a skip inside an assertion is no failure" COMMAND gpuduel_tests [skips])
   set_tests_properties("a skip inside an assertion is no failure" PROPERTIES
