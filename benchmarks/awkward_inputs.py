@@ -66,8 +66,8 @@ def measure(program: str, folder: Path, algorithm: str) -> bool:
     command = [program, "compare", algorithm, *trial.options.split(), "--sizes", trial.sizes]
     if trial.patterns:
         command += ["--pattern", trial.patterns]
-    command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda", "--budget", str(BUDGET_MS)]
-    command += ["--save", str(folder / f"{algorithm}.json")]
+    command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda"]
+    command += ["--budget", str(BUDGET_MS), "--save", str(folder / f"{algorithm}.json")]
     return subprocess.run(command).returncode == 0
 
 

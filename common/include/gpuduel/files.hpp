@@ -21,7 +21,7 @@ struct ReadOptions {
   Form form = Form::natural;
   /// Names in any case, or numbers from 1. Empty means every numeric column.
   std::vector<std::string> columns;
-  /// Drops each row with an empty cell in a chosen column, where that is otherwise an error.
+  /// Drops each row with an empty or `nan` cell in a chosen column, where that is otherwise an error.
   bool skip_missing = false;
   /// Unset: an .npy file's own type, i32 for an image or whole numbers that fit, else f32. Always 32 bits.
   std::optional<ElementType> type;
