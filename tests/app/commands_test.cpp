@@ -19,6 +19,7 @@ namespace gpuduel {
 namespace {
 
 using nlohmann::json;
+using testing::check_refusal;
 using testing::command;
 using testing::contains;
 using testing::Outcome;
@@ -113,14 +114,7 @@ TEST_CASE("bad usage and bad input get code 2 and one line that names the cause"
                                                   {"compare --on gpu", "'gpu'"},
                                                   {"compare --require gpu", "no backend 'gpu'"},
                                                   {"compare --save " + folder.path("no/r.json"), "r.json"}};
-  for (const auto& [words, cause] : causes) {
-    INFO(words);
-    const Outcome outcome = command(words);
-    CHECK(outcome.code == 2);
-    CHECK(outcome.out.empty());
-    CHECK_THAT(outcome.err, contains(cause));
-    CHECK(std::ranges::count(outcome.err, '\n') == 1);
-  }
+  for (const auto& [words, cause] : causes) check_refusal(words, cause);
 }
 
 TEST_CASE("compare reports a mismatch with a command that replays it", "[commands]") {

@@ -36,15 +36,6 @@ class OneGigabyteFree {
   rlimit before_{};
 };
 
-void check_refusal(const std::string& words, const std::string& cause) {
-  INFO(words);
-  const Outcome outcome = command(words);
-  CHECK(outcome.code == 2);
-  CHECK(outcome.out.empty());
-  CHECK_THAT(outcome.err, contains(cause));
-  CHECK(std::ranges::count(outcome.err, '\n') == 1);
-}
-
 TEST_CASE("every algorithm refuses an absurd size and names it", "[limits]") {
   const OneGigabyteFree limit;
   for (const auto& algorithm : registry().algorithms()) {

@@ -1,6 +1,7 @@
 // Runs the program's commands in this process.
 #pragma once
 
+#include <algorithm>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -28,6 +29,16 @@ inline Outcome command_of(const std::vector<std::string>& words, const Registry&
 /// The words are split at every space.
 inline Outcome command(const std::string& words, const Registry& known = registry()) {
   return command_of(words.empty() ? std::vector<std::string>() : split(words, ' '), known);
+}
+
+/// Bad usage or input gets one line that names the cause, and no result.
+inline void check_refusal(const std::string& words, const std::string& cause) {
+  INFO(words);
+  const Outcome outcome = command(words);
+  CHECK(outcome.code == 2);
+  CHECK(outcome.out.empty());
+  CHECK_THAT(outcome.err, contains(cause));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
 }
 
 }  // namespace gpuduel::testing
