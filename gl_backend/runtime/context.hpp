@@ -8,6 +8,7 @@
 #include <gpuduel/device.hpp>
 #include <gpuduel/gl/workspace.hpp>
 
+#include "runtime/backlog.hpp"
 #include "runtime/borrowed_state.hpp"
 #include "runtime/health.hpp"
 #include "runtime/linked_program.hpp"
@@ -29,6 +30,7 @@ class Context final : public Device {
 
   int max_side() const { return max_side_; }
   Health& health() const { return objects_->health; }
+  Backlog& backlog() const { return objects_->backlog; }
 
   /// Compiles each distinct text once.
   std::shared_ptr<const LinkedProgram> link(const ProgramSpec& spec, int fold);
@@ -38,6 +40,7 @@ class Context final : public Device {
   struct Objects {
     ContextMark mark;
     Health health;
+    Backlog backlog;
     Object no_vertices = Object::vertex_array();
     Object start = Object::query();
     Object stop = Object::query();

@@ -20,7 +20,8 @@ std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region) {
   if (region.width <= 0 || region.height <= 0) return {};
 
   // A point costs the rasteriser about as much as this many turns.
-  const Index invocations = turns_per_draw / std::max<Index>(pass.turns, pass.points ? 16 : 1);
+  const Index turns = std::max<Index>(pass.turns, pass.points ? 16 : 1);
+  const Index invocations = turns_per_draw / turns;
   const auto across =
       static_cast<int>(pass.points ? region.width : std::min<Index>(region.width, invocations));
   const auto down =
@@ -32,8 +33,11 @@ std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region) {
     for (int x = 0; x < region.width; x += across) {
       const Region part{region.x + x, region.y + y, std::min(across, region.width - x),
                         std::min(down, region.height - y)};
-      for (Index first = 0; first < total; first += batch)
-        draws.push_back({part, first, std::min(batch, total - first)});
+      const Index turns_of_one = pass.points ? turns : turns * part.width * part.height;
+      for (Index first = 0; first < total; first += batch) {
+        const Index count = std::min(batch, total - first);
+        draws.push_back({part, first, count, count * turns_of_one});
+      }
     }
   }
   return draws;

@@ -14,6 +14,8 @@ struct Draw {
   Region region;
   Index first = 0;
   Index count = 1;
+  /// Of all its invocations together.
+  Index turns = 0;
 };
 
 /// Cuts a pass into draws of bounded work. Each texel meets its instances in order.

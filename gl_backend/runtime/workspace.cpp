@@ -27,8 +27,8 @@ void set_fixed_functions(const Pass& pass) {
   glEnable(GL_SCISSOR_TEST);
 }
 
-void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw, Health& health) {
-  health.expect(pass.points ? draw.count : 2 * draw.count);
+void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw, const Context& context) {
+  context.health().expect(pass.points ? draw.count : 2 * draw.count);
   glScissor(draw.region.x, draw.region.y, draw.region.width, draw.region.height);
   if (pass.points) {
     glDrawArrays(GL_POINTS, static_cast<GLint>(draw.first), static_cast<GLsizei>(draw.count));
@@ -36,6 +36,7 @@ void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw, He
     program.set_first_instance(draw.first);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(draw.count));
   }
+  context.backlog().add(draw.turns);
 }
 
 /// Waits for the draws that `submit_draws` makes, and returns what a query of this kind counted.
@@ -128,9 +129,9 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
   Index count = 0;
   for (const Draw& draw : draws) {
     if (counts) {
-      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw, context_.health()); });
+      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw, context_); });
     } else {
-      submit(program, pass, draw, context_.health());
+      submit(program, pass, draw, context_);
     }
     if (draws.size() > 1) glFlush();  // A watchdog times whatever is sent together.
   }
@@ -158,7 +159,7 @@ Index Workspace::capture(const LinkedProgram& program, const Pass& pass, Index f
     glEnable(GL_RASTERIZER_DISCARD);
     glBeginTransformFeedback(GL_POINTS);
     for (const Draw& draw : draws) {
-      submit(program, pass, draw, context_.health());
+      submit(program, pass, draw, context_);
       glFlush();
     }
     glEndTransformFeedback();

@@ -8,6 +8,7 @@
 
 #include <numeric>
 
+#include "gl_backend/runtime/backlog.hpp"
 #include "gl_backend/runtime/draws.hpp"
 
 namespace gpuduel::gl {
@@ -164,10 +165,35 @@ GPUDUEL_TEST("draws cover a pass once and each stays within the budget", "[gl][g
       const Index size = Index{draw.region.width} * draw.region.height * draw.count;
       invocations += size;
       most = std::max(most, size * turns);
+      CHECK(draw.turns == size * turns);
     }
     CHECK(invocations == Index{3} * 30'001 * 999);
     CHECK(most <= turns_per_draw);
   }
+}
+
+GPUDUEL_TEST("a long run of passes keeps only a few batches waiting", "[gl][gl-runtime]") {
+  const Bench bench;
+  Texture sums = bench.gpu.output({.name = "sums", .shape = {64, 64}});
+  sums.clear();
+  const Program one = bench.program("one.frag");
+  const Pass half_a_batch{.into = sums, .turns = turns_per_draw / 2 / sums.size(), .blend = Blend::add};
+
+  // The first try of each wait runs out of time.
+  static int tries;
+  static PFNGLCLIENTWAITSYNCPROC real;
+  tries = 0;
+  real = std::exchange(glad_glClientWaitSync, [](GLsync fence, GLbitfield flags, GLuint64) -> GLenum {
+    return ++tries % 2 == 1 ? GL_TIMEOUT_EXPIRED : real(fence, flags, GL_TIMEOUT_IGNORED);
+  });
+  constexpr int batches = 50;
+  for (int pass = 0; pass < 2 * batches; ++pass) one.draw(half_a_batch);
+  glad_glClientWaitSync = real;
+
+  CHECK(tries / 2 >= batches - static_cast<int>(Backlog::most_batches));
+  CHECK(tries / 2 <= batches);
+  CHECK(tries % 2 == 0);
+  CHECK((sums.download<float>().to_vector() == std::vector<float>(sums.size(), 2 * batches)));
 }
 
 GPUDUEL_TEST("a caller's context can be adopted and is put back after another is used", "[gl][gl-runtime]") {
