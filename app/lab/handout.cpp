@@ -63,8 +63,10 @@ std::string fill_in(const Lab& lab, const std::string& path, const Settings& opt
       throw InputError((lab.folder / path).string() + ":" + std::to_string(number) + ": " + error.what());
     }
   }
-  for (const auto& [name, value] : options)
-    filled = replaced(filled, "{{" + name + "}}", replaced(value, ",", ", "));
+  for (const auto& [name, value] : options) {
+    const std::string placeholder = "{{" + name + "}}";
+    filled = replaced(filled, placeholder, replaced(value, ",", ", "));
+  }
   return filled;
 }
 

@@ -40,7 +40,8 @@ struct ShortDecimal {
     if (end - at >= 2 && *at == mark && is_digit(at[1])) fraction = add_digits(++at, end, digits);
     if (whole == 0 || whole + fraction > most_digits) return false;
     exponent = -static_cast<int>(fraction);
-    return end - at < 2 || (*at != 'e' && *at != 'E') || scan_power(++at, end);
+    if (end - at < 2 || (*at != 'e' && *at != 'E')) return true;
+    return scan_power(++at, end);
   }
 
   /// False when the value does not fit or needs more care.

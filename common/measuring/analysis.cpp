@@ -107,7 +107,8 @@ Tally tally_of(const Results& results) {
 
 std::optional<double> time_ratio(const Result* slower, const Result* faster) {
   if (slower == nullptr || faster == nullptr || !slower->passed() || !faster->passed()) return {};
-  if (!(median_of(*slower) > 0 && median_of(*faster) > 0)) return {};
+  const bool are_timed = median_of(*slower) > 0 && median_of(*faster) > 0;
+  if (!are_timed) return {};
   return median_of(*slower) / median_of(*faster);
 }
 
@@ -129,7 +130,7 @@ Attribution attribute(const Comparison& comparison, const Results& results) {
 double input_values(const Workload& workload) {
   double values = 0;
   for (const Shape& shape : workload.shapes) {
-    if (!shape.empty()) values += std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
+    if (!shape.empty()) values += std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
   }
   return values;
 }

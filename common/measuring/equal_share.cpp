@@ -10,7 +10,8 @@ std::optional<EqualShare> find_unequal_share(const BackendRecord& gl, const Back
   // Arithmetic scales with the multiprocessors, and both languages come close to its peak. Memory does
   // neither.
   const double reach = gl.ceilings->arithmetic / cuda.ceilings->arithmetic;
-  if (!(reach > 0 && reach < 0.5)) return {};
+  const bool is_unequal = reach > 0 && reach < 0.5;
+  if (!is_unequal) return {};
   // A shader falls a little short of the peak, so this rounds up, but for a margin of noise.
   const int all = cuda.device->multiprocessors;
   return EqualShare{.gl_multiprocessors = std::max(1, static_cast<int>(std::ceil(reach * all - 0.1))),

@@ -241,7 +241,7 @@ TEST_CASE("the difference picture shows one wrong value in a large grid", "[comp
   const Algorithm& heat = *testing::registry().algorithm("heat");
   const std::any input = heat.make_input({.size = "700x3", .options = {{"steps", "0"}}});
   const std::any right = heat.run_reference(input);
-  Heat::Output wrong = std::any_cast<Heat::Output>(right);
+  auto wrong = std::any_cast<Heat::Output>(right);
   std::vector<float> values = wrong.grid.to_vector();
   values[700 + 350] += 2;
   wrong.grid = Array<float>(wrong.grid.shape(), values);

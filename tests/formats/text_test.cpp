@@ -207,12 +207,13 @@ TEST_CASE("a very long row reads like a short one", "[formats]") {
   for (const std::string delimiter : {",", ", ", ";", "\t", " "}) {
     const std::string row = repeated("7" + delimiter, 20'000) + "-0.5";
     const std::string values = repeated(" 7", 20'000) + " -0.5";
+    const std::string two_rows = (row + "\n").append(row);
     check_results({{row, "f32 20001:" + values},
                    {row + delimiter + "\r\n\r\n", "f32 20001:" + values},
                    {row + "\n# the end\n", "f32 20001:" + values},
-                   {row + "\n" + row, "f32 2x20001:" + values + values},
-                   {row + "\n" + row, "f32 2: -0.5 -0.5", {.columns = {"20001"}}}});
-    check_errors({{row + "\n" + row + delimiter + "1", "has 20002 fields"},
+                   {two_rows, "f32 2x20001:" + repeated(values, 2)},
+                   {two_rows, "f32 2: -0.5 -0.5", {.columns = {"20001"}}}});
+    check_errors({{two_rows + delimiter + "1", "has 20002 fields"},
                   {row, "in column 20001 does not fit i32", {.type = ElementType::i32}}});
   }
 }
