@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/inputs.hpp"
 #include "commands/summary_text.hpp"

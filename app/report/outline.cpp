@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/text_table.hpp"
 #include "formats/ascii.hpp"
