@@ -15,6 +15,7 @@
 namespace gpuduel {
 namespace {
 
+using testing::Approx;
 using testing::command;
 using testing::contains;
 using testing::Outcome;

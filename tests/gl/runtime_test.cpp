@@ -6,6 +6,7 @@
 #include <gpuduel/gpuduel.hpp>
 #include <gpuduel/testing.hpp>
 
+#include <cmath>
 #include <numeric>
 
 #include "gl_backend/runtime/backlog.hpp"

@@ -25,7 +25,8 @@ class ReferenceMatcher final : public MatcherBase<typename A::Output> {
 
   bool match(const typename A::Output& output) const override {
     verdict_ = check<A>(input_, output, declared_);
-    this->m_cachedToString.clear();  // Or Catch2 would show an earlier output's verdict.
+    // Older releases of Catch2 keep the description, and would show an earlier output's verdict.
+    if constexpr (requires { this->m_cachedToString; }) this->m_cachedToString.clear();
     return verdict_.ok();
   }
 
