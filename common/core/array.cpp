@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -41,7 +42,12 @@ double to_double(const Scalar& value) {
 
 std::string to_text(const Scalar& value) {
   if (std::isnan(to_double(value))) return "nan";
-  return std::visit([](auto number) { return fmt::format("{}", number); }, value);
+  std::string shortest = std::visit([](auto number) { return fmt::format("{}", number); }, value);
+  if (!std::holds_alternative<float>(value)) return shortest;
+  // Releases of fmt differ on when a float takes an exponent, but agree on a double with the same digits.
+  double same_digits = 0;
+  std::from_chars(shortest.data(), shortest.data() + shortest.size(), same_digits);
+  return fmt::format("{}", same_digits);
 }
 
 AnyArray::AnyArray(ElementType type, Shape shape)
