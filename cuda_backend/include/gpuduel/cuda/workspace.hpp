@@ -74,17 +74,20 @@ class Workspace final : public gpuduel::Workspace {
 
   template <class T>
   Buffer<T> input(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>(std::move(name), shape, packing, Role::input);
+    return buffer<T>(
+        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::input});
   }
 
   template <class T>
   Buffer<T> output(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>(std::move(name), shape, packing, Role::output);
+    return buffer<T>(
+        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::output});
   }
 
   template <class T>
   Buffer<T> scratch(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>(std::move(name), shape, packing, Role::scratch);
+    return buffer<T>(
+        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::scratch});
   }
 
   /// `kernel<<<blocks, threads>>>(arguments...)`, checked and observed.
@@ -130,9 +133,9 @@ class Workspace final : public gpuduel::Workspace {
 
  private:
   template <class T>
-  Buffer<T> buffer(std::string name, const Shape& shape, Packing packing, Role role) {
+  Buffer<T> buffer(ArrayInfo info) {
     static_assert(sizeof(T) % 4 == 0, "device arrays are made of 32-bit words");
-    ArrayInfo info{.name = std::move(name), .shape = shape, .packing = packing, .role = role};
+    Shape shape = info.shape;
     if constexpr (Element<T>) {
       info.type = element_type_of<T>;
     } else {  // A struct shows as its words.
@@ -140,7 +143,7 @@ class Workspace final : public gpuduel::Workspace {
       if (info.shape.empty()) info.shape = {1};
       info.shape.back() *= sizeof(T) / 4;
     }
-    return {allocate(std::move(info)), shape};
+    return {allocate(std::move(info)), std::move(shape)};
   }
 
   template <class... Parameters>
