@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -10,6 +9,8 @@
 #include <fmt/ranges.h>
 
 #include <gpuduel/error.hpp>
+
+#include "core/same_digits.hpp"
 
 namespace gpuduel {
 
@@ -42,12 +43,9 @@ double to_double(const Scalar& value) {
 
 std::string to_text(const Scalar& value) {
   if (std::isnan(to_double(value))) return "nan";
-  std::string shortest = std::visit([](auto number) { return fmt::format("{}", number); }, value);
-  if (!std::holds_alternative<float>(value)) return shortest;
-  // Releases of fmt differ on when a float takes an exponent, but agree on a double with the same digits.
-  double same_digits = 0;
-  std::from_chars(shortest.data(), shortest.data() + shortest.size(), same_digits);
-  return fmt::format("{}", same_digits);
+  // Releases of fmt differ on when a float takes an exponent, but agree on a double.
+  if (const auto* narrow = std::get_if<float>(&value)) return fmt::format("{}", with_same_digits(*narrow));
+  return std::visit([](auto number) { return fmt::format("{}", number); }, value);
 }
 
 AnyArray::AnyArray(ElementType type, Shape shape)

@@ -1,12 +1,12 @@
 #include "formats/conversion.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
 #include <fmt/format.h>
+
+#include "core/same_digits.hpp"
 
 namespace gpuduel::formats {
 namespace {
@@ -80,12 +80,7 @@ AnyArray convert(const AnyArray& array, const Source& source) {
 }
 
 bool reads_the_same(float narrow, double wide) {
-  if (narrow == wide || std::isnan(wide)) return true;
-  std::array<char, 32> text{};
-  const char* const end = std::to_chars(text.begin(), text.end(), narrow, std::chars_format::scientific).ptr;
-  double read_back = 0;
-  std::from_chars(text.data(), end, read_back);
-  return read_back == wide;
+  return narrow == wide || std::isnan(wide) || with_same_digits(narrow) == wide;
 }
 
 std::string rounding_remark(std::string_view original, const Scalar& rounded) {
