@@ -14,7 +14,7 @@ rm -rf "$prefix" && mkdir "$prefix"
 tar -xzf packed/gpuduel-*.tar.gz -C "$prefix" --strip-components=1
 
 # As a whole path, since a tree in /gpuduel would be found in every <gpuduel/gpuduel.hpp>.
-tree="(^|[\s\"'=;:(]|-[IL])(\Q$source\E|\Q$build\E)(?![\w.-])"
+tree="((?<![\w.-])|-[IL]|-isystem)(\Q$source\E|\Q$build\E)(?![\w.-])"
 if grep -rIP "$tree" "$prefix"; then fail "these lines name the tree that was packed"; fi
 if ldd "$prefix/bin/gpuduel" | grep -E 'lib(fmt|glfw|png)' | grep -vF "$prefix"; then
   [[ -n ${CONDA_PREFIX:-} ]] || fail "the program does not use the archive's copies of these"
