@@ -74,20 +74,17 @@ class Workspace final : public gpuduel::Workspace {
 
   template <class T>
   Buffer<T> input(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>(
-        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::input});
+    return buffer<T>(std::move(name), shape, packing, Role::input);
   }
 
   template <class T>
   Buffer<T> output(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>(
-        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::output});
+    return buffer<T>(std::move(name), shape, packing, Role::output);
   }
 
   template <class T>
   Buffer<T> scratch(std::string name, const Shape& shape, Packing packing = {}) {
-    return buffer<T>(
-        ArrayInfo{.name = std::move(name), .shape = shape, .packing = packing, .role = Role::scratch});
+    return buffer<T>(std::move(name), shape, packing, Role::scratch);
   }
 
   /// `kernel<<<blocks, threads>>>(arguments...)`, checked and observed.
@@ -133,9 +130,9 @@ class Workspace final : public gpuduel::Workspace {
 
  private:
   template <class T>
-  Buffer<T> buffer(ArrayInfo info) {
+  Buffer<T> buffer(std::string name, const Shape& shape, Packing packing, Role role) {
     static_assert(sizeof(T) % 4 == 0, "device arrays are made of 32-bit words");
-    Shape shape = info.shape;
+    ArrayInfo info{.name = std::move(name), .shape = shape, .packing = packing, .role = role};
     if constexpr (Element<T>) {
       info.type = element_type_of<T>;
     } else {  // A struct shows as its words.
@@ -143,7 +140,7 @@ class Workspace final : public gpuduel::Workspace {
       if (info.shape.empty()) info.shape = {1};
       info.shape.back() *= sizeof(T) / 4;
     }
-    return {allocate(std::move(info)), std::move(shape)};
+    return {allocate(std::move(info)), shape};
   }
 
   template <class... Parameters>
