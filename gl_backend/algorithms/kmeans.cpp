@@ -46,12 +46,14 @@ class KMeansJob : public LloydJob {
         squared_(gpu.ping_pong(words("squared distances", f32, labels_.front().size(), packing))),
         labels_before_(gpu.scratch(words("labels before", i32, labels_.front().size(), packing))),
         last_moves_(gpu.scratch(words("last moves", u32, labels_.front().size(), packing))),
-        tallies_(gpu.ping_pong(
-            words("tallies", u32, 4 * layout_.lanes() * layout_.slots * layout_.k * layout_.columns, rgba))),
+        totals_(
+            gpu.scratch(words("totals", u32, Index{4} * layout_.slots * layout_.k * layout_.columns, rgba))),
+        tallies_(gpu.ping_pong(words("tallies", u32, layout_.lanes() * totals_.size(), rgba))),
         kept_labels_(gpu.output(words("labels", i32, layout_.point_stride, packing))),
         kept_centres_(gpu.output(words("centres", f32, given_.size(), packing))),
         nearest_(gpu.program(nearest, defines_)),
         note_moves_(gpu.program("kmeans/note_moves.frag")),
+        add_lanes_(gpu.program("kmeans/add_lanes.frag", defines_)),
         move_(gpu.program("kmeans/move_centres.frag", defines_)),
         tournament_(gpu.program("kmeans/tournament.frag", defines_)),
         place_(gpu.program("kmeans/place_centre.frag", defines_)),
@@ -155,9 +157,9 @@ class KMeansJob : public LloydJob {
 
   void move_centres() final {
     for (Index first = 0; first < layout_.points; first += layout_.lanes() * lane_length_) gather(first);
-    draw(move_, {.into = centres_.back(),
-                 .textures = {{"tallies", tallies_.front()}},
-                 .turns = channels_ * (layout_.lanes() + 1)});
+    draw(add_lanes_,
+         {.into = totals_, .textures = {{"tallies", tallies_.front()}}, .turns = layout_.lanes()});
+    draw(move_, {.into = centres_.back(), .textures = {{"totals", totals_}}, .turns = channels_});
     centres_.swap();
   }
 
@@ -192,12 +194,14 @@ class KMeansJob : public LloydJob {
   PingPong squared_;
   Texture labels_before_;
   Texture last_moves_;
+  Texture totals_;
   PingPong tallies_;
   Texture kept_labels_;
   Texture kept_centres_;
   std::vector<Texture> rounds_;
   Program nearest_;
   Program note_moves_;
+  Program add_lanes_;
   Program move_;
   Program tournament_;
   Program place_;
@@ -244,7 +248,8 @@ class Tuned final : public KMeansJob {
 
 void add_kmeans(Registry& registry) {
   const auto sources = [](std::vector<std::string> shaders) {
-    shaders.insert(shaders.end(), {"move_centres.frag", "tally.glsl", "tournament.frag", "layout.glsl"});
+    shaders.insert(shaders.end(),
+                   {"add_lanes.frag", "move_centres.frag", "tally.glsl", "tournament.frag", "layout.glsl"});
     for (std::string& shader : shaders) shader.insert(0, "shaders/kmeans/");
     shaders.emplace_back("gl_backend/algorithms/kmeans.cpp");
     return shaders;

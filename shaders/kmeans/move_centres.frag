@@ -1,16 +1,15 @@
 #version 410 core
-// Adds up the lanes' tallies and divides. An empty cluster keeps its centre.
+// Divides each sum by its count. An empty cluster keeps its centre.
 
 #include "kmeans/tally.glsl"
 
+uniform usampler2D totals;
 out uvec4 moved;
 
 uint mean_at(uint index) {
   Cell cell = cell_of(index);
-  uvec4 total = uvec4(0u);
-  for (uint lane = 0u; cell.centre < k && lane < lanes; ++lane)
-    total = add_tallies(total, fetch(tallies, tally_at(cell, lane)));
-  if (total.z == 0u) return word(centres, index);
+  uvec4 total = fetch(totals, (cell.slot * k + cell.centre) * columns + cell.column);
+  if (cell.centre >= k || total.z == 0u) return word(centres, index);
 
   // A GPU divides doubles correctly and floats only roughly. The scale is a power of two, so negating its
   // exponent inverts it.

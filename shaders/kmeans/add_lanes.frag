@@ -1,0 +1,12 @@
+#version 410 core
+// One tally for each slot, centre and column, from those of its lanes.
+
+#include "kmeans/tally.glsl"
+
+out uvec4 total;
+
+void main() {
+  Cell cell = Cell(OWN_INDEX / (k * columns), OWN_INDEX / columns % k, OWN_INDEX % columns);
+  total = uvec4(0u);
+  for (uint lane = 0u; lane < lanes; ++lane) total = add_tallies(total, fetch(tallies, tally_at(cell, lane)));
+}
