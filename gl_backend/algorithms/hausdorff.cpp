@@ -71,17 +71,20 @@ class GuessAndRecheck : private EveryPair {
   using EveryPair::farthest_squared;
 
   void run(const Texture& points, const Texture& targets, const Bounds& box) {
+    constexpr Index sample_size = 256;
     const std::vector<Uniform> grid{{"corner", glm::vec2(box.x0, box.y0)},
                                     {"cells_per_unit", glm::vec2(cells_per_unit(side_, box.width()),
                                                                  cells_per_unit(side_, box.height()))},
-                                    {"side", side_}};
+                                    {"side", side_},
+                                    {"end_target", target_count_},
+                                    {"sample_stride", ceil_div(target_count_, sample_size)}};
     residents_.fill(2);
     scatter_.draw(
         {.into = residents_, .textures = {{"targets", targets}}, .uniforms = grid, .points = target_count_});
     guess_.draw({.into = least_.front(),
-                 .textures = {{"points", points}, {"residents", residents_}},
+                 .textures = {{"points", points}, {"targets", targets}, {"residents", residents_}},
                  .uniforms = grid,
-                 .turns = 56});
+                 .turns = 56 + sample_size});
     probe_.draw(
         {.into = probes_,
          .textures = {

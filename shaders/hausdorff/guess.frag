@@ -6,6 +6,7 @@
 
 // An empty cell holds a place beyond reach.
 uniform sampler2D residents;
+uniform uint sample_stride;
 out uint bits;
 
 void main() {
@@ -17,6 +18,10 @@ void main() {
       vec2 target = texelFetch(residents, clamp(home + ivec2(x, y), 0, side - 1), 0).xy;
       least = min(least, squared_length(point - target));
     }
+  }
+  // Far from every target, a sample of them still tells which point is about the farthest.
+  if (least == BEYOND_REACH) {
+    for (uint target = 0u; target < end_target; target += sample_stride) least = min(least, squared_to(point, target));
   }
   bits = floatBitsToUint(least);
 }
