@@ -2,7 +2,16 @@
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/algorithms.txt")
 file(STRINGS "${PROJECT_SOURCE_DIR}/algorithms.txt" gpuduel_algorithms)
 if(GPUDUEL_ONLY)
-  set(gpuduel_algorithms ${GPUDUEL_ONLY})
+  string(REPLACE - _ chosen "${GPUDUEL_ONLY}")
+  foreach(name IN LISTS chosen)
+    if(NOT name IN_LIST gpuduel_algorithms)
+      list(JOIN gpuduel_algorithms ", " names)
+      message(FATAL_ERROR "GPUDUEL_ONLY: there is no '${name}' in algorithms.txt. Choose from ${names}. "
+        "The eight shape measures are built together, as 'measures'.")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES chosen)
+  set(gpuduel_algorithms ${chosen})
 endif()
 
 # Sets `result` to those files of the built-in algorithms that exist. `pattern` is a path with NAME in it.

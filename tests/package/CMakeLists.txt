@@ -45,3 +45,10 @@ add_test(NAME "${name}"
   COMMAND ${CMAKE_COMMAND} -S "${CMAKE_CURRENT_SOURCE_DIR}/fetch_content" -B fetching --fresh
     -G "${CMAKE_GENERATOR}" -DGPUDUEL_URL=unused "-DFETCHCONTENT_SOURCE_DIR_GPUDUEL=${PROJECT_SOURCE_DIR}")
 set_tests_properties("${name}" PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
+
+set(name "package: GPUDUEL_ONLY takes a command's spelling, and refuses an unknown name")
+add_test(NAME "${name}"
+  COMMAND ${CMAKE_COMMAND} -S "${PROJECT_SOURCE_DIR}" -B misspelt --fresh -G "${CMAKE_GENERATOR}"
+    -DGPUDUEL_CUDA=OFF "-DGPUDUEL_ONLY=even-split;nope")
+set_tests_properties("${name}" PROPERTIES
+  ENVIRONMENT_MODIFICATION "${environment}" PASS_REGULAR_EXPRESSION "there is no 'nope'")
