@@ -71,20 +71,19 @@ class GuessAndRecheck : private EveryPair {
   using EveryPair::farthest_squared;
 
   void run(const Texture& points, const Texture& targets, const Bounds& box) {
-    constexpr Index sample_size = 256;
     const std::vector<Uniform> grid{{"corner", glm::vec2(box.x0, box.y0)},
                                     {"cells_per_unit", glm::vec2(cells_per_unit(side_, box.width()),
                                                                  cells_per_unit(side_, box.height()))},
-                                    {"side", side_},
-                                    {"end_target", target_count_},
-                                    {"sample_stride", ceil_div(target_count_, sample_size)}};
+                                    {"side", side_}};
     residents_.fill(2);
     scatter_.draw(
         {.into = residents_, .textures = {{"targets", targets}}, .uniforms = grid, .points = target_count_});
-    guess_.draw({.into = least_.front(),
-                 .textures = {{"points", points}, {"targets", targets}, {"residents", residents_}},
-                 .uniforms = grid,
-                 .turns = 56 + sample_size});
+    Pass guess{.into = least_.front(),
+               .textures = {{"points", points}, {"targets", targets}, {"residents", residents_}},
+               .uniforms = {{"target_count", target_count_}, {"sample_size", sample_size}},
+               .turns = turns_around_a_cell + sample_size};
+    guess.uniforms.insert(guess.uniforms.end(), grid.begin(), grid.end());
+    guess_.draw(guess);
     probe_.draw(
         {.into = probes_,
          .textures = {
@@ -93,6 +92,9 @@ class GuessAndRecheck : private EveryPair {
   }
 
  private:
+  static constexpr Index turns_around_a_cell = 7 * 7 + 7;
+  static constexpr Index sample_size = 256;
+
   Index side_;
   Texture residents_;
   Texture probes_;

@@ -1,12 +1,14 @@
 #version 410 core
-// The nearest target in the cells around a point: no less than its true distance, and often equal to it.
+// The nearest target in the cells around a point, or else in a sample of all targets: no less than its true
+// distance, and often equal to it.
 
 #include "hausdorff/grid.glsl"
 #include "hausdorff/sets.glsl"
 
 // An empty cell holds a place beyond reach.
 uniform sampler2D residents;
-uniform uint sample_stride;
+uniform uint target_count;
+uniform uint sample_size;
 out uint bits;
 
 void main() {
@@ -19,9 +21,9 @@ void main() {
       least = min(least, squared_length(point - target));
     }
   }
-  // Far from every target, a sample of them still tells which point is about the farthest.
+  // The sample is scrambled, since every nth point of a raster may be a single column.
   if (least == BEYOND_REACH) {
-    for (uint target = 0u; target < end_target; target += sample_stride) least = min(least, squared_to(point, target));
+    for (uint i = 0u; i < sample_size; ++i) least = min(least, squared_to(point, i * 0x9e3779b1u % target_count));
   }
   bits = floatBitsToUint(least);
 }

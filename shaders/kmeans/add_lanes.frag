@@ -6,7 +6,7 @@
 out uvec4 total;
 
 void main() {
-  Cell cell = Cell(OWN_INDEX / (k * columns), OWN_INDEX / columns % k, OWN_INDEX % columns);
+  Cell cell = cell_of_total(OWN_INDEX);
   total = uvec4(0u);
   for (uint lane = 0u; lane < lanes; ++lane) total = add_tallies(total, fetch(tallies, tally_at(cell, lane)));
 }

@@ -8,8 +8,8 @@ out uvec4 moved;
 
 uint mean_at(uint index) {
   Cell cell = cell_of(index);
-  uvec4 total = fetch(totals, (cell.slot * k + cell.centre) * columns + cell.column);
-  if (cell.centre >= k || total.z == 0u) return word(centres, index);
+  uvec4 total = cell.centre < k ? fetch(totals, total_at(cell)) : uvec4(0u);
+  if (total.z == 0u) return word(centres, index);
 
   // A GPU divides doubles correctly and floats only roughly. The scale is a power of two, so negating its
   // exponent inverts it.

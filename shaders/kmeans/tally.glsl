@@ -1,5 +1,6 @@
 // A tally is a 64-bit sum of fixed-point coordinates, the low word first, and then how many there are. Such
-// sums are exact, so their order does not matter. There is one for each slot, lane, centre and column.
+// sums are exact, so their order does not matter. There is one for each slot, lane, centre and column, where a lane
+// is one fragment's share of the points. A total is the sum of the lanes' tallies.
 #include "kmeans/layout.glsl"
 
 uniform sampler2D fixed_scales;
@@ -29,3 +30,6 @@ Cell cell_of_tally(uint index, out uint lane) {
   lane = row % lanes;
   return Cell(row / lanes, index / columns % k, index % columns);
 }
+
+uint total_at(Cell cell) { return (cell.slot * k + cell.centre) * columns + cell.column; }
+Cell cell_of_total(uint index) { return Cell(index / (k * columns), index / columns % k, index % columns); }
