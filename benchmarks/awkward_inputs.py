@@ -26,6 +26,7 @@ MEASURES = "diameter width bounding-box enclosing-ball one-median annulus fit-ci
 
 TIMES_A_PEER = 1.5
 BUDGET_MS = 20
+DEVICE_FAILED = 3
 
 
 class Trial(NamedTuple):
@@ -58,7 +59,7 @@ TRIALS = {
 } | dict.fromkeys(MEASURES.split(), Trial("70001", POINTS))
 
 
-def measure(program: str, folder: Path, algorithm: str) -> bool:
+def measure(program: str, folder: Path, algorithm: str) -> int:
     trial = TRIALS[algorithm]
     variants = ["gl/textbook", "gl/tuned", "cuda/textbook", "cuda/tuned"]
     if trial.peer:
@@ -68,7 +69,18 @@ def measure(program: str, folder: Path, algorithm: str) -> bool:
         command += ["--pattern", trial.patterns]
     command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda"]
     command += ["--budget", str(BUDGET_MS), "--save", str(folder / f"{algorithm}.json")]
-    return subprocess.run(command).returncode == 0
+    return subprocess.run(command).returncode
+
+
+def measure_all(program: str, folder: Path, algorithms: list[str]) -> int:
+    """Goes on after a wrong result, and stops when a device is missing or has failed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    worst = 0
+    for algorithm in algorithms:
+        worst = max(worst, measure(program, folder, algorithm))
+        if worst == DEVICE_FAILED:
+            break
+    return worst
 
 
 def inputs_in(paths: list[str]) -> list[dict[str, Result]]:
@@ -121,9 +133,7 @@ def list_misses(paths: list[str]) -> int:
 def main(words: list[str]) -> int:
     match words:
         case ["measure", program, folder, *names] if set(names) <= set(TRIALS):
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            passed = [measure(program, Path(folder), name) for name in names or TRIALS]
-            return int(not all(passed))
+            return measure_all(program, Path(folder), names or list(TRIALS))
         case ["list", *paths] if paths:
             return list_misses(paths)
     print(f"{__doc__}\nAlgorithms: {', '.join(TRIALS)}", file=sys.stderr)
@@ -131,4 +141,8 @@ def main(words: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        print(f"cannot go on: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -100,4 +100,9 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         print(__doc__, file=sys.stderr)
         sys.exit(2)
-    sys.exit(main(Run(Path(sys.argv[1]), Path(sys.argv[2]))))
+    try:
+        saved_run = Run(Path(sys.argv[1]), Path(sys.argv[2]))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        print(f"cannot read the results: {error}", file=sys.stderr)
+        sys.exit(2)
+    sys.exit(main(saved_run))

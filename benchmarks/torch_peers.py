@@ -11,7 +11,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
+try:
+    import torch
+except ModuleNotFoundError:
+    print("this needs PyTorch with CUDA: pip install torch", file=sys.stderr)
+    sys.exit(3)
 
 WARM_UPS = 3
 SAMPLES = 15

@@ -91,11 +91,11 @@ int parse_and_run(const ProgramText& program, const std::vector<std::string>& ar
                   const std::function<void(const Syntax&)>& declare, Console& console) {
   CLI::App root(program.summary, program.name);
   root.set_version_flag("--version", program.version);
-  root.footer(program.footer);
   root.require_subcommand(0, 1);
   root.get_formatter()->column_width(32);
   Action chosen;
   declare(Syntax(root, chosen));
+  root.footer(program.footer);  // Last, or the commands would inherit it.
   try {
     std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
     root.parse(reversed);

@@ -33,6 +33,7 @@ json outputs_of(const std::string& words) {
 
 TEST_CASE("help, list and devices describe the registry", "[commands]") {
   CHECK_THAT(command("--help").out, contains("compare") && contains("Exit codes"));
+  CHECK_THAT(command("lab check --help").out, contains("--watch") && !contains("Start with"));
   CHECK_THAT(command("run heat --help").out,
              contains("insulated|fixed|periodic") && contains("(default 100)"));
   CHECK_THAT(command("list").out, contains("gl/depth-test"));

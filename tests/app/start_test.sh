@@ -29,6 +29,7 @@ expect 0 'install libegl1' "${bare[@]}" devices
 expect 0 'running cpu/reference' "${bare[@]}" run reduce
 expect 3 'libEGL.so.1 is missing' "${bare[@]}" run reduce --on gl
 expect 3 'cuda is required' "${bare[@]}" compare reduce --require cuda
+expect 3 'write cuda-sim for cuda' "${bare[@]}" compare reduce --on cuda
 list_to_full_disk() { "$program" list >/dev/full; }
 expect 2 'standard output' list_to_full_disk
 
