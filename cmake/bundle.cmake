@@ -23,5 +23,6 @@ foreach(loader libEGL.so.1 libGLdispatch.so.0)
   endif()
 endforeach()
 
-install(DIRECTORY benchmarks DESTINATION . ${component} PATTERN results EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY benchmarks DESTINATION . ${component} USE_SOURCE_PERMISSIONS
+  PATTERN results EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE DESTINATION . ${component})
