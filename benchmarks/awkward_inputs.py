@@ -5,7 +5,8 @@ Usage: awkward_inputs.py measure PROGRAM FOLDER [ALGORITHM...]    saves a result
        awkward_inputs.py list RESULTS.json...                     prints the misses, as Markdown
 
 A miss is a tuned variant that takes longer than its textbook form, or over 1.5 times as long as CUB or
-cuBLAS, by more than the 95% intervals allow; or a wrong variant. The exit code is 1 if there is one.
+cuBLAS, by more than the 95% intervals allow; or a wrong variant. The exit code is 1 if there is one,
+2 for a bad file, and 3 if a device is missing or a run fails.
 """
 
 import json
@@ -69,7 +70,8 @@ def measure(program: str, folder: Path, algorithm: str) -> int:
         command += ["--pattern", trial.patterns]
     command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda"]
     command += ["--budget", str(BUDGET_MS), "--save", str(folder / f"{algorithm}.json")]
-    return subprocess.run(command).returncode
+    code = subprocess.run(command).returncode
+    return code if code >= 0 else DEVICE_FAILED  # A signal gives a negative code.
 
 
 def measure_all(program: str, folder: Path, algorithms: list[str]) -> int:

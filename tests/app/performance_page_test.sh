@@ -26,3 +26,12 @@ for bad in missing.json README.md "$saved/h100-torch.json"; do
   refuses benchmarks/targets.py "$bad" "$saved/h100-torch.json"
   refuses benchmarks/awkward_inputs.py list "$bad"
 done
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+printf '#!/bin/sh\nkill -TERM $$\n' >"$scratch/dies"
+chmod +x "$scratch/dies"
+status=0
+benchmarks/awkward_inputs.py measure "$scratch/dies" "$scratch/saved" map || status=$?
+[[ $status == 3 ]] || { echo "a run that was killed gave code $status"; exit 1; }
+[[ $(benchmarks/lessons.py check "$scratch/missing" 2>&1) == cannot* ]] || { echo "no clear error for a missing program"; exit 1; }
