@@ -36,7 +36,9 @@ int exit_code_of(const Results& results, const std::vector<std::string>& require
   console.note("no variant could be compared with the reference");
   const bool has_device = std::ranges::any_of(
       results.backends, [](const BackendRecord& record) { return record.device && record.name != "cpu"; });
-  if (!has_device) console.note("with no NVIDIA card, write cuda-sim for cuda and choose a small size");
+  const bool lacks_cuda = std::ranges::any_of(
+      results.backends, [](const BackendRecord& record) { return !record.device && record.name == "cuda"; });
+  if (lacks_cuda) console.note("with no NVIDIA card, write cuda-sim for cuda and choose a small size");
   return has_device ? bad_input : device_failed;
 }
 

@@ -30,6 +30,8 @@ expect 0 'running cpu/reference' "${bare[@]}" run reduce
 expect 3 'libEGL.so.1 is missing' "${bare[@]}" run reduce --on gl
 expect 3 'cuda is required' "${bare[@]}" compare reduce --require cuda
 expect 3 'write cuda-sim for cuda' "${bare[@]}" compare reduce --on cuda
+expect 3 'no variant could be compared' "${bare[@]}" compare reduce --on gl
+if grep 'write cuda-sim' "$scratch/output"; then exit 1; fi
 list_to_full_disk() { "$program" list >/dev/full; }
 expect 2 'standard output' list_to_full_disk
 
