@@ -36,7 +36,15 @@ def is_nvcc(entry: Command) -> bool:
     return "/nvcc " in entry["command"]
 
 
+def holds_variants(entry: Command) -> bool:
+    """One generated file includes all of an algorithm's variants."""
+    return Path(entry["file"]).parent.name.endswith("_variants")
+
+
 def compiles(entry: Command, file: Path) -> bool:
+    if holds_variants(entry):
+        generated = Path(entry["file"])
+        return generated.stem == file.parent.name and f'"{file.relative_to(Path.cwd())}"' in generated.read_text()
     # The simulator compiles a rewritten copy. In an example, that copy's path lacks the example's folder.
     is_copy = entry["file"].endswith(f"/{file.relative_to(Path.cwd())}.cpp") or (
         entry["file"].endswith(f"/{file.name}.cpp")
@@ -47,7 +55,8 @@ def compiles(entry: Command, file: Path) -> bool:
 
 def for_clang(file: Path, entry: Command, precompiled: Path) -> Command:
     # C++ has no chevrons, so a file with some is linted in its rewritten form.
-    source = entry["file"] if ">>>(" in file.read_text() and file.suffix == ".cu" else str(file)
+    has_chevrons = file.suffix == ".cu" and ">>>(" in file.read_text()
+    source = entry["file"] if has_chevrons or holds_variants(entry) else str(file)
     words = shlex.split(entry["command"])
     language = ["-x", "c++", "-include-pch", str(precompiled)]
     if is_nvcc(entry):
@@ -62,12 +71,14 @@ def main(build: Path, target: Path, precompiled: Path, names: list[str]) -> int:
     # The examples are projects of their own, which the tests build.
     lists = [build / "compile_commands.json", *build.glob("tests/package/*/compile_commands.json")]
     entries: list[Command] = [entry for path in lists for entry in json.loads(path.read_text())]
-    commands = []
+    commands: list[Command] = []
     for name in names:
         file = Path(name).resolve()
         found = [entry for entry in entries if compiles(entry, file)]
         if found:
-            commands.append(for_clang(file, min(found, key=is_nvcc), precompiled))
+            command = for_clang(file, min(found, key=is_nvcc), precompiled)
+            if command not in commands:
+                commands.append(command)
         elif name.startswith("cuda_backend/") and not any(map(is_nvcc, entries)):
             print(f"not linted without nvcc: {name}", file=sys.stderr)
         else:

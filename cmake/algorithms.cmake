@@ -25,15 +25,13 @@ function(gpuduel_algorithm_files result pattern)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# Adds the algorithms' files to a target, with a generated `add_algorithms` that calls each one's `add_NAME`.
-function(gpuduel_add_algorithms target namespace pattern)
-  gpuduel_algorithm_files(files ${pattern})
-  set(declarations "")
-  set(calls "")
-  foreach(file IN LISTS files)
-    cmake_path(GET file STEM name)
-    string(APPEND declarations "void add_${name}(Registry& registry);\n")
-    string(APPEND calls "  add_${name}(registry);\n")
+# Adds a generated `add_algorithms` to a target, which calls `add_NAME` for each of the names that follow.
+function(gpuduel_add_registration target namespace)
+  list(TRANSFORM ARGN REPLACE ".+" "void add_\\0(Registry& registry)@end@" OUTPUT_VARIABLE declarations)
+  list(TRANSFORM ARGN REPLACE ".+" "  add_\\0(registry)@end@" OUTPUT_VARIABLE calls)
+  foreach(lines declarations calls)
+    list(JOIN ${lines} "" ${lines})
+    string(REPLACE "@end@" ";\n" ${lines} "${${lines}}")
   endforeach()
   set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_algorithms.cpp")
   file(CONFIGURE OUTPUT "${generated}" @ONLY CONTENT [=[
@@ -45,5 +43,66 @@ namespace @namespace@ {
 @calls@}
 }
 ]=])
-  target_sources(${target} PRIVATE ${files} "${generated}")
+  target_sources(${target} PRIVATE "${generated}")
+endfunction()
+
+# Sets `result` to the variants in a folder, one for each file with this ending: first those of its order.txt, if
+# it has one, and otherwise `textbook`, the others by name, and `tuned`.
+function(gpuduel_list_variants result folder ending)
+  file(GLOB variants CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.${ending}")
+  list(TRANSFORM variants REPLACE "[.]${ending}$" "")
+  list(SORT variants COMPARE NATURAL)
+  set(order textbook ${variants})
+  list(REMOVE_ITEM order tuned)
+  file(GLOB order_file CONFIGURE_DEPENDS "${folder}/order.txt")
+  if(order_file)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${order_file}")
+    file(STRINGS "${order_file}" order)
+  endif()
+  list(APPEND order ${variants})
+  list(REMOVE_DUPLICATES order)
+  set(${result} "")
+  foreach(variant IN LISTS order)
+    if(variant IN_LIST variants)
+      list(APPEND ${result} ${variant})
+    endif()
+  endforeach()
+  return(PROPAGATE ${result})
+endfunction()
+
+# Adds the variants in `folder`/NAME/ to a target. The file VARIANT.`ending` defines `Variant NAME::VARIANT()`.
+# All those of an algorithm are compiled as one generated file, which ends in `compiled_as`.
+function(gpuduel_add_variants target namespace folder ending compiled_as)
+  cmake_path(GET folder FILENAME included_from)
+  set(names "")
+  foreach(name IN LISTS gpuduel_algorithms)
+    gpuduel_list_variants(variants "${PROJECT_SOURCE_DIR}/${folder}/${name}" ${ending})
+    file(GLOB flat CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/${name}.${ending}")
+    if(flat)
+      target_sources(${target} PRIVATE ${flat})
+      list(APPEND names ${name})
+      continue()
+    endif()
+    if(NOT variants)
+      continue()
+    endif()
+    set(includes "")
+    set(calls "")
+    foreach(variant IN LISTS variants)
+      set(file ${name}/${variant}.${ending})
+      string(APPEND includes "#include \"${included_from}/${file}\"  // NOLINT(bugprone-suspicious-include)\n")
+      string(APPEND calls "  add_from_file(registry, \"${folder}/${file}\", ${name}::${variant}());\n")
+    endforeach()
+    set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_variants/${name}.${compiled_as}")
+    file(CONFIGURE OUTPUT "${generated}" @ONLY CONTENT [=[
+@includes@#include "core/variant_sources.hpp"
+namespace @namespace@ {
+void add_@name@(Registry& registry) {
+@calls@}
+}
+]=])
+    target_sources(${target} PRIVATE "${generated}")
+    list(APPEND names ${name})
+  endforeach()
+  gpuduel_add_registration(${target} "${namespace}" ${names})
 endfunction()

@@ -8,7 +8,7 @@
 #include <gpuduel/check.hpp>
 
 #include "core/replay.hpp"
-#include "core/vacuous.hpp"
+#include "core/unchecked.hpp"
 
 namespace gpuduel::testing {
 namespace {

@@ -8,8 +8,8 @@
 #include "commands/summary_text.hpp"
 #include "commands/tournament.hpp"
 #include "core/words.hpp"
-#include "formats/ascii.hpp"
 #include "formats/output_file.hpp"
+#include "formats/text/ascii.hpp"
 #include "report/html_report.hpp"
 
 namespace gpuduel::app {

@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "core/replay.hpp"
-#include "formats/loaded_array.hpp"
+#include "formats/arrays/loaded_array.hpp"
 #include "formats/source.hpp"
 
 namespace gpuduel::app {

@@ -3,8 +3,8 @@
 
 #include "commands/invocation.hpp"
 #include "core/words.hpp"
-#include "formats/ascii.hpp"
 #include "formats/output_file.hpp"
+#include "formats/text/ascii.hpp"
 #include "report/exports.hpp"
 #include "report/html_report.hpp"
 

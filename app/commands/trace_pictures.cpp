@@ -10,8 +10,8 @@
 
 #include <gpuduel/picture.hpp>
 
-#include "formats/ascii.hpp"
 #include "formats/output_file.hpp"
+#include "formats/text/ascii.hpp"
 
 namespace gpuduel::app {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/ascii.hpp"
+#include "formats/text/ascii.hpp"
 
 namespace gpuduel::app {
 namespace {

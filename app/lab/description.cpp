@@ -8,7 +8,7 @@
 
 #include <gpuduel/contract.hpp>
 
-#include "formats/json_field.hpp"
+#include "formats/text/json_field.hpp"
 
 namespace gpuduel::lab {
 namespace {

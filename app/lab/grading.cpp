@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "formats/json_field.hpp"
 #include "formats/output_file.hpp"
+#include "formats/text/json_field.hpp"
 #include "lab/examiner.hpp"
 #include "lab/handout.hpp"
 #include "lab/submission.hpp"

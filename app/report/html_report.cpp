@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/base64.hpp"
+#include "formats/text/base64.hpp"
 #include "report/figures.hpp"
 #include "report/listing.hpp"
 #include "report/style.hpp"

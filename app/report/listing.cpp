@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/ascii.hpp"
+#include "formats/text/ascii.hpp"
 
 namespace gpuduel::app::report {
 namespace {

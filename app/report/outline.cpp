@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "commands/text_table.hpp"
-#include "formats/ascii.hpp"
+#include "formats/text/ascii.hpp"
 
 namespace gpuduel::app::report {
 namespace {

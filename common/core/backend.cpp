@@ -7,7 +7,7 @@
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 
-#include "core/room.hpp"
+#include "core/capacity.hpp"
 
 namespace gpuduel {
 namespace {
@@ -51,7 +51,7 @@ Run::Run(std::shared_ptr<Device> device, std::shared_ptr<const Algorithm> algori
   }
   // Locals, so that after a failure they are freed inside the scope.
   const Step step(*device_);
-  require_room(*algorithm_, input, device_->info());
+  require_capacity(*algorithm_, input, device_->info());
   std::unique_ptr<Workspace> workspace = device_->make_workspace();
   std::unique_ptr<AnyJob> job;
   workspace->lay_out([&] { job = variant.prepare(*workspace, shapes_); });

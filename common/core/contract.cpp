@@ -8,7 +8,7 @@
 
 #include <gpuduel/reference.hpp>
 
-#include "core/room.hpp"
+#include "core/capacity.hpp"
 
 namespace gpuduel {
 namespace {
@@ -117,7 +117,7 @@ std::any Algorithm::make_input(const Case& wanted) const {
   const Recipe recipe = recipe_of(*this, wanted);
   std::any input = shapes ? make_shapes(wanted) : input_with(options_of(*this, wanted));
   if (shapes) {
-    require_room(*this, input);
+    require_capacity(*this, input);
     fill_shapes(*this, input, recipe);
   } else {
     generate(input, recipe);
@@ -134,7 +134,7 @@ void Algorithm::require_valid(const std::any& input) const {
 
 std::any Algorithm::run_reference(const std::any& input) const {
   const FloatMode like_the_gpus(Subnormals::flush);
-  require_room(*this, input, {.kind = DeviceKind::cpu});
+  require_capacity(*this, input, {.kind = DeviceKind::cpu});
   return reference(input);
 }
 

@@ -7,7 +7,7 @@
 
 #include <gpuduel/check.hpp>
 
-#include "formats/png_writer.hpp"
+#include "formats/images/png_writer.hpp"
 
 namespace gpuduel {
 namespace {

@@ -6,7 +6,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/host_memory.hpp"
-#include "core/vacuous.hpp"
+#include "core/unchecked.hpp"
 
 namespace gpuduel {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "formats/base64.hpp"
-#include "formats/encoding.hpp"
-#include "formats/images.hpp"
-#include "formats/json_field.hpp"
+#include "formats/images/images.hpp"
+#include "formats/text/base64.hpp"
+#include "formats/text/encoding.hpp"
+#include "formats/text/json_field.hpp"
 #include "measuring/results.hpp"
 
 namespace gpuduel {

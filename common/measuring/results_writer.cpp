@@ -1,7 +1,7 @@
 // Results as JSON; docs/results.md describes it.
 #include <nlohmann/json.hpp>
 
-#include "formats/base64.hpp"
+#include "formats/text/base64.hpp"
 #include "measuring/analysis.hpp"
 #include "measuring/results.hpp"
 

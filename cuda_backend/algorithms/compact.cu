@@ -1,9 +1,9 @@
 #include <gpuduel/algorithms/compact.hpp>
 #include <gpuduel/cuda.cuh>
 
-#include "algorithms/compact_job.cuh"
-#include "algorithms/compact_tiles.cuh"
-#include "parts/log_step_scan.cuh"
+#include "algorithms/compact/job.cuh"
+#include "algorithms/compact/tiles.cuh"
+#include "primitives/log_step_scan.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -57,12 +57,12 @@ void add_compact(Registry& registry) {
   registry.add(variant.prepared_by<Compact>(
       {"textbook",
        "flags, a log-step scan, and a scatter",
-       {"cuda_backend/algorithms/compact.cu", "cuda_backend/parts/log_step_scan.cuh"}},
+       {"cuda_backend/algorithms/compact.cu", "cuda_backend/primitives/log_step_scan.cuh"}},
       prepare_compact<ScanAndScatter>));
   registry.add(variant.prepared_by<Compact>(
       {"tuned",
        "one pass: warps pack by ballot, and tiles look back for their place",
-       {"cuda_backend/algorithms/compact_tiles.cuh", "cuda_backend/parts/look_back.cuh"}},
+       {"cuda_backend/algorithms/compact/tiles.cuh", "cuda_backend/primitives/look_back.cuh"}},
       prepare_compact<SinglePassCompaction>));
 }
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "parts/list_texture.cuh"
-#include "parts/tree_reduction.cuh"
+#include "algorithms/convolve/list_texture.cuh"
+#include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -200,9 +200,10 @@ void add_convolve(Registry& registry) {
   registry.add(variant.job<Textbook>({"textbook", "a thread for each output", sources}));
   registry.add(
       variant.job<GlobalTaps>({"global-taps", "the taps lie in global, not constant, memory", sources}));
-  registry.add(variant.job<ThroughTexture>({"texture",
-                                            "the texture units read the values",
-                                            {sources.front(), "cuda_backend/parts/list_texture.cuh"}}));
+  registry.add(
+      variant.job<ThroughTexture>({"texture",
+                                   "the texture units read the values",
+                                   {sources.front(), "cuda_backend/algorithms/convolve/list_texture.cuh"}}));
   registry.add(
       variant.job<Tuned>({"tuned", "shared tiles with halos, and a sliding window of registers", sources}));
 }

@@ -1,9 +1,9 @@
 #include <gpuduel/algorithms/envelope.hpp>
 #include <gpuduel/cuda.cuh>
 
-#include "parts/envelope_engine.cuh"
-#include "parts/envelope_scene.hpp"
-#include "parts/tree_reduction.cuh"
+#include "algorithms/envelope/functions.hpp"
+#include "primitives/envelope_engine.cuh"
+#include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -128,7 +128,7 @@ class EnvelopeJob final : public Job<Envelope> {
 }  // namespace
 
 void add_envelope(Registry& registry) {
-  const std::vector<std::string> sources{"cuda_backend/parts/envelope_engine.cu",
+  const std::vector<std::string> sources{"cuda_backend/primitives/envelope_engine.cu",
                                          "cuda_backend/algorithms/envelope.cu"};
   registry.add(variant.job<EnvelopeJob<sample_by_sample>>(
       {"textbook", "a thread for each cell tries every function", sources}));

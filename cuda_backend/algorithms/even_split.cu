@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "parts/tree_reduction.cuh"
+#include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {

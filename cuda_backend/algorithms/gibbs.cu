@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "algorithms/gibbs_update.cuh"
-#include "parts/reduction.cuh"
+#include "algorithms/gibbs/update.cuh"
+#include "primitives/reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -250,8 +250,8 @@ class Tuned final : public GibbsJob {
 
 void add_gibbs(Registry& registry) {
   const std::vector<std::string> sources{"cuda_backend/algorithms/gibbs.cu",
-                                         "cuda_backend/algorithms/gibbs_update.cuh",
-                                         "cuda_backend/parts/gamma.cuh"};
+                                         "cuda_backend/algorithms/gibbs/update.cuh",
+                                         "cuda_backend/algorithms/gibbs/gamma.cuh"};
   registry.add(variant.job<Textbook>({"textbook", "a thread for each theta, then a tree of sums", sources}));
   registry.add(
       variant.job<Tuned>({"tuned", "a sweep in one launch; with few rows, a chain in one block", sources}));

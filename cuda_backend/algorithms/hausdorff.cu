@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "parts/tree_reduction.cuh"
-#include "parts/two_sets.hpp"
+#include "geometry/two_sets.hpp"
+#include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "algorithms/heat_stencil.cuh"
-#include "algorithms/heat_strips.cuh"
+#include "algorithms/heat/stencil.cuh"
+#include "algorithms/heat/strips.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -126,12 +126,12 @@ class Tuned final : public HeatJob {
 
 void add_heat(Registry& registry) {
   const std::string jobs = "cuda_backend/algorithms/heat.cu";
-  const std::string stencil = "cuda_backend/algorithms/heat_stencil.cuh";
+  const std::string stencil = "cuda_backend/algorithms/heat/stencil.cuh";
   registry.add(
       variant.job<Textbook>({"textbook", "a thread for each cell, a launch for each step", {jobs, stencil}}));
   registry.add(variant.job<Tuned>({"tuned",
                                    "blocks stream down strips, many steps a pass in registers",
-                                   {"cuda_backend/algorithms/heat_strips.cuh", stencil, jobs}}));
+                                   {"cuda_backend/algorithms/heat/strips.cuh", stencil, jobs}}));
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -4,9 +4,9 @@
 #include <bit>
 #include <optional>
 
-#include "parts/bin_table.hpp"
-#include "parts/tree_reduction.cuh"
-#include "parts/visit_values.cuh"
+#include "algorithms/histogram/bin_table.hpp"
+#include "primitives/tree_reduction.cuh"
+#include "primitives/visit_values.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -219,7 +219,7 @@ using TunedJob = HistogramJob<T, SharedCounters>;
 
 void add_histogram(Registry& registry) {
   const std::vector<std::string> sources{"cuda_backend/algorithms/histogram.cu",
-                                         "common/parts/bin_table.cpp"};
+                                         "common/algorithms/histogram/bin_table.cpp"};
   registry.add(variant.job<TextbookJob>(
       {"textbook", "a search of the edges and a global atomic for each value", sources},
       &Histogram::Input::values));

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "algorithms/kmeans_filter.cuh"
-#include "algorithms/kmeans_starts.cuh"
+#include "algorithms/kmeans/filter.cuh"
+#include "algorithms/kmeans/starts.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -236,7 +236,7 @@ class Tuned final : public KMeansJob {
 
 void add_kmeans(Registry& registry) {
   const std::string jobs = "cuda_backend/algorithms/kmeans.cu";
-  const std::string starts = "cuda_backend/algorithms/kmeans_starts.cuh";
+  const std::string starts = "cuda_backend/algorithms/kmeans/starts.cuh";
   registry.add(variant.job<Textbook<Storage::structure_of_arrays>>(
       {"textbook",
        "a thread for each point tries every centre; each centre gathers its points",
@@ -247,7 +247,7 @@ void add_kmeans(Registry& registry) {
        {jobs, starts}}));
   registry.add(variant.job<Tuned>({"tuned",
                                    "dot products with an exact recheck; only points that move are summed",
-                                   {"cuda_backend/algorithms/kmeans_filter.cuh", starts, jobs}}));
+                                   {"cuda_backend/algorithms/kmeans/filter.cuh", starts, jobs}}));
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

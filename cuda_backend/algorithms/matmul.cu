@@ -1,7 +1,7 @@
-#include "algorithms/matmul_ladder.cuh"
-#include "algorithms/matmul_pipeline.cuh"
-#include "algorithms/matmul_tensor.cuh"
-#include "parts/matmul_job.cuh"
+#include "algorithms/matmul/job.cuh"
+#include "algorithms/matmul/ladder.cuh"
+#include "algorithms/matmul/pipeline.cuh"
+#include "algorithms/matmul/tensor.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -151,7 +151,7 @@ std::unique_ptr<AnyJob> prepare_tensor(Workspace& gpu, const Matmul::Input& shap
 
 void add_matmul(Registry& registry) {
   const std::string jobs = "cuda_backend/algorithms/matmul.cu";
-  const std::vector<std::string> ladder{"cuda_backend/algorithms/matmul_ladder.cuh", jobs};
+  const std::vector<std::string> ladder{"cuda_backend/algorithms/matmul/ladder.cuh", jobs};
   registry.add(variant.job<Rung<BlockPerEntry>>(
       {"block-per-entry", "a block for each entry, with a pairwise sum", ladder}));
   registry.add(variant.job<Rung<ThreadPerEntry>>({"textbook", "a thread for each entry", ladder}));
@@ -164,11 +164,11 @@ void add_matmul(Registry& registry) {
   registry.add(
       variant.prepared_by<Matmul>({"tuned",
                                    "8 x 8 entries a thread, with asynchronous copies several slabs ahead",
-                                   {"cuda_backend/algorithms/matmul_pipeline.cuh", jobs}},
+                                   {"cuda_backend/algorithms/matmul/pipeline.cuh", jobs}},
                                   prepare_tuned));
   registry.add(variant.prepared_by<Matmul>({.name = "tensor",
                                             .idea = "tensor cores, with each factor split into two parts",
-                                            .sources = {"cuda_backend/algorithms/matmul_tensor.cuh", jobs},
+                                            .sources = {"cuda_backend/algorithms/matmul/tensor.cuh", jobs},
                                             .needs_device = "tensor cores"},
                                            prepare_tensor));
 }

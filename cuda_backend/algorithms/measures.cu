@@ -1,7 +1,7 @@
 #include <gpuduel/cuda.cuh>
 
-#include "parts/envelope_engine.cuh"
-#include "parts/measure_job.hpp"
+#include "algorithms/measures/job.hpp"
+#include "primitives/envelope_engine.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -31,7 +31,7 @@ class MeasureJob final : public measure::DeviceJob {
 }  // namespace
 
 void add_measures(Registry& registry) {
-  const std::vector<std::string> sources{"cuda_backend/parts/envelope_engine.cu",
+  const std::vector<std::string> sources{"cuda_backend/primitives/envelope_engine.cu",
                                          "cuda_backend/algorithms/measures.cu"};
   measure::add_variants<MeasureJob>(
       registry, variant, {"textbook", "a thread for each cell tries every point", sources}, sample_by_sample);

@@ -1,8 +1,8 @@
 #include <gpuduel/algorithms/reduce.hpp>
 #include <gpuduel/cuda.cuh>
 
-#include "algorithms/reduce_ladder.cuh"
-#include "parts/tree_reduction.cuh"
+#include "algorithms/reduce/ladder.cuh"
+#include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -52,7 +52,7 @@ Variant reduce_by(VariantInfo info) {
 
 void add_reduce(Registry& registry) {
   const std::string jobs = "cuda_backend/algorithms/reduce.cu";
-  const std::vector<std::string> ladder{"cuda_backend/algorithms/reduce_ladder.cuh", jobs};
+  const std::vector<std::string> ladder{"cuda_backend/algorithms/reduce/ladder.cuh", jobs};
   constexpr Rule reordered = Rule::within_bound;
   registry.add(reduce_by<Pairs>({"textbook", "a launch for each level of the tree", {jobs}}));
   registry.add(reduce_by<Blocks<Divergent>>(
@@ -67,7 +67,7 @@ void add_reduce(Registry& registry) {
   registry.add(reduce_by<WideTiles>(
       {"tuned",
        "16-byte loads, 32 values a thread, shuffles in the tree's order",
-       {"cuda_backend/parts/tree_reduction.cuh", "cuda_backend/parts/reduction.cuh", jobs}}));
+       {"cuda_backend/primitives/tree_reduction.cuh", "cuda_backend/primitives/reduction.cuh", jobs}}));
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -1,8 +1,8 @@
 #include <gpuduel/algorithms/select.hpp>
 #include <gpuduel/cuda.cuh>
 
-#include "algorithms/select_sampling.cuh"
-#include "parts/selection.hpp"
+#include "algorithms/select/sampling.cuh"
+#include "algorithms/select/selection.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -123,12 +123,13 @@ class SamplingJob final : public Job<Select> {
 
 void add_select(Registry& registry) {
   const std::string jobs = "cuda_backend/algorithms/select.cu";
-  registry.add(variant.job<QuickSelectJob>(
-      {"textbook", "randomised QuickSelect by two-sided counts", {jobs, "common/parts/selection.cpp"}},
-      &Select::Input::values));
+  registry.add(variant.job<QuickSelectJob>({"textbook",
+                                            "randomised QuickSelect by two-sided counts",
+                                            {jobs, "common/algorithms/select/selection.cpp"}},
+                                           &Select::Input::values));
   registry.add(variant.job<SamplingJob>({"tuned",
                                          "a sample, one filtering pass, and radix selection among the rest",
-                                         {"cuda_backend/algorithms/select_sampling.cuh", jobs}},
+                                         {"cuda_backend/algorithms/select/sampling.cuh", jobs}},
                                         &Select::Input::values));
 }
 

@@ -3,9 +3,9 @@
 
 #include <bit>
 
-#include "algorithms/sort_one_sweep.cuh"
-#include "parts/device_scan.cuh"
-#include "parts/places.hpp"
+#include "algorithms/sort/one_sweep.cuh"
+#include "numerics/places.hpp"
+#include "primitives/device_scan.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -204,11 +204,11 @@ void add_sort(Registry& registry) {
   registry.add(variant.job<BitonicJob>({"textbook", "the bitonic network, a launch a step", {jobs}}, keys));
   registry.add(variant.job<SplitJob>({"split",
                                       "radix sort by prefix counting, a bit at a time",
-                                      {jobs, "cuda_backend/parts/device_scan.cuh"}},
+                                      {jobs, "cuda_backend/primitives/device_scan.cuh"}},
                                      keys));
   registry.add(variant.job<OneSweepJob>({"tuned",
                                          "radix sort with one sweep for each 8-bit digit",
-                                         {"cuda_backend/algorithms/sort_one_sweep.cuh", jobs}},
+                                         {"cuda_backend/algorithms/sort/one_sweep.cuh", jobs}},
                                         keys));
 }
 

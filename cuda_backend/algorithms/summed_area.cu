@@ -1,9 +1,9 @@
 #include <gpuduel/algorithms/summed_area.hpp>
 #include <gpuduel/cuda.cuh>
 
-#include "algorithms/summed_area_tiles.cuh"
-#include "parts/device_scan.cuh"
-#include "parts/doubling.hpp"
+#include "algorithms/summed_area/tiles.cuh"
+#include "numerics/doubling.hpp"
+#include "primitives/device_scan.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -105,7 +105,7 @@ void add_summed_area(Registry& registry) {
   registry.add(
       variant.prepared_by<SummedArea>({"tuned",
                                        "one pass over tiles, which look back to the left and upwards",
-                                       {"cuda_backend/algorithms/summed_area_tiles.cuh", jobs}},
+                                       {"cuda_backend/algorithms/summed_area/tiles.cuh", jobs}},
                                       prepare_tuned));
 }
 

@@ -1,8 +1,8 @@
 #include <gpuduel/algorithms/voronoi.hpp>
 #include <gpuduel/cuda.cuh>
 
-#include "parts/reduction.cuh"
-#include "parts/scene.hpp"
+#include "geometry/frame.hpp"
+#include "primitives/reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/capacity.hpp"
 #include "core/host_memory.hpp"
-#include "core/room.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -88,7 +88,7 @@ std::string detail::name_in_signature(std::string_view signature) {
 std::shared_ptr<Allocation> Workspace::allocate(ArrayInfo info) {
   require_preparing("allocate");
   const auto bytes = static_cast<double>(element_count(info.shape) * size_of(info.type));
-  if (bytes >= bytes_worth_asking) require_room(*this, info.name, bytes, current_device());
+  if (bytes >= bytes_worth_asking) require_capacity(*this, info.name, bytes, current_device());
   auto memory = std::make_shared<Allocation>(std::move(info), stream());
   track(memory);
   return memory;

@@ -20,8 +20,7 @@ set(rewritten "${CMAKE_CURRENT_BINARY_DIR}/rewritten/cuda_backend")
 # The backend. Its header path and flags are private, so that a target can link both it and gpuduel::cuda.
 add_library(gpuduel_cuda_sim STATIC ${portable_sources} device.cpp)
 add_library(gpuduel::cuda_sim ALIAS gpuduel_cuda_sim)
-gpuduel_add_algorithms(gpuduel_cuda_sim "gpuduel::cuda::inline on_simulator"
-  "${PROJECT_SOURCE_DIR}/cuda_backend/algorithms/NAME.cu")
+gpuduel_add_variants(gpuduel_cuda_sim "gpuduel::cuda::inline on_simulator" cuda_backend/algorithms cu cpp)
 target_include_directories(gpuduel_cuda_sim PRIVATE include "${rewritten}" .. PUBLIC ../include)
 target_link_libraries(gpuduel_cuda_sim PUBLIC gpuduel::common gpuduel_simulator PRIVATE gpuduel_internals)
 target_compile_options(gpuduel_cuda_sim PRIVATE ${GPUDUEL_SIMULATOR_FLAGS}
@@ -29,14 +28,20 @@ target_compile_options(gpuduel_cuda_sim PRIVATE ${GPUDUEL_SIMULATOR_FLAGS}
 
 # Kernels and their headers pass through the rewriter, which lets the simulator poison their shared memory.
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH backend)
-file(GLOB kernel_headers CONFIGURE_DEPENDS "${backend}/algorithms/*.cuh" "${backend}/parts/*.cuh")
+file(GLOB included_files CONFIGURE_DEPENDS
+  "${backend}/algorithms/*/*.cu" "${backend}/algorithms/*/*.cuh" "${backend}/primitives/*.cuh")
 get_target_property(sources gpuduel_cuda_sim SOURCES)
 set(kernel_files ${sources})
 list(FILTER kernel_files INCLUDE REGEX "[.]cu$")
 list(FILTER sources EXCLUDE REGEX "[.]cu$")
-foreach(file IN LISTS kernel_files kernel_headers)
+foreach(file IN LISTS kernel_files included_files)
   cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${backend}" OUTPUT_VARIABLE name)
-  string(REGEX REPLACE "[.]cu$" ".cu.cpp" copy "${rewritten}/${name}")
+  set(copy "${rewritten}/${name}")
+  if(file IN_LIST kernel_files)
+    string(APPEND copy .cpp)
+  else()
+    set_source_files_properties("${copy}" PROPERTIES HEADER_FILE_ONLY ON)
+  endif()
   gpuduel_detail_rewrite("${file}" "${copy}")
   list(APPEND sources "${copy}")
 endforeach()

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "parts/key_filter.hpp"
-#include "parts/log_step_scan.hpp"
-#include "parts/pyramid_scan.hpp"
-#include "parts/values.hpp"
+#include "algorithms/compact/key_filter.hpp"
+#include "primitives/log_step_scan.hpp"
+#include "primitives/pyramid_scan.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl {
 namespace {

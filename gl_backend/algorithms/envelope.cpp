@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "parts/envelope_engine.hpp"
-#include "parts/envelope_scene.hpp"
-#include "parts/tree_reduction.hpp"
+#include "algorithms/envelope/functions.hpp"
+#include "primitives/envelope_engine.hpp"
+#include "primitives/tree_reduction.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -231,7 +231,7 @@ void add_envelope(Registry& registry) {
   const std::string schedule = "gl_backend/algorithms/envelope.cpp";
   const std::vector<std::string> sweeps{"shaders/envelope/sweep.frag", "shaders/envelope/combine.glsl",
                                         "shaders/envelope/narrow.frag",
-                                        "gl_backend/parts/envelope_engine.cpp", schedule};
+                                        "gl_backend/primitives/envelope_engine.cpp", schedule};
   const std::vector<std::string> surfaces{"shaders/envelope/surface.frag", "shaders/envelope/move_end.frag",
                                           schedule};
   registry.add(variant.job<BySweeps<sample_by_sample>>(

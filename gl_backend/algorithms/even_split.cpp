@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "parts/tree_reduction.hpp"
+#include "primitives/tree_reduction.hpp"
 
 namespace gpuduel::gl {
 namespace {

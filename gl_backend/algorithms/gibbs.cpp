@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 
-#include "parts/chains.hpp"
-#include "parts/seed.hpp"
+#include "algorithms/gibbs/chains.hpp"
+#include "primitives/seed.hpp"
 
 namespace gpuduel::gl {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "parts/tree_reduction.hpp"
-#include "parts/two_sets.hpp"
+#include "geometry/two_sets.hpp"
+#include "primitives/tree_reduction.hpp"
 
 namespace gpuduel::gl {
 namespace {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "parts/bin_table.hpp"
-#include "parts/counter_table.hpp"
-#include "parts/tree_reduction.hpp"
-#include "parts/values.hpp"
+#include "algorithms/histogram/bin_table.hpp"
+#include "primitives/counter_table.hpp"
+#include "primitives/tree_reduction.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "parts/clustering.hpp"
-#include "parts/seed.hpp"
+#include "algorithms/kmeans/clustering.hpp"
+#include "primitives/seed.hpp"
 
 namespace gpuduel::gl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "parts/matrix.hpp"
+#include "primitives/matrix.hpp"
 
 namespace gpuduel::gl {
 namespace {

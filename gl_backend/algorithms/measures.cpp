@@ -1,7 +1,7 @@
 #include <gpuduel/gl.hpp>
 
-#include "parts/envelope_engine.hpp"
-#include "parts/measure_job.hpp"
+#include "algorithms/measures/job.hpp"
+#include "primitives/envelope_engine.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -39,7 +39,7 @@ class MeasureJob final : public measure::DeviceJob {
 void add_measures(Registry& registry) {
   const std::vector<std::string> sources{
       "shaders/envelope/sweep.frag", "shaders/envelope/combine.glsl", "shaders/envelope/merge.frag",
-      "gl_backend/parts/envelope_engine.cpp", "gl_backend/algorithms/measures.cpp"};
+      "gl_backend/primitives/envelope_engine.cpp", "gl_backend/algorithms/measures.cpp"};
   measure::add_variants<MeasureJob>(registry, variant,
                                     {"textbook", "a fragment for each cell tries every point", sources},
                                     sample_by_sample);

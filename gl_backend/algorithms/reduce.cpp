@@ -1,8 +1,8 @@
 #include <gpuduel/algorithms/reduce.hpp>
 #include <gpuduel/gl.hpp>
 
-#include "parts/tree_reduction.hpp"
-#include "parts/values.hpp"
+#include "primitives/tree_reduction.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -27,7 +27,7 @@ class ReduceJob final : public Job<Reduce> {
 
 void add_reduce(Registry& registry) {
   const std::string operation = "shaders/reduce/operation.glsl";
-  const std::string schedule = "gl_backend/parts/tree_reduction.cpp";
+  const std::string schedule = "gl_backend/primitives/tree_reduction.cpp";
   registry.add(variant.job<ReduceJob<by_pairs>>(
       {"textbook", "a pass for each level of the tree", {"shaders/reduce/pairs.frag", operation, schedule}}));
   registry.add(variant.job<ReduceJob<by_planes>>({"tuned",

@@ -1,9 +1,9 @@
 #include <gpuduel/algorithms/scan.hpp>
 #include <gpuduel/gl.hpp>
 
-#include "parts/log_step_scan.hpp"
-#include "parts/pyramid_scan.hpp"
-#include "parts/values.hpp"
+#include "primitives/log_step_scan.hpp"
+#include "primitives/pyramid_scan.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -34,11 +34,11 @@ void add_scan(Registry& registry) {
   registry.add(variant.job<ScanJob<LogStepScan>>(
       {"textbook",
        "log n passes, each over all the values",
-       {"shaders/scan/log_step.frag", operation, "gl_backend/parts/log_step_scan.cpp"}}));
-  registry.add(variant.job<ScanJob<PyramidScan>>(
-      {"tuned",
-       "up and down a pyramid of totals, four values a texel",
-       {"shaders/scan/down.frag", "shaders/scan/up.frag", operation, "gl_backend/parts/pyramid_scan.cpp"}}));
+       {"shaders/scan/log_step.frag", operation, "gl_backend/primitives/log_step_scan.cpp"}}));
+  registry.add(variant.job<ScanJob<PyramidScan>>({"tuned",
+                                                  "up and down a pyramid of totals, four values a texel",
+                                                  {"shaders/scan/down.frag", "shaders/scan/up.frag",
+                                                   operation, "gl_backend/primitives/pyramid_scan.cpp"}}));
 }
 
 }  // namespace gpuduel::gl

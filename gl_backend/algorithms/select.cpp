@@ -3,10 +3,10 @@
 
 #include <bit>
 
-#include "parts/counter_table.hpp"
-#include "parts/selection.hpp"
-#include "parts/tree_reduction.hpp"
-#include "parts/values.hpp"
+#include "algorithms/select/selection.hpp"
+#include "primitives/counter_table.hpp"
+#include "primitives/tree_reduction.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -154,11 +154,11 @@ class RadixSelectJob final : public SelectJob {
 
 void add_select(Registry& registry) {
   const std::string schedule = "gl_backend/algorithms/select.cpp";
-  registry.add(
-      variant.job<QuickSelectJob>({"textbook",
-                                   "randomised QuickSelect by two-sided tests and occlusion queries",
-                                   {"shaders/select/two_sided.glsl", "shaders/select/count.frag",
-                                    "shaders/select/lots.frag", schedule, "common/parts/selection.cpp"}}));
+  registry.add(variant.job<QuickSelectJob>(
+      {"textbook",
+       "randomised QuickSelect by two-sided tests and occlusion queries",
+       {"shaders/select/two_sided.glsl", "shaders/select/count.frag", "shaders/select/lots.frag", schedule,
+        "common/algorithms/select/selection.cpp"}}));
   registry.add(variant.job<RadixSelectJob>({"tuned",
                                             "radix selection: sixteen counts a pass, and hardly any writes",
                                             {"shaders/select/count_digits.frag", schedule}}));

@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "parts/cells.hpp"
-#include "parts/places.hpp"
-#include "parts/pyramid_scan.hpp"
-#include "parts/values.hpp"
+#include "numerics/places.hpp"
+#include "primitives/cells.hpp"
+#include "primitives/pyramid_scan.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl {
 namespace {

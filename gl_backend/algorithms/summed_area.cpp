@@ -1,8 +1,8 @@
 #include <gpuduel/algorithms/summed_area.hpp>
 #include <gpuduel/gl.hpp>
 
-#include "parts/doubling.hpp"
-#include "parts/pyramid_scan.hpp"
+#include "numerics/doubling.hpp"
+#include "primitives/pyramid_scan.hpp"
 
 namespace gpuduel::gl {
 namespace {

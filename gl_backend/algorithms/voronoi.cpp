@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "parts/scene.hpp"
+#include "geometry/frame.hpp"
 
 namespace gpuduel::gl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/room.hpp"
+#include "core/capacity.hpp"
 #include "runtime/context.hpp"
 #include "runtime/draws.hpp"
 #include "runtime/framebuffers.hpp"
@@ -82,7 +82,7 @@ Texture Workspace::allocate(const TextureSpec& spec, Role role, bool is_depth) {
   require_preparing("allocate");
   const Layout layout(spec, fold_, max_side());
   const Index bytes = layout.bytes() * (spec.captures ? 2 : 1);
-  require_room(*this, spec.name, static_cast<double>(bytes), context_.info());
+  require_capacity(*this, spec.name, static_cast<double>(bytes), context_.info());
   auto storage = std::make_shared<Storage>(spec, role, is_depth, layout);
   track(storage);
   storage->on_fill([this, filled = storage.get()] {

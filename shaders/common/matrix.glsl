@@ -1,4 +1,4 @@
-// Where a block of a matrix lies; see gl_backend/parts/matrix.hpp. `blocks` counts them across and down.
+// Where a block of a matrix lies; see gl_backend/primitives/matrix.hpp. `blocks` counts them across and down.
 
 #include "common/fold.glsl"
 

@@ -1,4 +1,4 @@
-// Philox4x32-10: random bits as a pure function of a counter and a key. common/parts/philox.hpp is the twin.
+// Philox4x32-10: random bits as a pure function of a counter and a key. common/numerics/philox.hpp is the twin.
 
 void philox_round(inout uvec4 counter, inout uvec2 key) {
   uvec2 high, low;

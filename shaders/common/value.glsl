@@ -1,5 +1,5 @@
 // Values of any 32-bit type travel as their bits, and TYPE says what they are. Keys put them in NumPy's order,
-// because a GPU's float comparisons flush subnormals and drop NaN. common/parts/ordered_key.hpp is the twin.
+// because a GPU's float comparisons flush subnormals and drop NaN. common/numerics/ordered_key.hpp is the twin.
 
 #define F32 0
 #define I32 2

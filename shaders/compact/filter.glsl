@@ -1,4 +1,4 @@
-// The test, as a range of ordered keys. common/parts/key_filter.hpp is the twin.
+// The test, as a range of ordered keys. common/algorithms/compact/key_filter.hpp is the twin.
 
 #include "common/value.glsl"
 

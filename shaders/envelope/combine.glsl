@@ -1,4 +1,4 @@
-// How the values at one sample become its answer; common/parts/sweep.hpp says what each asks and answers.
+// How the values at one sample become its answer; common/geometry/evaluation.hpp says what each asks and answers.
 // `take` adds a function to a tally of floats, and `merged` adds a later tally to a total of doubles.
 
 #include "envelope/family.glsl"

@@ -1,4 +1,4 @@
-// The functions, and the places at which they are sampled. common/parts/sweep.hpp names the families.
+// The functions, and the places at which they are sampled. common/geometry/evaluation.hpp names the families.
 
 #include "common/distance.glsl"
 #include "common/fold.glsl"

@@ -1,4 +1,4 @@
-// Gamma draws in float, by the method of Marsaglia and Tsang (2000). cuda_backend/parts/gamma.cuh is the twin.
+// Gamma draws in float, by the method of Marsaglia and Tsang (2000). cuda_backend/algorithms/gibbs/gamma.cuh is the twin.
 #include "common/philox.glsl"
 
 uniform uvec2 seed;

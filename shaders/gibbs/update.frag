@@ -1,6 +1,6 @@
 #version 410 core
 // The serial part of a sweep, with one fragment for each chain: new values of alpha and beta, from two sums over
-// the thetas. cuda_backend/algorithms/gibbs_update.cuh is the twin.
+// the thetas. cuda_backend/algorithms/gibbs/update.cuh is the twin.
 
 #include "gibbs/sums.glsl"
 #include "gibbs/sweep.glsl"

@@ -1,4 +1,4 @@
-// A value's bin, by comparing keys. common/parts/bin_table.hpp explains the uniforms.
+// A value's bin, by comparing keys. common/algorithms/histogram/bin_table.hpp explains the uniforms.
 
 #include "common/fold.glsl"
 #include "common/value.glsl"

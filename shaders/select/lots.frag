@@ -6,7 +6,7 @@
 uniform uint seed;
 out uvec4 lots;
 
-// common/parts/selection.hpp is the twin.
+// common/algorithms/select/selection.hpp is the twin.
 uint scramble(uint bits) {
   bits = (bits ^ bits >> 16) * 0x85ebca6bu;
   bits = (bits ^ bits >> 13) * 0xc2b2ae35u;

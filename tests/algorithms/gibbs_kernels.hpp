@@ -3,7 +3,7 @@
 
 #include <gpuduel/workspace.hpp>
 
-#include "parts/philox.hpp"
+#include "numerics/philox.hpp"
 
 namespace gpuduel {
 

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "algorithms/gibbs_reference.hpp"
+#include "algorithms/gibbs/reference.hpp"
 
 namespace gpuduel {
 namespace {

@@ -7,9 +7,9 @@
 #include <random>
 #include <set>
 
-#include "algorithms/gibbs_posterior.hpp"
-#include "algorithms/gibbs_reference.hpp"
-#include "parts/mixing.hpp"
+#include "algorithms/gibbs/mixing.hpp"
+#include "algorithms/gibbs/posterior.hpp"
+#include "algorithms/gibbs/reference.hpp"
 
 namespace gpuduel {
 namespace {

@@ -1,8 +1,8 @@
 // Kernels with which gibbs_kernels_test.cpp tries the generator.
 #include <gpuduel/cuda.cuh>
 
+#include "algorithms/gibbs/gamma.cuh"
 #include "gibbs_kernels.hpp"
-#include "parts/gamma.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {

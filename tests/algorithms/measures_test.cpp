@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "parts/measure.hpp"
+#include "algorithms/measures/measure.hpp"
 #include "support/exact_geometry.hpp"
 #include "support/half_precision.hpp"
 #include "support/maps.hpp"

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "parts/selection.hpp"
+#include "algorithms/select/selection.hpp"
 
 namespace gpuduel {
 namespace {

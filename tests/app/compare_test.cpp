@@ -6,7 +6,7 @@
 
 #include "commands/sweep.hpp"
 #include "core/planted.hpp"
-#include "formats/json_field.hpp"
+#include "formats/text/json_field.hpp"
 #include "measuring/analysis.hpp"
 #include "measuring/output_pictures.hpp"
 #include "support/command.hpp"

@@ -1,4 +1,4 @@
-#include "formats/json_field.hpp"
+#include "formats/text/json_field.hpp"
 #include "support/command.hpp"
 #include "support/sample_results.hpp"
 #include "support/temporary_folder.hpp"

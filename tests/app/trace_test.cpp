@@ -8,7 +8,7 @@
 
 #include "commands/trace_pictures.hpp"
 #include "commands/trace_text.hpp"
-#include "formats/json_field.hpp"
+#include "formats/text/json_field.hpp"
 #include "support/command.hpp"
 #include "support/temporary_folder.hpp"
 

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/capacity.hpp"
 #include "core/host_memory.hpp"
-#include "core/room.hpp"
 #include "support/command.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -87,9 +87,10 @@ GPUDUEL_TEST("what a device cannot hold is refused before the input is made", "[
   const Device::Scope scope(backend("gl").device());
   const auto workspace = backend("gl").device().make_workspace();
   const OneGigabyteFree limit;
-  CHECK_THROWS_WITH(require_room(*workspace, "spare", 3e9, {.name = "a card", .memory_bytes = 2'000'000'000}),
-                    "with 'spare', this variant needs 3.0 GB of device memory, and a card has 2.0 GB");
-  CHECK_THROWS_WITH(require_room(*workspace, "spare", 3e9, {.kind = DeviceKind::software}),
+  CHECK_THROWS_WITH(
+      require_capacity(*workspace, "spare", 3e9, {.name = "a card", .memory_bytes = 2'000'000'000}),
+      "with 'spare', this variant needs 3.0 GB of device memory, and a card has 2.0 GB");
+  CHECK_THROWS_WITH(require_capacity(*workspace, "spare", 3e9, {.kind = DeviceKind::software}),
                     contains("'spare' needs 3.0 GB of memory"));
 }
 

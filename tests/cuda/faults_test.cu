@@ -8,7 +8,7 @@
 #include <gpuduel/cuda/simulator.hpp>
 #include <gpuduel/testing.hpp>
 
-#include "parts/list_texture.cuh"
+#include "algorithms/convolve/list_texture.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {

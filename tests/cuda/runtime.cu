@@ -1,7 +1,7 @@
 // Kernels with which both_ways_test.cpp tries the runtime.
 #include <gpuduel/cuda.cuh>
 
-#include "algorithms/reduce_ladder.cuh"
+#include "algorithms/reduce/ladder.cuh"
 #include "both_ways.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {

@@ -10,7 +10,7 @@
 #include <gpuduel/error.hpp>
 #include <gpuduel/files.hpp>
 
-#include "formats/decode.hpp"
+#include "formats/arrays/decode.hpp"
 
 namespace gpuduel::testing {
 

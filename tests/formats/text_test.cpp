@@ -1,6 +1,6 @@
 #include <gpuduel/testing.hpp>
 
-#include "formats/loaded_array.hpp"
+#include "formats/arrays/loaded_array.hpp"
 #include "formats/reading.hpp"
 #include "support/temporary_folder.hpp"
 

@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "formats/encoding.hpp"
+#include "formats/arrays/npy.hpp"
 #include "formats/made_files.hpp"
-#include "formats/npy.hpp"
 #include "formats/reading.hpp"
-#include "formats/table.hpp"
+#include "formats/text/encoding.hpp"
+#include "formats/text/table.hpp"
 #include "measuring/results.hpp"
 
 namespace gpuduel::testing {

@@ -4,7 +4,7 @@
 
 #include <gpuduel/algorithms/kmeans.hpp>
 
-#include "parts/clustering.hpp"
+#include "algorithms/kmeans/clustering.hpp"
 #include "viewer/scenes/shared.hpp"
 
 namespace gpuduel::viewer {

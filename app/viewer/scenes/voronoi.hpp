@@ -4,7 +4,7 @@
 
 #include <gpuduel/algorithms/voronoi.hpp>
 
-#include "parts/scene.hpp"
+#include "geometry/frame.hpp"
 #include "viewer/scenes/shared.hpp"
 
 namespace gpuduel::viewer {

@@ -1,0 +1,158 @@
+#include <gpuduel/algorithms/hausdorff.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include <gpuduel/check.hpp>
+#include <gpuduel/contract.hpp>
+#include <gpuduel/reference.hpp>
+#include <gpuduel/registry.hpp>
+
+#include "algorithms/hausdorff/tree.hpp"
+#include "geometry/frame.hpp"
+#include "geometry/two_sets.hpp"
+
+namespace gpuduel {
+namespace {
+
+using Input = Hausdorff::Input;
+using Output = Hausdorff::Output;
+
+/// The squared distance from each point of `from` to the nearest of `to`.
+std::vector<float> nearest(const Array<float>& from, const Array<float>& to) {
+  constexpr Index block = 512;  // Side by side, so that the compiler can use vectors.
+  std::vector<float> least(from.size() / 2, 1);
+  parallel_for(std::ssize(least), to.size(), [&](Index begin, Index end) {
+    for (Index first = begin; first < end; first += block) {
+      const Index count = std::min(block, end - first);
+      float xs[block];
+      float ys[block];
+      for (Index i = 0; i < count; ++i) {
+        xs[i] = from[2 * (first + i)];
+        ys[i] = from[2 * (first + i) + 1];
+      }
+      for (Index target = 0; target < to.size(); target += 2) {
+        const float x = to[target];
+        const float y = to[target + 1];
+        for (Index i = 0; i < count; ++i)
+          least[first + i] =
+              std::min(least[first + i], (xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y));
+      }
+    }
+  });
+  return least;
+}
+
+Output reference(const Input& input) {
+  const TwoSets scene(input);
+  const auto& [points, others] = scene.sets;
+  return hausdorff_output(std::ranges::max(nearest(points, others)),
+                          std::ranges::max(nearest(others, points)), scene.unscale);
+}
+
+/// No sample could show that a distance is too long. A tree finds the reference's bits without its cost.
+Verdict check_by_tree(const Input& input, const Output& got) {
+  const TwoSets scene(input);
+  const auto& [points, others] = scene.sets;
+  const Output expected = hausdorff_output(PointTree(others).farthest_of(points),
+                                           PointTree(points).farthest_of(others), scene.unscale);
+  return compare_outputs(Hausdorff::contract(), expected, got);
+}
+
+void validate(const Input& input) {
+  if (input.points.size() == 0) throw InputError("there are no points in the first set");
+  if (input.others.size() == 0) throw InputError("there are no points in the second set");
+  const Bounds both = box_around(box_of(input.points), box_of(input.others));
+  require_fitting_reach(Placement(both, both).reach);
+}
+
+/// The least is one distance for each point: a near neighbour spares the rest.
+Work work(const Input& input) {
+  const auto points = static_cast<double>(input.points.rows());
+  const auto others = static_cast<double>(input.others.rows());
+  return {.bytes_read = 8 * (points + others),
+          .bytes_written = 12,
+          .operations = 6 * (points + others),
+          .reference_operations = 12 * points * others};
+}
+
+/// Both sets over the lower envelope of the one that is missed, and the pair that is farthest apart.
+Picture picture(const Input& input, const Output& output) {
+  constexpr int side = 512;
+  const TwoSets scene(input);
+  const bool is_forward = output.forward >= output.backward;
+  const Array<float>& from = scene.sets.at(is_forward ? 0 : 1);
+  const Array<float>& to = scene.sets.at(is_forward ? 1 : 0);
+  const double half = 1.1 * std::max({scene.box.x1, scene.box.y1, 0.125});
+  const Bounds view{.x0 = -half, .y0 = -half, .x1 = half, .y1 = half};
+
+  // With many points, several pixels share a cell.
+  const auto cells =
+      static_cast<Index>(std::clamp(std::sqrt(4e9 / static_cast<double>(to.size())), 16.0, 1.0 * side));
+  const Array<float> steps = cell_centres(-half, half, cells);
+  std::vector<float> centres;
+  for (Index cell = 0; cell < cells * cells; ++cell)
+    centres.insert(centres.end(), {steps[cell % cells], -steps[cell / cells]});
+  const std::vector<float> envelope = nearest(centres, to);
+  std::vector<float> pixels(Index{side} * side);
+  for (Index i = 0; i < std::ssize(pixels); ++i)
+    pixels[i] = std::sqrt(envelope[i / side * cells / side * cells + i % side * cells / side]);
+  Picture drawn = colour_map(AnyArray({side, side}, std::move(pixels)));
+
+  const auto show = [&](const Array<float>& set, Colour colour) {
+    draw_points({{set.size() / 2, 2}, {set.begin(), set.end()}}, view, drawn, colour);
+  };
+  show(scene.sets[0], {.red = 255, .green = 255, .blue = 255});
+  show(scene.sets[1], {.red = 255, .green = 170, .blue = 0});
+
+  const std::vector<float> misses = nearest(from, to);
+  const Index lonely = 2 * (std::ranges::max_element(misses) - misses.begin());
+  const std::vector<float> reaches = nearest(to, {from[lonely], from[lonely + 1]});
+  const Index partner = 2 * (std::ranges::min_element(reaches) - reaches.begin());
+  const Pixel ends[] = {pixel_of(from[lonely], from[lonely + 1], view, drawn),
+                        pixel_of(to[partner], to[partner + 1], view, drawn)};
+  const Colour ink{.red = 230, .green = 30, .blue = 30};
+  drawn.draw_line(ends[0], ends[1], ink);
+  for (const Pixel& end : ends) drawn.draw_dot(end, 4, ink);
+  return drawn;
+}
+
+void generate(Input& input, const Recipe& recipe) {
+  const auto [points, others] = generate_two_sets(recipe);
+  input = {.points = points, .others = others};
+}
+
+}  // namespace
+
+Algorithm Hausdorff::contract() {
+  const InputTraits table{.form = Form::table, .columns = 2, .finite = true};
+  return define<Hausdorff>(
+      {.summary = "The farthest that a point of one set lies from the other set",
+       .size_help = two_sets_size_help,
+       .inputs = {input("points", &Input::points, table), input("others", &Input::others, table)},
+       .outputs = {output("value", &Output::value), output("forward", &Output::forward),
+                   output("backward", &Output::backward)},
+       .patterns = point_patterns(),
+       .presets = {.quick = {.size = "1000"},
+                   .full = {.size = "2^16"},
+                   .headline = Case{.size = "2^17"},
+                   .headline_variants = {"cuda/tuned"}},
+       .tests = {.sizes = {"1", "2x1", "3x5", "33x31", "257", "9x1025"},
+                 .cases = {{.size = "2053x1031", .pattern = "clustered"},
+                           {.size = "3x33001"},
+                           {.size = "70001x2", .pattern = "cocircular"}},
+                 .large_cases = {{.size = "20011x33001", .pattern = "clustered"},
+                                 {.size = "33001x20011", .pattern = "collinear"},
+                                 {.size = "1100003x67"}}}},
+      {.generate = generate,
+       .validate = validate,
+       .reference = reference,
+       .work = work,
+       .size_text = [](const Input& input) { return size_of_two_sets(input.points, input.others); },
+       .check_part = check_by_tree,
+       .picture = picture});
+}
+
+void add_hausdorff(Registry& registry) { registry.add(Hausdorff::contract()); }
+
+}  // namespace gpuduel

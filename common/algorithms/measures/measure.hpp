@@ -1,0 +1,146 @@
+// A shape measure is a small description. The search is written once, against an Evaluator that each backend
+// implements. docs/algorithms/measures.md proves the bounds.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include <gpuduel/algorithms/measures.hpp>
+
+#include "geometry/evaluation.hpp"
+#include "geometry/frame.hpp"
+
+namespace gpuduel::measure {
+
+using Input = ShapeMeasure::Input;
+using Output = ShapeMeasure::Output;
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+struct Sample {
+  Point place;
+  std::array<float, 4> question{};
+};
+
+using Answer = std::array<double, 4>;
+
+/// Runs sweeps of any length over the points of one Frame.
+class Evaluator {
+ public:
+  Evaluator() = default;
+  virtual ~Evaluator() = default;
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+
+  virtual std::vector<Answer> evaluate(Sweep sweep, const std::vector<Sample>& samples) = 0;
+};
+
+struct Description;
+
+/// An input in the moved and scaled coordinates in which the search works.
+struct Frame {
+  Frame(const Description& measure, const Input& input);
+
+  /// x and y of `points`, and then of `others`.
+  template <class T>
+  std::vector<T> placed(const Input& input) const {
+    std::vector<T> words;
+    placement.append(input.points, words);
+    if (count > first_count) placement.append(input.others, words);
+    return words;
+  }
+
+  /// The direction at the angle `cell.x`, or the centre `cell` itself.
+  Point place_of(Point cell) const;
+
+  /// No point is farther than this from `centre`.
+  double reach_from(Point centre) const;
+
+  Family family;
+  Index first_count;
+  Index count;
+  Placement placement;
+  Bounds box;
+  /// Of centres; or of angles, from x0 to x1.
+  Bounds domain;
+  /// Turns the objective back into the original units.
+  double unscale;
+  double allowed_gap;
+};
+
+/// Equal rectangles of the domain.
+struct Cells {
+  std::vector<Point> centres;
+  Point half;
+};
+
+/// What a combining step learns at the centre of a cell.
+struct Reading {
+  /// The lower and the upper envelope; for a median, its bracket.
+  double low = 0;
+  double high = 0;
+  /// The same at a right angle.
+  double low_across = 0;
+  double high_across = 0;
+  double sum = 0;
+  /// The most that the sum can fall within the cell.
+  double fall = 0;
+  /// How much the sum may be too low, because its median is only bracketed.
+  double doubt = 0;
+};
+
+/// What an objective needs to know of a cell.
+struct Cell {
+  /// To a corner; for directions, half the angle.
+  double radius;
+  /// Of the points' box.
+  double diagonal;
+  /// The most that rounding changes one distance or one projection, and a sum of them.
+  double value_error;
+  double sum_error;
+};
+
+struct Estimate {
+  /// At the cell's centre.
+  double value;
+  /// If the optimum lies in the cell, it is no better than this.
+  double bound;
+  /// The most that rounding changed either.
+  double error;
+};
+
+enum class Unit { length, area, sum };
+enum class Figure { pair, strip, box, disc, centre, ring };
+
+struct Description {
+  std::string_view name;
+  std::string_view summary;
+  /// The domain: directions through this part of a full turn, or with 0, centres.
+  double turn = 0;
+  bool takes_two_sets = false;
+  /// The combining step, and the sweeps that it uses.
+  std::vector<Reading> (*read)(Evaluator&, const Frame&, const Cells&) = nullptr;
+  std::vector<Combine> combines{Combine::extremes};
+  Estimate (*objective)(const Reading&, const Cell&) = nullptr;
+  bool seeks_largest = false;
+  Unit unit = Unit::length;
+  Figure figure = Figure::centre;
+
+  Family family() const { return turn == 0 ? Family::distance : Family::projection; }
+  Index point_count(const Input& input) const {
+    return input.points.rows() + (takes_two_sets ? input.others.rows() : 0);
+  }
+};
+
+const std::vector<Description>& descriptions();
+
+Cell cell_at(const Frame& frame, Point centre, Point half);
+
+/// Branch and bound: halves every cell that could still hold a value better by more than the allowed gap.
+Output refine(const Description& measure, const Frame& frame, Index work_limit, Evaluator& evaluator);
+
+}  // namespace gpuduel::measure

@@ -1,0 +1,36 @@
+// The measures in double precision on the CPU: the reference, and what checks and pictures are made from.
+#pragma once
+
+#include "algorithms/measures/measure.hpp"
+
+namespace gpuduel::measure {
+
+class Reference final : private Evaluator {
+ public:
+  Reference(const Description& measure, const Input& input);
+
+  const Frame& frame() const { return frame_; }
+  Output solve();
+
+  /// The cell of the domain for a direction or a centre in the original units.
+  Point cell_for(Point where) const;
+
+  /// At cells with no size. A median is as sharp as `tolerance` asks, relative to the input's.
+  std::vector<Reading> read(const std::vector<Point>& cells, double tolerance);
+
+  /// In the original units.
+  Estimate estimate(Point cell, const Reading& reading) const;
+
+ private:
+  std::vector<Answer> evaluate(Sweep sweep, const std::vector<Sample>& samples) override;
+
+  const Description& measure_;
+  Frame frame_;
+  Index work_limit_;
+  std::vector<double> points_;
+};
+
+/// The points over the objective, with the figure that was found.
+Picture draw(const Description& measure, const Input& input, const Output& output);
+
+}  // namespace gpuduel::measure

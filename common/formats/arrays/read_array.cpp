@@ -1,0 +1,69 @@
+#include <new>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <gpuduel/reference.hpp>
+
+#include "core/host_memory.hpp"
+#include "formats/arrays/conversion.hpp"
+#include "formats/arrays/decode.hpp"
+#include "formats/arrays/loaded_array.hpp"
+#include "formats/arrays/npy.hpp"
+#include "formats/images/images.hpp"
+#include "formats/text/columns.hpp"
+#include "formats/text/encoding.hpp"
+#include "formats/text/table.hpp"
+#include "formats/text/tsplib.hpp"
+
+namespace gpuduel {
+namespace formats {
+namespace {
+
+AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
+  const Form form = source.options().form;
+  if (form == Form::list) return array.reshaped({array.size()});
+  if (form == Form::table && array.rows() > 0 && array.size() == 0) source.fail("its rows have no columns");
+  if (form == Form::natural || array.rank() == 2) return array;
+  if (array.rank() > 2) {
+    source.fail(fmt::format("its size is {}, but two dimensions are needed", fmt::join(array.shape(), "x")));
+  }
+  return array.reshaped(form == Form::grid ? Shape{1, array.size()} : Shape{array.size(), 1});
+}
+
+}  // namespace
+
+LoadedArray decode(std::string bytes, const Source& source) {
+  if (bytes.empty()) source.fail("the file is empty");
+  AnyArray stored;
+  if (bytes.starts_with(npy_magic)) {
+    stored = decode_npy(bytes, source);
+  } else if (bytes.starts_with(png_magic)) {
+    stored = decode_png(bytes, source);
+  } else {
+    if (!is_netpbm(bytes)) bytes = to_utf8(std::move(bytes), source);  // Which may uncover a PGM in text.
+    if (!is_netpbm(bytes))
+      return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+    stored = decode_pgm(bytes, source);
+  }
+  std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
+  return {.array = in_wanted_form(convert(select_columns(stored, source), source), source)};
+}
+
+}  // namespace formats
+
+LoadedArray load_array(const std::string& path, const ReadOptions& options) {
+  const FloatMode plain_ieee(Subnormals::keep);
+  const formats::Source source(path, options);
+  try {
+    return formats::decode(formats::read_bytes(path, source), source);
+  } catch (const std::bad_alloc& error) {
+    source.fail(explain(error));
+  }
+}
+
+AnyArray read_array(const std::string& path, const ReadOptions& options) {
+  return load_array(path, options).array;
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,18 @@
+// What stands above the first row of data: titles, a header and its units.
+#pragma once
+
+#include "formats/text/columns.hpp"
+#include "formats/text/sample.hpp"
+
+namespace gpuduel::formats {
+
+std::vector<std::string> names_in(const Record& header);
+
+/// Whether the first row names the columns although it holds numbers: only it has them in quotes, or it is
+/// the ",0,1,2" of pandas.
+bool has_header_of_numbers(const Sample& sample);
+
+/// The names of the columns, if any, and not yet their count. Says which other lines are passed over.
+Columns read_preamble(const Sample& sample, Sample::Row first, const Source& source);
+
+}  // namespace gpuduel::formats

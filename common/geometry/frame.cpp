@@ -1,0 +1,157 @@
+#include "geometry/frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <gpuduel/error.hpp>
+#include <gpuduel/reference.hpp>
+
+namespace gpuduel {
+namespace {
+
+constexpr double least_reach = 1e-30;
+constexpr double greatest_reach = 1e30;
+
+/// One axis of the grid.
+struct Axis {
+  double low;
+  double high;
+  Index cells;
+
+  double origin() const { return (low + high) / 2; }
+
+  double centre_of(Index cell) const {
+    return low + (static_cast<double>(cell) + 0.5) * (high - low) / static_cast<double>(cells);
+  }
+
+  /// How far from the origin the cell centres and the range of the points lie.
+  double reach(double least, double greatest) const {
+    const auto from_origin = [&](double value) { return std::abs(value - origin()); };
+    return std::max({from_origin(least), from_origin(greatest), from_origin(centre_of(0)),
+                     from_origin(centre_of(cells - 1))});
+  }
+
+  float place(double value, double scale) const { return static_cast<float>((value - origin()) * scale); }
+
+  Array<float> centres(double scale) const {
+    std::vector<float> placed(cells);
+    for (Index cell = 0; cell < cells; ++cell) placed[cell] = place(centre_of(cell), scale);
+    return placed;
+  }
+};
+
+struct Axes {
+  Axes(const Array<double>& points, GridSize grid, const Bounds& bounds)
+      : x{bounds.x0, bounds.x1, grid.width}, y{bounds.y0, bounds.y1, grid.height} {
+    const Bounds box = box_of(points);
+    reach = std::max(x.reach(box.x0, box.x1), y.reach(box.y0, box.y1));
+  }
+
+  Axis x;
+  Axis y;
+  double reach;
+};
+
+}  // namespace
+
+Bounds box_of(const Array<double>& points) {
+  Bounds box{.x0 = points[0], .y0 = points[1], .x1 = points[0], .y1 = points[1]};
+  for (Index i = 0; i < points.size(); i += 2) {
+    box = {.x0 = std::min(box.x0, points[i]),
+           .y0 = std::min(box.y0, points[i + 1]),
+           .x1 = std::max(box.x1, points[i]),
+           .y1 = std::max(box.y1, points[i + 1])};
+  }
+  return box;
+}
+
+Bounds box_around(const Bounds& a, const Bounds& b) {
+  return {.x0 = std::min(a.x0, b.x0),
+          .y0 = std::min(a.y0, b.y0),
+          .x1 = std::max(a.x1, b.x1),
+          .y1 = std::max(a.y1, b.y1)};
+}
+
+Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& given) {
+  if (given) return *given;
+  const Bounds box = box_of(points);
+  const double longer = std::max(box.width(), box.height());
+  // A side of no length borrows the other's margin, and a single point gets a unit square.
+  const auto margin = [longer](double side) {
+    return longer == 0 ? 0.5 : 0.05 * (side == 0 ? longer : side);
+  };
+  return {.x0 = box.x0 - margin(box.width()),
+          .y0 = box.y0 - margin(box.height()),
+          .x1 = box.x1 + margin(box.width()),
+          .y1 = box.y1 + margin(box.height())};
+}
+
+void require_valid_bounds(const std::optional<Bounds>& given) {
+  const auto is_side = [](double length) { return std::isfinite(length) && length > 0; };
+  if (given && (!is_side(given->width()) || !is_side(given->height()))) {
+    throw InputError("--bounds needs finite numbers with X0 < X1 and Y0 < Y1");
+  }
+}
+
+void require_fitting_reach(double reach) {
+  if (!std::isfinite(reach) || reach > greatest_reach || (reach > 0 && reach < least_reach)) {
+    throw InputError(
+        "points and bounds must span between 1e-30 and 1e30, so that distances fit a float; rescale them");
+  }
+}
+
+void require_valid_scene(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
+  if (points.size() == 0) throw InputError("there are no points");
+  if (element_count(grid.shape()) == 0) throw InputError("--grid needs at least one cell");
+  require_valid_bounds(given);
+  require_fitting_reach(Axes(points, grid, bounds_for(points, given)).reach);
+}
+
+double scale_for(double reach) { return reach == 0 ? 1 : std::ldexp(1.0, -3 - std::ilogb(reach)); }
+
+Scene::Scene(const Array<double>& original, GridSize grid, const std::optional<Bounds>& given) {
+  const FloatMode same_for_every_caller(Subnormals::flush);
+  const Axes axes(original, grid, bounds_for(original, given));
+  const double scale = scale_for(axes.reach);
+  std::vector<float> placed(original.size());
+  for (Index i = 0; i < original.size(); ++i)
+    placed[i] = (i % 2 == 0 ? axes.x : axes.y).place(original[i], scale);
+  points = std::move(placed);
+  xs = axes.x.centres(scale);
+  ys = axes.y.centres(scale);
+  unscale = static_cast<float>(1 / scale);
+}
+
+Array<float> cell_centres(double low, double high, Index cells) {
+  const Axis axis{.low = low, .high = high, .cells = cells};
+  std::vector<float> centres(cells);
+  for (Index cell = 0; cell < cells; ++cell) centres[cell] = static_cast<float>(axis.centre_of(cell));
+  return centres;
+}
+
+Placement::Placement(const Bounds& box, const Bounds& seen)
+    : x((box.x0 + box.x1) / 2),
+      y((box.y0 + box.y1) / 2),
+      reach(std::max({x - seen.x0, seen.x1 - x, y - seen.y0, seen.y1 - y})),
+      scale(std::isfinite(reach) ? scale_for(reach) : 1) {}
+
+Bounds Placement::place(const Bounds& bounds) const {
+  return {.x0 = (bounds.x0 - x) * scale,
+          .y0 = (bounds.y0 - y) * scale,
+          .x1 = (bounds.x1 - x) * scale,
+          .y1 = (bounds.y1 - y) * scale};
+}
+
+Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture) {
+  return {.x = (x - bounds.x0) / bounds.width() * picture.width(),
+          .y = (bounds.y1 - y) / bounds.height() * picture.height()};
+}
+
+void draw_points(const Array<double>& points, const Bounds& bounds, Picture& picture, Colour colour) {
+  const double pixels = static_cast<double>(picture.width()) * picture.height();
+  const double radius = std::clamp(std::sqrt(pixels / static_cast<double>(points.rows())) / 16, 0.5, 3.0);
+  for (Index row = 0; row < points.rows(); ++row)
+    picture.draw_dot(pixel_of(points(row, 0), points(row, 1), bounds, picture), radius, colour);
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,47 @@
+#include "geometry/two_sets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <gpuduel/error.hpp>
+#include <gpuduel/reference.hpp>
+
+#include "core/host_memory.hpp"
+#include "geometry/frame.hpp"
+
+namespace gpuduel {
+
+std::array<Array<double>, 2> generate_two_sets(const Recipe& recipe) {
+  if (recipe.size.empty() || recipe.size.size() > 2) throw InputError("the size of two sets is N or NxM");
+  const Index values = element_count({recipe.size.front(), 2}) + element_count({recipe.size.back(), 2});
+  require_host_memory(8 * static_cast<double>(values),
+                      "a pair of sets of " + to_text(values / 2) + " points in all");
+  return {generate_points(recipe, recipe.size.front()), generate_points(recipe.next(), recipe.size.back())};
+}
+
+std::string size_of_two_sets(const Array<double>& points, const Array<double>& others) {
+  return std::to_string(points.rows()) + "x" + std::to_string(others.rows());
+}
+
+TwoSets::TwoSets(const Hausdorff::Input& input) {
+  const FloatMode same_for_every_caller(Subnormals::flush);
+  const Bounds both = box_around(box_of(input.points), box_of(input.others));
+  const Placement placement(both, both);
+  const auto placed = [&](const Array<double>& points) {
+    std::vector<float> words;
+    placement.append(points, words);
+    return Array<float>(std::move(words));
+  };
+  sets = {placed(input.points), placed(input.others)};
+  box = placement.place(both);
+  unscale = static_cast<float>(1 / placement.scale);
+}
+
+Hausdorff::Output hausdorff_output(float forward_squared, float backward_squared, float unscale) {
+  const FloatMode same_for_every_caller(Subnormals::flush);
+  const float forward = std::sqrt(forward_squared) * unscale;
+  const float backward = std::sqrt(backward_squared) * unscale;
+  return {.value = std::max(forward, backward), .forward = forward, .backward = backward};
+}
+
+}  // namespace gpuduel

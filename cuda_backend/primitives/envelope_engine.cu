@@ -1,0 +1,215 @@
+#include "primitives/envelope_engine.cuh"
+
+#include <algorithm>
+
+namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace {
+
+template <Family family>
+using Function = std::conditional_t<family == Family::plane, float4, float2>;
+
+template <Family family>
+__device__ float value_at(float2 place, Function<family> function) {
+  if constexpr (family == Family::distance) {
+    const float dx = place.x - function.x;
+    const float dy = place.y - function.y;
+    return dx * dx + dy * dy;
+  } else if constexpr (family == Family::plane) {
+    return (function.x * place.x + function.y * place.y) + function.z;
+  } else {
+    return fmaf(function.x, place.x, function.y * place.y);  // Only measures use it, within a bound.
+  }
+}
+
+/// The tally of no functions.
+template <Combine combine>
+__device__ float4 nothing() {
+  if (combine == Combine::extremes) return {beyond, -beyond, 0, 0};
+  if (combine == Combine::bracket) return {beyond, beyond, 0, 0};
+  return {0, 0, 0, 0};
+}
+
+template <Family family, Combine combine>
+__device__ void take(float4& tally, float2 place, float4 question, Function<family> function) {
+  const float value = value_at<family>(place, function);
+  const auto count_up_to = [value](float limit, float& count) {
+    if (value <= limit) count += 1;
+  };
+  if constexpr (combine == Combine::extremes) {
+    tally.x = fminf(tally.x, value);
+    tally.y = fmaxf(tally.y, value);
+  } else if constexpr (combine == Combine::bracket) {
+    // Two two-sided tests: they pick the next pivot for either outcome of the count.
+    if (question.x < value && value < question.y) tally.x = value;
+    if (question.y < value && value < question.z) tally.y = value;
+    count_up_to(question.y, tally.z);
+  } else if constexpr (combine == Combine::counts) {
+    count_up_to(question.x, tally.x);
+    count_up_to(question.y, tally.y);
+    count_up_to(question.z, tally.z);
+    count_up_to(question.w, tally.w);
+  } else {
+    const float unless_near = value <= question.y ? question.z : 1.0F;
+    const float weight = value <= question.x ? -1.0F : unless_near;
+    const float inverse = rsqrtf(fmaxf(value, least_squared));
+    const float radius = question.w;
+    tally.x = fmaf(weight * inverse, value, tally.x);
+    tally.y = fmaf(weight * inverse, place.x - function.x, tally.y);
+    tally.z = fmaf(weight * inverse, place.y - function.y, tally.z);
+    tally.w = fmaf(fmaxf(-weight, 0), fminf(2 * radius, 0.5F * radius * radius * inverse), tally.w);
+  }
+}
+
+/// Tallies, merged in double.
+template <Combine combine>
+struct Total {
+  double x = nothing<combine>().x;
+  double y = nothing<combine>().y;
+  double z = 0;
+  double w = 0;
+
+  __device__ void merge(float4 later) {
+    if constexpr (combine == Combine::extremes) {
+      x = fminf(x, later.x);
+      y = fmaxf(y, later.y);
+    } else if constexpr (combine == Combine::bracket) {
+      x = later.x < beyond ? later.x : x;
+      y = later.y < beyond ? later.y : y;
+    } else {
+      x += later.x;
+      y += later.y;
+    }
+    z += later.z;
+    w += later.w;
+  }
+
+  /// Near the rank, a surplus is exact as a float even when its count is not.
+  __device__ float4 less(double rank) const {
+    const double others = combine == Combine::counts ? rank : 0;
+    return make_float4(x - others, y - others, z - rank, w - others);
+  }
+};
+
+/// A thread takes a group of samples through one slice of the functions, so that each load serves them all.
+/// The lanes of a warp mostly share a slice, and one load is broadcast to them.
+template <Family family, Combine combine, int group_size>
+__global__ void sweep_slices(Span<const Function<family>> functions, Span<const float2> places,
+                             Span<const float4> questions, Slicing slicing, Span<float4> partials) {
+  const Index slice = thread_index() / slicing.groups;
+  const Index first_sample = thread_index() % slicing.groups * group_size;
+  if (slice >= slicing.slices) return;
+
+  float2 place[group_size];
+  float4 question[group_size];
+  Total<combine> total[group_size];
+  bool is_open = combine != Combine::bracket;
+#pragma unroll
+  for (int i = 0; i < group_size; ++i) {
+    const Index sample = std::min(first_sample + i, places.size - 1);
+    place[i] = places[sample];
+    question[i] = questions[sample];
+    is_open = is_open || question[i].y != question[i].z;
+  }
+
+  const Index first = slice * slicing.slice_size;
+  const int count = is_open ? std::min(slicing.slice_size, functions.size - first) : 0;
+  const int run_size = combine == Combine::sums ? float_run : count;
+  for (int done = 0; done < count; done += run_size) {
+    const auto run = functions.subspan(first + done, min(run_size, count - done));
+    float4 tally[group_size];
+#pragma unroll
+    for (float4& empty : tally) empty = nothing<combine>();
+#pragma unroll 8
+    for (int next = 0; next < static_cast<int>(run.size); ++next) {
+      const Function<family> function = run[next];
+#pragma unroll
+      for (int i = 0; i < group_size; ++i) take<family, combine>(tally[i], place[i], question[i], function);
+    }
+#pragma unroll
+    for (int i = 0; i < group_size; ++i) total[i].merge(tally[i]);
+  }
+
+#pragma unroll
+  for (int i = 0; i < group_size; ++i) {
+    if (first_sample + i < places.size) partials[slice * places.size + first_sample + i] = total[i].less(0);
+  }
+}
+
+template <Combine combine>
+__global__ void merge_slices(Span<const float4> partials, Index slices, Index rank, Span<float4> answers) {
+  const Index sample = thread_index();
+  if (sample >= answers.size) return;
+  Total<combine> total;
+#pragma unroll 16
+  for (Index slice = 0; slice < slices; ++slice) total.merge(partials[slice * answers.size + sample]);
+  answers[sample] = total.less(rank);
+}
+
+SweepMethod for_device(SweepMethod method, const Workspace& gpu, Index functions) {
+  // A group's strided stores cost more than sharing so few loads saves.
+  if (functions < 32) method.group_size = 1;
+  if (method.threads_wanted > 1) method.threads_wanted *= gpu.multiprocessors();
+  return method;
+}
+
+}  // namespace
+
+EnvelopeEngine::EnvelopeEngine(Workspace& gpu, SweepMethod method, Family family, Index function_count,
+                               Index capacity)
+    : functions(gpu.input<float>("functions", {words_of(family) * function_count})),
+      places(gpu.scratch<float>("places", {2 * capacity})),
+      questions(gpu.scratch<float>("questions", {4 * capacity})),
+      gpu_(gpu),
+      method_(for_device(method, gpu, function_count)),
+      family_(family),
+      partials_(gpu.scratch<float>(
+          "answers of slices", {4 * method_.most_threads(capacity, function_count) * method_.group_size})),
+      answers_(gpu.scratch<float>("answers", {4 * capacity})) {}
+
+template <Family family, Combine combine>
+void EnvelopeEngine::launch(const Sweep& sweep) {
+  const Slicing slicing = method_.slice(sweep.samples, sweep.functions);
+  const Launch threads{.blocks = ceil_div(slicing.threads(), 128), .threads = 128};
+  const auto range = functions.span().as<Function<family>>().subspan(sweep.first_function, sweep.functions);
+  const auto where = places.span().as<float2>().subspan(0, sweep.samples);
+  const auto asked = questions.span().as<float4>();
+  const auto partials = partials_.span().as<float4>();
+  if (method_.group_size == 1) {
+    gpu_.launch<sweep_slices<family, combine, 1>>(threads, range, where, asked, slicing, partials);
+  } else {
+    gpu_.launch<sweep_slices<family, combine, in_groups.group_size>>(threads, range, where, asked, slicing,
+                                                                     partials);
+  }
+  gpu_.launch<merge_slices<combine>>({.blocks = ceil_div(sweep.samples, 64), .threads = 64}, partials,
+                                     slicing.slices, sweep.rank,
+                                     answers_.span().as<float4>().subspan(0, sweep.samples));
+}
+
+Span<const float4> EnvelopeEngine::run(const Sweep& sweep) {
+  using enum Family;
+  using enum Combine;
+  // Only these pairs are used, and each costs compile time.
+  const auto is = [&](Family family, Combine combine) {
+    return family_ == family && sweep.combine == combine;
+  };
+  if (is(distance, extremes)) {
+    launch<distance, extremes>(sweep);
+  } else if (is(distance, bracket)) {
+    launch<distance, bracket>(sweep);
+  } else if (is(distance, counts)) {
+    launch<distance, counts>(sweep);
+  } else if (is(distance, sums)) {
+    launch<distance, sums>(sweep);
+  } else if (is(plane, extremes)) {
+    launch<plane, extremes>(sweep);
+  } else if (is(plane, bracket)) {
+    launch<plane, bracket>(sweep);
+  } else if (is(projection, extremes)) {
+    launch<projection, extremes>(sweep);
+  } else {
+    throw std::logic_error("no kernel combines this family in this way");
+  }
+  return answers_.span().as<float4>().subspan(0, sweep.samples);
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

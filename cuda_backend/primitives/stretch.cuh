@@ -1,0 +1,66 @@
+// A warp's stretch of a list, held in shared memory. A tile that waits for other tiles must keep its values
+// somewhere, and shared memory holds more of them than registers can spare.
+#pragma once
+
+#include <cuda_pipeline.h>
+
+#include "primitives/tree_reduction.cuh"
+
+namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+
+/// All lanes call each function. Lists must start on a 16-byte border.
+template <class T, int fours_per_lane>
+struct Stretch {
+  static constexpr int size = 4 * fours_per_lane * warp_size;
+
+  Four<T> fours[fours_per_lane * warp_size];
+
+  __device__ T& operator[](int index) { return reinterpret_cast<T*>(fours)[index]; }
+
+  /// Asks the L2 cache for a stretch that a later tile will load. That tile's total is then known sooner, and
+  /// memory stays busy while tiles wait for each other.
+  __device__ static void prefetch_ahead([[maybe_unused]] Span<const T> from, [[maybe_unused]] Index first) {
+#ifdef __CUDA_ARCH__
+    constexpr Index lead = (Index{2} << 20) / sizeof(T);
+    constexpr int line = 128 / sizeof(T);
+    if (first + lead + size > from.size) return;
+    for (int i = lane_index() * line; i < size; i += warp_size * line)
+      asm volatile("prefetch.global.L2 [%0];" : : "l"(&from[first + lead + i]));
+#endif
+  }
+
+  /// Takes the values from `first` on, and zeros past the end of the list.
+  __device__ void load(Span<const T> from, Index first) {
+    if (first + size <= from.size) {
+      const auto source = from.subspan(first, size).template as<Four<T>>();
+#pragma unroll
+      for (int row = 0; row < fours_per_lane; ++row) {
+        const int i = row * warp_size + lane_index();
+        __pipeline_memcpy_async(&fours[i], &source[i], sizeof(Four<T>));
+      }
+      __pipeline_commit();
+      __pipeline_wait_prior(0);
+    } else {
+#pragma unroll 12
+      for (int i = lane_index(); i < size; i += warp_size)
+        (*this)[i] = first + i < from.size ? from[first + i] : T{};
+    }
+    __syncwarp();
+  }
+
+  __device__ void store(Span<T> to, Index first) {
+    __syncwarp();
+    if (first + size <= to.size) {
+      const auto target = to.subspan(first, size).template as<Four<T>>();
+#pragma unroll
+      for (int row = 0; row < fours_per_lane; ++row) {
+        const int i = row * warp_size + lane_index();
+        target[i] = fours[i];
+      }
+    } else {
+      for (int i = lane_index(); first + i < to.size; i += warp_size) to[first + i] = (*this)[i];
+    }
+  }
+};
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
