@@ -1,25 +1,15 @@
 #pragma once
 
-#include <any>
-
 #include "commands/input_request.hpp"
-#include "measuring/results.hpp"
+#include "core/input_loading.hpp"
 
 namespace gpuduel::app {
 
-struct LoadedInput {
-  std::any input;
-  Workload workload;
-};
-
-/// Reads the request's files, or generates `preset` with the request's changes. Throws InputError.
-LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
-                       Console& console);
-
-/// The same input without its values, where that can be told without making them. Otherwise empty.
-std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset);
-
-/// Throws InputError if writing to `path`, which `option` named, would replace one of the request's files.
-void require_apart_from_inputs(std::string_view option, const std::string& path, const InputRequest& request);
+/// Shows the notes on the console.
+inline LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
+                              Console& console) {
+  return gpuduel::load_input(algorithm, request, preset,
+                             [&](const std::string& note) { console.note(note); });
+}
 
 }  // namespace gpuduel::app

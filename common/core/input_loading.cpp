@@ -1,4 +1,4 @@
-#include "commands/inputs.hpp"
+#include "core/input_loading.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -10,7 +10,7 @@
 #include "formats/arrays/loaded_array.hpp"
 #include "formats/source.hpp"
 
-namespace gpuduel::app {
+namespace gpuduel {
 namespace {
 
 AnyArray column_of(const AnyArray& table, Index column) {
@@ -140,7 +140,7 @@ void require_consistent(const Algorithm& algorithm, const InputRequest& request)
 }
 
 /// `--seed` also sets an algorithm's own option of that name.
-Settings options_of(const Algorithm& algorithm, const InputRequest& request) {
+Settings options_with_seed(const Algorithm& algorithm, const InputRequest& request) {
   Settings options = request.options;
   if (request.seed &&
       std::ranges::find(algorithm.options, "seed", &Option::name) != algorithm.options.end()) {
@@ -161,7 +161,7 @@ Case case_of(const Algorithm& algorithm, const InputRequest& request, const Case
 }
 
 std::vector<std::string> file_arguments(const Algorithm& algorithm, const InputRequest& request) {
-  Settings options = options_of(algorithm, request);
+  Settings options = options_with_seed(algorithm, request);
   if (!request.columns.empty()) options["columns"] = fmt::format("{}", fmt::join(request.columns, ","));
   if (request.skip_missing) options["skip-missing"] = "true";
   if (request.type) options["type"] = name_of(*request.type);
@@ -180,6 +180,12 @@ std::string size_text(const Algorithm& algorithm, const std::any& input) {
 
 }  // namespace
 
+void require_valid_request(const Algorithm& algorithm, const InputRequest& request, const Case& preset) {
+  require_consistent(algorithm, request);
+  std::ignore = algorithm.input_with(options_with_seed(algorithm, request));
+  std::ignore = shapes_of(algorithm, request, preset);
+}
+
 std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset) {
   require_consistent(algorithm, request);
   if (!request.files.empty() || !request.named_files.empty()) return {};
@@ -187,7 +193,7 @@ std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, cons
 }
 
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
-                       Console& console) {
+                       const NoteHandler& on_note) {
   require_consistent(algorithm, request);
   FileLoader loader(algorithm, request);
   std::any input;
@@ -199,7 +205,7 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
     workload.seed = generated.seed;
     workload.arguments = arguments_of(algorithm, generated);
   } else {
-    input = algorithm.input_with(options_of(algorithm, request));
+    input = algorithm.input_with(options_with_seed(algorithm, request));
     loader.load_main_files(input);
     workload.arguments = file_arguments(algorithm, request);
   }
@@ -208,7 +214,7 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
   loader.validate(input);
   if (!request.files.empty() && !request.type && algorithm.validate_guessed_type)
     algorithm.validate_guessed_type(input);
-  for (const std::string& note : loader.notes()) console.note(note);
+  if (on_note) std::ranges::for_each(loader.notes(), on_note);
 
   for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());
   workload.size = size_text(algorithm, input);
@@ -228,4 +234,4 @@ void require_apart_from_inputs(std::string_view option, const std::string& path,
   }
 }
 
-}  // namespace gpuduel::app
+}  // namespace gpuduel

@@ -1,0 +1,58 @@
+// Turns files or a generator's recipe, with options, into an algorithm's input. It prints nothing.
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <gpuduel/contract.hpp>
+
+#include "measuring/results.hpp"
+
+namespace gpuduel {
+
+/// An input: files, or else a recipe. What is unset comes from a preset or a default.
+struct InputRequest {
+  std::string algorithm;
+  Settings options;
+  std::optional<ElementType> type;
+
+  std::vector<std::string> files;
+  /// The files of optional inputs, by name.
+  Settings named_files;
+  std::vector<std::string> columns;
+  bool skip_missing = false;
+  /// Whether the first line of each text file names its columns. Unset, the files tell.
+  std::optional<bool> header;
+
+  std::optional<std::string> size;
+  std::optional<std::string> pattern;
+  std::optional<std::uint64_t> seed;
+};
+
+struct LoadedInput {
+  std::any input;
+  Workload workload;
+};
+
+using NoteHandler = std::function<void(const std::string& note)>;
+
+/// Throws InputError for all that is wrong with a request and shows without reading or generating values.
+void require_valid_request(const Algorithm& algorithm, const InputRequest& request, const Case& preset);
+
+/// Reads the request's files, or generates `preset` with the request's changes. Throws InputError.
+/// `on_note`, which may be empty, is told what was read, but only once the input has proved valid.
+LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
+                       const NoteHandler& on_note);
+
+/// The same input without its values, where that can be told without making them. Otherwise empty.
+std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset);
+
+/// Throws InputError if writing to `path`, which `option` named, would replace one of the request's files.
+void require_apart_from_inputs(std::string_view option, const std::string& path, const InputRequest& request);
+
+}  // namespace gpuduel
