@@ -23,7 +23,7 @@ if(GPUDUEL_HAS_CUDA)
     ${gpuduel_cuda_arithmetic} for ${CMAKE_CUDA_ARCHITECTURES})
 endif()
 string(REGEX REPLACE "[\"\\\\;]" "" flags "${flags}")
-set_property(SOURCE measuring/provenance.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE results/provenance.cpp PROPERTY COMPILE_DEFINITIONS
   GPUDUEL_VERSION="${PROJECT_VERSION}" GPUDUEL_FLAGS="${flags}" GPUDUEL_CUDA_COMPILER="${cuda_compiler}"
   GPUDUEL_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "measuring/equal_share.hpp"
+#include "compare/equal_share.hpp"
 
 namespace gpuduel::app {
 

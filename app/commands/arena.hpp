@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "commands/console.hpp"
-#include "commands/opened_backends.hpp"
-#include "measuring/trial.hpp"
+#include "compare/opened_backends.hpp"
+#include "compare/timed_job.hpp"
+#include "terminal/console.hpp"
 
 namespace gpuduel::app {
 

@@ -1,11 +1,11 @@
 // `devices` and `list`: what this program can do here.
 #include <fmt/format.h>
 
-#include "commands/comparison_text.hpp"
 #include "commands/input_request.hpp"
-#include "commands/json_text.hpp"
-#include "commands/opened_backends.hpp"
-#include "commands/text_table.hpp"
+#include "compare/opened_backends.hpp"
+#include "terminal/comparison_text.hpp"
+#include "terminal/json_text.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::app {
 namespace {

@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
+#include <gpuduel/results.hpp>
 #include "commands/invocation.hpp"
 #include "core/host_memory.hpp"
-#include "measuring/results.hpp"
 
 namespace gpuduel {
 namespace app {

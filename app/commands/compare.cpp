@@ -5,12 +5,12 @@
 #include <fmt/format.h>
 
 #include "commands/inputs.hpp"
-#include "commands/summary_text.hpp"
 #include "commands/tournament.hpp"
 #include "core/words.hpp"
 #include "formats/output_file.hpp"
 #include "formats/text/ascii.hpp"
 #include "report/html_report.hpp"
+#include "terminal/summary_text.hpp"
 
 namespace gpuduel::app {
 namespace {

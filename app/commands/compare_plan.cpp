@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "commands/sweep.hpp"
+#include "commands/input_lists.hpp"
 
 namespace gpuduel::app {
 namespace {

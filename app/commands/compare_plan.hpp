@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "commands/compare_request.hpp"
-#include "commands/opened_backends.hpp"
+#include "compare/opened_backends.hpp"
 
 namespace gpuduel::app {
 

@@ -5,10 +5,10 @@
 #include <gpuduel/option.hpp>
 
 #include "commands/invocation.hpp"
-#include "commands/text_table.hpp"
-#include "report/changes.hpp"
 #include "report/markup.hpp"
 #include "report/outline.hpp"
+#include "results/changes.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::app {
 namespace {

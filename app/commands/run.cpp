@@ -6,8 +6,8 @@
 #include <gpuduel/backend.hpp>
 
 #include "commands/inputs.hpp"
-#include "commands/json_text.hpp"
 #include "commands/outputs.hpp"
+#include "terminal/json_text.hpp"
 
 namespace gpuduel::app {
 namespace {

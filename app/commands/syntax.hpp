@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/console.hpp"
+#include "terminal/console.hpp"
 
 namespace CLI {
 class App;

@@ -6,11 +6,11 @@
 
 #include "commands/arena.hpp"
 #include "commands/compare_plan.hpp"
-#include "commands/comparison_text.hpp"
 #include "commands/inputs.hpp"
-#include "measuring/analysis.hpp"
-#include "measuring/output_pictures.hpp"
-#include "measuring/referee.hpp"
+#include "compare/output_pictures.hpp"
+#include "compare/variant_runner.hpp"
+#include "results/analysis.hpp"
+#include "terminal/comparison_text.hpp"
 
 namespace gpuduel::app {
 namespace {

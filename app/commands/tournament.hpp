@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include <gpuduel/results.hpp>
 #include "commands/compare_request.hpp"
-#include "measuring/results.hpp"
 
 namespace gpuduel::app {
 

@@ -2,10 +2,10 @@
 
 #include "commands/inputs.hpp"
 #include "commands/outputs.hpp"
-#include "commands/trace_pictures.hpp"
-#include "commands/trace_text.hpp"
-#include "commands/tracer.hpp"
 #include "report/markup.hpp"
+#include "trace/trace_pictures.hpp"
+#include "trace/trace_text.hpp"
+#include "trace/tracer.hpp"
 
 namespace gpuduel::app {
 namespace {

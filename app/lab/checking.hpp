@@ -7,7 +7,7 @@
 
 #include <gpuduel/registry.hpp>
 
-#include "commands/console.hpp"
+#include "terminal/console.hpp"
 
 namespace gpuduel::lab {
 

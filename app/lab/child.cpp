@@ -15,8 +15,8 @@
 
 #include <gpuduel/error.hpp>
 
+#include "compare/timing.hpp"
 #include "core/words.hpp"
-#include "measuring/timing.hpp"
 
 namespace gpuduel::lab {
 namespace {

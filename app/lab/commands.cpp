@@ -5,12 +5,12 @@
 #include <gpuduel/option.hpp>
 
 #include "commands/invocation.hpp"
-#include "commands/text_table.hpp"
 #include "formats/output_file.hpp"
 #include "lab/checking.hpp"
 #include "lab/export.hpp"
 #include "lab/grading.hpp"
 #include "lab/handout.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::app {
 namespace {

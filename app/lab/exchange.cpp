@@ -7,7 +7,7 @@
 
 #include <gpuduel/error.hpp>
 
-#include "measuring/timing.hpp"
+#include "compare/timing.hpp"
 
 namespace gpuduel::lab {
 namespace {

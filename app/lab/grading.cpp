@@ -9,12 +9,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <gpuduel/results.hpp>
 #include "formats/output_file.hpp"
 #include "formats/text/json_field.hpp"
 #include "lab/examiner.hpp"
 #include "lab/handout.hpp"
 #include "lab/submission.hpp"
-#include "measuring/results.hpp"
 
 namespace gpuduel::lab {
 namespace {

@@ -1,8 +1,8 @@
 // `lab grade`: a folder of submissions in, grades and feedback out.
 #pragma once
 
-#include "commands/console.hpp"
 #include "lab/module.hpp"
+#include "terminal/console.hpp"
 
 namespace gpuduel::lab {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "commands/json_text.hpp"
-#include "commands/text_table.hpp"
 #include "core/words.hpp"
+#include "terminal/json_text.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::lab {
 namespace {

@@ -9,7 +9,7 @@
 
 #include <gpuduel/contract.hpp>
 
-#include "commands/text_table.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::lab {
 namespace {

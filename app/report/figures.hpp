@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "report/canvas.hpp"
 #include "report/outline.hpp"
+#include "report/svg_drawing.hpp"
 
 namespace gpuduel::app::report {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "measuring/results.hpp"
+#include <gpuduel/results.hpp>
 
 namespace gpuduel::app {
 

@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "commands/text_table.hpp"
 #include "formats/text/ascii.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::app::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "measuring/analysis.hpp"
+#include "results/analysis.hpp"
 
 namespace gpuduel::app::report {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "commands/text_table.hpp"
 #include "core/replay.hpp"
 #include "report/tables.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::app::report {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "commands/text_table.hpp"
+#include "terminal/text_table.hpp"
 
 namespace gpuduel::app::report {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <gpuduel/backend.hpp>
 
-#include "measuring/timing.hpp"
+#include "compare/timing.hpp"
 
 namespace gpuduel::viewer {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "viewer/canvas.hpp"
 #include "viewer/gui.hpp"
+#include "viewer/offscreen_frame.hpp"
 
 namespace gpuduel::viewer {
 

@@ -10,8 +10,7 @@
 #include <vector>
 
 #include <gpuduel/contract.hpp>
-
-#include "measuring/results.hpp"
+#include <gpuduel/results.hpp>
 
 namespace gpuduel {
 

@@ -9,7 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/console.hpp"
+#include "app/terminal/console.hpp"
 #include "core/planted.hpp"
 #include "core/words.hpp"
 #include "support/command.hpp"

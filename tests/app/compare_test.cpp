@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "commands/sweep.hpp"
+#include "commands/input_lists.hpp"
+#include "compare/output_pictures.hpp"
 #include "core/planted.hpp"
 #include "formats/text/json_field.hpp"
-#include "measuring/analysis.hpp"
-#include "measuring/output_pictures.hpp"
+#include "results/analysis.hpp"
 #include "support/command.hpp"
 #include "support/temporary_folder.hpp"
 

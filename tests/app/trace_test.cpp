@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "commands/trace_pictures.hpp"
-#include "commands/trace_text.hpp"
 #include "formats/text/json_field.hpp"
 #include "support/command.hpp"
 #include "support/temporary_folder.hpp"
+#include "trace/trace_pictures.hpp"
+#include "trace/trace_text.hpp"
 
 namespace gpuduel::testing {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <thread>
 
+#include "compare/variant_runner.hpp"
 #include "core/planted.hpp"
-#include "measuring/referee.hpp"
 
 namespace gpuduel {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "measuring/timing.hpp"
+#include "compare/timing.hpp"
 
 namespace gpuduel::planted {
 namespace {

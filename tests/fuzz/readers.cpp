@@ -2,12 +2,12 @@
 
 #include <functional>
 
+#include <gpuduel/results.hpp>
 #include "formats/arrays/npy.hpp"
 #include "formats/made_files.hpp"
 #include "formats/reading.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/table.hpp"
-#include "measuring/results.hpp"
 
 namespace gpuduel::testing {
 namespace {

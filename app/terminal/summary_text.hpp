@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include <gpuduel/results.hpp>
+
+namespace gpuduel::app {
+
+/// The tuned variants side by side, what makes up each speed-up, and from what size on the GPU pays.
+std::string summary_text(const Results& results);
+
+}  // namespace gpuduel::app

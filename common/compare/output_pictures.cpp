@@ -1,0 +1,124 @@
+#include "compare/output_pictures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include <gpuduel/check.hpp>
+
+#include "formats/images/png_writer.hpp"
+
+namespace gpuduel {
+namespace {
+
+/// Small, because result files carry the pictures.
+constexpr int longest_side = 320;
+
+/// The side of the square of pixels that becomes one.
+int shrinkage_of(const Picture& picture) {
+  return (std::max(picture.width(), picture.height()) - 1) / longest_side + 1;
+}
+
+/// Makes a pixel from each square of `picture`, given its corners.
+template <class Blend>
+Picture by_squares(const Picture& picture, const Blend& blend) {
+  const int side = shrinkage_of(picture);
+  Picture small((picture.width() - 1) / side + 1, (picture.height() - 1) / side + 1);
+  for (int y = 0; y < small.height(); ++y) {
+    for (int x = 0; x < small.width(); ++x) {
+      small.set(x, y,
+                blend(x * side, y * side, std::min((x + 1) * side, picture.width()),
+                      std::min((y + 1) * side, picture.height())));
+    }
+  }
+  return small;
+}
+
+Picture shrunk(const Picture& picture) {
+  return by_squares(picture, [&](int left, int top, int right, int bottom) {
+    std::array<Index, 3> sums{};
+    for (int y = top; y < bottom; ++y) {
+      for (int x = left; x < right; ++x) {
+        const Colour colour = picture.at(x, y);
+        sums = {sums[0] + colour.red, sums[1] + colour.green, sums[2] + colour.blue};
+      }
+    }
+    const auto mean = [&](Index sum) {
+      return static_cast<std::uint8_t>(sum / (right - left) / (bottom - top));
+    };
+    return Colour{mean(sums[0]), mean(sums[1]), mean(sums[2])};
+  });
+}
+
+/// `gap_at` is from 0 to 1. The least gap is already bright enough to see.
+Picture gaps_of(const Picture& picture, const std::function<double(int, int)>& gap_at) {
+  return by_squares(picture, [&](int left, int top, int right, int bottom) {
+    double worst = 0;
+    for (int y = top; y < bottom; ++y) {
+      for (int x = left; x < right; ++x) worst = std::max(worst, gap_at(x, y));
+    }
+    const auto level = static_cast<std::uint8_t>(worst > 0 ? 64 + 191 * std::min(worst, 1.0) : 0);
+    return Colour{level, level, level};
+  });
+}
+
+double gap_between(const AnyArray& first, const AnyArray& second, Index index) {
+  const double a = to_double(first.at(index));
+  const double b = to_double(second.at(index));
+  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+  return std::isnan(a - b) ? std::numeric_limits<double>::infinity() : std::abs(a - b);
+}
+
+double gap_between(Colour a, Colour b) {
+  return std::max({std::abs(a.red - b.red), std::abs(a.green - b.green), std::abs(a.blue - b.blue)}) / 255.0;
+}
+
+/// The largest is of the finite gaps, so that one NaN does not hide the scale of the rest.
+void count_gaps(const AnyArray& first, const AnyArray& second, OutputPictures& pictures) {
+  for (Index index = 0; index < first.size(); ++index) {
+    const double gap = gap_between(first, second, index);
+    if (gap > 0) ++pictures.differing_values;
+    if (std::isfinite(gap)) pictures.largest_difference = std::max(pictures.largest_difference, gap);
+  }
+}
+
+}  // namespace
+
+std::optional<OutputPictures> picture_outputs(const Algorithm& algorithm, const std::any& input,
+                                              const std::any& gl_output, const std::any& cuda_output) {
+  const OutputField& field = algorithm.outputs.front();
+  const std::optional<AnyArray> gl_array = field.get(gl_output);
+  const std::optional<AnyArray> cuda_array = field.get(cuda_output);
+  if (!gl_array || !cuda_array || gl_array->shape() != cuda_array->shape() || gl_array->size() == 0)
+    return {};
+  if (!algorithm.picture && gl_array->rank() != 2) return {};
+
+  const auto draw = [&](const std::any& output, const AnyArray& array) {
+    if (algorithm.picture) return algorithm.picture(input, output);
+    Picture picture = colour_map(array);
+    if (field.y_upwards) picture.flip_vertically();
+    return picture;
+  };
+  const Picture gl = draw(gl_output, *gl_array);
+  OutputPictures pictures{.gl = encode_png(shrunk(gl))};
+  if (compare_outputs(algorithm, gl_output, cuda_output).ok()) {
+    pictures.cuda = pictures.gl;
+    pictures.difference = encode_png(by_squares(gl, [](int, int, int, int) { return Colour{}; }));
+    return pictures;
+  }
+
+  const Picture cuda = draw(cuda_output, *cuda_array);
+  if (cuda.width() != gl.width() || cuda.height() != gl.height()) return {};
+  pictures.cuda = encode_png(shrunk(cuda));
+  count_gaps(*gl_array, *cuda_array, pictures);
+  pictures.difference = encode_png(gaps_of(gl, [&](int x, int y) {
+    if (algorithm.picture) return gap_between(gl.at(x, y), cuda.at(x, y));
+    const Index row = field.y_upwards ? gl.height() - 1 - y : y;
+    const double gap = gap_between(*gl_array, *cuda_array, row * gl.width() + x);
+    return gap > 0 ? gap / pictures.largest_difference : 0;
+  }));
+  return pictures;
+}
+
+}  // namespace gpuduel

@@ -1,0 +1,188 @@
+// Results as JSON; docs/results.md describes it.
+#include <nlohmann/json.hpp>
+
+#include <gpuduel/results.hpp>
+#include "formats/text/base64.hpp"
+#include "results/analysis.hpp"
+
+namespace gpuduel {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json json_of(const Ceilings& ceilings) {
+  return {{"read_bytes_per_s", ceilings.read},
+          {"copy_bytes_per_s", ceilings.copy},
+          {"scatter_values_per_s", ceilings.scatter},
+          {"arithmetic_operations_per_s", ceilings.arithmetic}};
+}
+
+Json json_of(const BackendRecord& record) {
+  if (!record.device) return {{"name", record.name}, {"available", false}, {"problem", record.problem}};
+  const DeviceInfo& device = *record.device;
+  Json json{{"name", record.name},          {"available", true},       {"device", device.name},
+            {"kind", name_of(device.kind)}, {"driver", device.driver}, {"uuid", device.uuid}};
+  if (device.multiprocessors > 0) json["multiprocessors"] = device.multiprocessors;
+  if (device.cache_bytes > 0) json["cache_bytes"] = device.cache_bytes;
+  if (device.memory_bytes > 0) json["memory_bytes"] = device.memory_bytes;
+  if (record.ceilings) json["ceilings"] = json_of(*record.ceilings);
+  return json;
+}
+
+Json json_of(const std::vector<BackendRecord>& backends) {
+  Json list = Json::array();
+  for (const BackendRecord& record : backends) list.push_back(json_of(record));
+  return list;
+}
+
+Json json_of(const EqualShare& share) {
+  Json json{{"gl_multiprocessors", share.gl_multiprocessors},
+            {"all_multiprocessors", share.all_multiprocessors},
+            {"held_multiprocessors", share.held_multiprocessors},
+            {"problem", share.problem}};
+  if (share.ceilings) json["ceilings"] = json_of(*share.ceilings);
+  return json;
+}
+
+Json machine_of(const Results& results) {
+  const Provenance& provenance = results.provenance;
+  Json json{{"version", provenance.version},
+            {"compiler", provenance.compiler},
+            {"cuda_compiler", provenance.cuda_compiler},
+            {"flags", provenance.flags},
+            {"system", provenance.system},
+            {"date", provenance.date},
+            {"command", provenance.command},
+            {"backends", json_of(results.backends)}};
+  if (results.equal_share) json["equal_share"] = json_of(*results.equal_share);
+  return json;
+}
+
+Json json_of(const Timing& timing) {
+  return {{"median", timing.median}, {"low", timing.low}, {"high", timing.high}, {"samples", timing.samples}};
+}
+
+Json json_of(const HeldRun& held) {
+  Json json{{"status", name_of(held.status)}, {"reason", held.reason}, {"compute_ms", json_of(held.compute)}};
+  if (held.share_of_ceiling) json["share_of_ceiling"] = *held.share_of_ceiling;
+  return json;
+}
+
+Json pattern_of(const Workload& workload) { return workload.files.empty() ? Json(workload.pattern) : Json(); }
+Json seed_of(const Workload& workload) { return workload.files.empty() ? Json(workload.seed) : Json(); }
+
+Json json_of(const Workload& workload, const Result& result) {
+  Json json{{"algorithm", workload.algorithm}, {"variant", result.variant},
+            {"size", workload.size},           {"shapes", workload.shapes},
+            {"type", name_of(workload.type)},  {"options", workload.options},
+            {"pattern", pattern_of(workload)}, {"seed", seed_of(workload)},
+            {"files", workload.files},         {"columns", workload.columns},
+            {"arguments", workload.arguments}, {"idea", result.idea},
+            {"sources", result.sources},       {"status", name_of(result.status)},
+            {"reason", result.reason},         {"notes", result.notes}};
+  json["work"] = {{"bytes_read", workload.work.bytes_read},
+                  {"bytes_written", workload.work.bytes_written},
+                  {"operations", workload.work.operations}};
+  json["compute_ms"] = json_of(result.compute.timing);
+  json["upload_ms"] = result.upload_ms;
+  json["download_ms"] = result.download_ms;
+  if (!result.ran()) return json;
+  json["prepare_ms"] = result.prepare_ms;
+  json["checked"] = result.is_checked_in_part ? "part" : "all";
+  json["timer"] = result.compute.timer == Timer::device ? "device" : "wall-clock";
+  json["dispatches"] = result.dispatches;
+  json["device_bytes"] = result.device_bytes;
+  json["fits_in_cache"] = result.fits_in_cache;
+  json["throttled"] = result.was_throttled;
+  if (result.share_of_ceiling) json["share_of_ceiling"] = *result.share_of_ceiling;
+  if (result.equal_share) json["equal_share"] = json_of(*result.equal_share);
+  return json;
+}
+
+Json json_of(const std::optional<SpeedUp>& speed_up) {
+  if (!speed_up) return nullptr;
+  return {{"total", speed_up->total},
+          {"programming_model", or_null(speed_up->programming_model)},
+          {"hardware_share", or_null(speed_up->hardware_share)}};
+}
+
+Json json_of(const OutputPictures& pictures) {
+  Json json{{"gl_variant", pictures.gl_variant},
+            {"cuda_variant", pictures.cuda_variant},
+            {"differing_values", pictures.differing_values},
+            {"largest_difference", pictures.largest_difference},
+            {"gl", to_base64(pictures.gl)},
+            {"difference", to_base64(pictures.difference)}};
+  if (pictures.cuda != pictures.gl) json["cuda"] = to_base64(pictures.cuda);
+  return json;
+}
+
+Json json_of(const Comparison& comparison, const Results& results) {
+  const Attribution attribution = attribute(comparison, results);
+  Json json{{"algorithm", comparison.workload.algorithm},
+            {"size", comparison.workload.size},
+            {"arguments", comparison.workload.arguments},
+            {"speed_up", json_of(attribution.tuned)},
+            {"textbook_speed_up", json_of(attribution.textbook)}};
+  if (comparison.pictures) json["pictures"] = json_of(*comparison.pictures);
+  return json;
+}
+
+Json json_of(const Overtaking& overtaking) {
+  const auto size = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  return {{"behind_at", size(overtaking.behind_at)}, {"ahead_from", size(overtaking.from_size)}};
+}
+
+Json json_of(const Workload& smallest, const Crossover& crossover) {
+  return {{"algorithm", smallest.algorithm},
+          {"type", name_of(smallest.type)},
+          {"options", smallest.options},
+          {"pattern", pattern_of(smallest)},
+          {"seed", seed_of(smallest)},
+          {"backend", crossover.backend},
+          {"compute_alone", json_of(crossover.compute_alone)},
+          {"with_transfers", json_of(crossover.with_transfers)}};
+}
+
+std::string text_of(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+/// One item on each line: short enough to read, and kind to version control.
+std::string lines_of(const Json& list) {
+  std::string lines;
+  for (const Json& item : list) lines += (lines.empty() ? "\n" : ",\n") + text_of(item);
+  return "[" + lines + "\n]";
+}
+
+}  // namespace
+
+std::string to_json(const std::vector<BackendRecord>& backends) {
+  return text_of({{"backends", json_of(backends)}}, 2) + '\n';
+}
+
+std::string to_json(const Results& results) {
+  Json rows = Json::array();
+  Json comparisons = Json::array();
+  Json crossovers = Json::array();
+  for (const Comparison& comparison : results.comparisons) {
+    for (const Result& result : comparison.results) rows.push_back(json_of(comparison.workload, result));
+    comparisons.push_back(json_of(comparison, results));
+  }
+  for (const Sweep& sweep : sweeps_of(results)) {
+    for (const Crossover& crossover : crossovers_of(sweep))
+      crossovers.push_back(json_of(sweep.front()->workload, crossover));
+  }
+  return "{\"format\": " + std::to_string(results_format) +
+         ",\n\"complete\": " + text_of(results.is_complete) +
+         ",\n\"machine\": " + text_of(machine_of(results)) + ",\n\"results\": " + lines_of(rows) +
+         ",\n\"comparisons\": " + lines_of(comparisons) + ",\n\"crossovers\": " + lines_of(crossovers) +
+         ",\n\"sources\": " + text_of(results.sources, 0) + "}\n";
+}
+
+}  // namespace gpuduel
