@@ -192,35 +192,42 @@ std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, cons
   return algorithm.make_shapes(case_of(algorithm, request, preset));
 }
 
+Workload workload_of(const Algorithm& algorithm, const std::any& input) {
+  Workload workload{.algorithm = algorithm.name,
+                    .size = size_text(algorithm, input),
+                    .type = algorithm.inputs.front().get(input).type(),
+                    .options = algorithm.settings_of(input),
+                    .work = algorithm.work(input)};
+  for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());
+  return workload;
+}
+
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
                        const NoteHandler& on_note) {
   require_consistent(algorithm, request);
+  const bool is_generated = request.files.empty();
+  const Case generated = case_of(algorithm, request, preset);
+  std::any input = is_generated ? algorithm.make_input(generated)
+                                : algorithm.input_with(options_with_seed(algorithm, request));
   FileLoader loader(algorithm, request);
-  std::any input;
-  Workload workload{.algorithm = algorithm.name, .files = request.files, .columns = request.columns};
-  if (request.files.empty()) {
-    const Case generated = case_of(algorithm, request, preset);
-    input = algorithm.make_input(generated);
+  if (!is_generated) loader.load_main_files(input);
+  loader.load_named_files(input);
+  loader.validate(input);
+  if (!is_generated && !request.type && algorithm.validate_guessed_type)
+    algorithm.validate_guessed_type(input);
+  if (on_note) std::ranges::for_each(loader.notes(), on_note);
+
+  Workload workload = workload_of(algorithm, input);
+  if (is_generated) {
     workload.pattern = generated.pattern;
     workload.seed = generated.seed;
     workload.arguments = arguments_of(algorithm, generated);
   } else {
-    input = algorithm.input_with(options_with_seed(algorithm, request));
-    loader.load_main_files(input);
+    workload.files = request.files;
+    workload.columns = request.columns;
     workload.arguments = file_arguments(algorithm, request);
   }
-  loader.load_named_files(input);
   std::ranges::copy(arguments_of(request.named_files), std::back_inserter(workload.arguments));
-  loader.validate(input);
-  if (!request.files.empty() && !request.type && algorithm.validate_guessed_type)
-    algorithm.validate_guessed_type(input);
-  if (on_note) std::ranges::for_each(loader.notes(), on_note);
-
-  for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());
-  workload.size = size_text(algorithm, input);
-  workload.type = algorithm.inputs.front().get(input).type();
-  workload.options = algorithm.settings_of(input);
-  workload.work = algorithm.work(input);
   return {.input = std::move(input), .workload = std::move(workload)};
 }
 

@@ -2,36 +2,15 @@
 #pragma once
 
 #include <any>
-#include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <gpuduel/contract.hpp>
+#include <gpuduel/input_request.hpp>
 #include <gpuduel/results.hpp>
 
 namespace gpuduel {
-
-/// An input: files, or else a recipe. What is unset comes from a preset or a default.
-struct InputRequest {
-  std::string algorithm;
-  Settings options;
-  std::optional<ElementType> type;
-
-  std::vector<std::string> files;
-  /// The files of optional inputs, by name.
-  Settings named_files;
-  std::vector<std::string> columns;
-  bool skip_missing = false;
-  /// Whether the first line of each text file names its columns. Unset, the files tell.
-  std::optional<bool> header;
-
-  std::optional<std::string> size;
-  std::optional<std::string> pattern;
-  std::optional<std::uint64_t> seed;
-};
 
 struct LoadedInput {
   std::any input;
@@ -48,7 +27,11 @@ void require_valid_request(const Algorithm& algorithm, const InputRequest& reque
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
                        const NoteHandler& on_note);
 
-/// The same input without its values, where that can be told without making them. Otherwise empty.
+/// Describes an input, but not where it came from.
+Workload workload_of(const Algorithm& algorithm, const std::any& input);
+
+/// The input that load_input would give, without its values, where that can be told without making them.
+/// Otherwise empty.
 std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, const Case& preset);
 
 /// Throws InputError if writing to `path`, which `option` named, would replace one of the request's files.
