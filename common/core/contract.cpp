@@ -120,6 +120,7 @@ std::any Algorithm::make_input(const Case& wanted) const {
     require_capacity(*this, input);
     fill_shapes(*this, input, recipe);
   } else {
+    if (validate_options) validate_options(input);
     generate(input, recipe);
   }
   require_valid(input);
@@ -129,6 +130,7 @@ std::any Algorithm::make_input(const Case& wanted) const {
 void Algorithm::require_valid(const std::any& input) const {
   const FloatMode same_everywhere(Subnormals::keep);
   for (const InputField& field : inputs) require_form(field, field.get(input));
+  if (validate_options) validate_options(input);
   if (validate) validate(input);
 }
 

@@ -112,6 +112,10 @@ struct Behaviour {
   std::function<std::string(const Input&, const Output&)> summarise;
   /// Optional. Reasons not to trust this output.
   std::function<std::vector<std::string>(const Input&, const Output&)> warnings;
+
+  /// Optional. Throws InputError for options that no arrays could make valid. It is called before the arrays
+  /// are read or generated, and again before `validate`.
+  std::function<void(const Input&)> validate_options;
 };
 
 /// A contract with its types erased: what registries, commands and the conformance suite work with.
@@ -180,6 +184,7 @@ Algorithm define(Description description, const BehaviourOf<A>& typed) {
     };
   }
   algorithm.validate = erase(typed.validate);
+  algorithm.validate_options = erase(typed.validate_options);
   algorithm.reference = erase(typed.reference);
   algorithm.work = erase(typed.work);
   algorithm.size_text = erase(typed.size_text);

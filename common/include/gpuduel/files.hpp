@@ -27,9 +27,12 @@ struct ReadOptions {
   std::optional<ElementType> type;
   /// Told once about each thing worth knowing, such as a conversion that lost digits.
   std::function<void(const std::string&)> on_note;
+  /// Whether the first line of a text file names its columns. Unset: it does if it holds no numbers.
+  std::optional<bool> header;
 };
 
-/// Reads a PNG, PGM, .npy, delimited text or TSPLIB file; "-" is standard input. Throws InputError.
+/// Reads PNG, JPEG, PGM, .npy, .npz, delimited text or TSPLIB, also gzipped; "-" is standard input.
+/// Throws InputError.
 AnyArray read_array(const std::string& path, const ReadOptions& options = {});
 
 template <Element T>
