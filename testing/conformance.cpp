@@ -8,7 +8,6 @@
 #include <gpuduel/check.hpp>
 
 #include "core/replay.hpp"
-#include "core/unchecked.hpp"
 
 namespace gpuduel::testing {
 namespace {
@@ -107,15 +106,15 @@ std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend&
     run.compute();
     output = run.download();
     const Verdict verdict = Checker(algorithm, input).check(output, variant.rule);
-    if (!verdict.ok()) return (is_second ? "on the job's second input, " : "") + verdict.describe();
-    was_checked |= !says_nothing(verdict, algorithm, output);
+    if (verdict.mismatch) return (is_second ? "on the job's second input, " : "") + verdict.describe();
+    was_checked |= verdict.ok();
   }
 
   run.compute();
   const std::any again = run.download();
   const Verdict repeat = must_repeat ? compare_outputs(algorithm, output, again)
                                      : Checker(algorithm, input).check(again, variant.rule);
-  if (!repeat.ok()) return "computing again does not repeat the result: " + repeat.describe();
+  if (repeat.mismatch) return "computing again does not repeat the result: " + repeat.describe();
   return {};
 }
 

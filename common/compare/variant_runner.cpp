@@ -6,7 +6,6 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/host_memory.hpp"
-#include "core/unchecked.hpp"
 
 namespace gpuduel {
 namespace {
@@ -142,10 +141,10 @@ void Referee::conclude(Lane& lane) {
     if (!verdict.ok())
       result.notes.emplace_back("two runs gave different bits; the first one's are shown as expected");
   }
-  if (says_nothing(verdict, algorithm_, output)) throw Unsupported(verdict.describe());
+  if (!verdict.ok() && !verdict.mismatch) throw Unsupported(verdict.describe());
   result.status = status_of(verdict);
   if (!verdict.ok()) result.reason = verdict.describe();
-  if (verdict.ok() && verdict.unbounded_count > 0) result.notes.push_back(verdict.describe());
+  if (verdict.ok() && !verdict.caveat.empty()) result.notes.push_back(verdict.caveat);
   if (algorithm_.warnings) {
     for (std::string& warning : algorithm_.warnings(input_, output))
       result.notes.push_back(std::move(warning));

@@ -14,10 +14,15 @@ Verdict Checker::check(const std::any& output, std::optional<Rule> declared) {
     if (!judge_) judge_ = algorithm_.judge(input_);
     if (*judge_) {
       Verdict verdict = (*judge_)(output);
+      if (!verdict.mismatch && !verdict.ok() && compare_with_reference(output).ok()) verdict = {};
       verdict.rule = own_rule == Rule::identical ? declared.value_or(own_rule) : own_rule;
       return verdict;
     }
   }
+  return compare_with_reference(output);
+}
+
+Verdict Checker::compare_with_reference(const std::any& output) {
   if (!expected_.has_value()) expected_ = algorithm_.run_reference(input_);
   return compare_outputs(algorithm_, expected_, output);
 }

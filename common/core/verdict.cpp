@@ -73,6 +73,33 @@ std::optional<Mismatch> find_mismatch(const std::string& output, const Array<T>&
                   .total_count = got.size()};
 }
 
+/// Whether an output of zeros would pass, although it is not the expected one.
+bool admits_zeros(const Array<double>& expected, std::span<const double> bounds) {
+  const FloatMode exact_comparisons(Subnormals::keep);
+  for (Index i = 0; i < expected.size(); ++i) {
+    if (!within(expected[i], bounds[i], 0)) return false;
+  }
+  return std::ranges::any_of(expected, [](double value) { return value != 0; });
+}
+
+/// A verdict with no mismatch yet, which says what these bounds cannot show.
+Verdict limits_of(const Array<double>& expected, std::span<const double> bounds) {
+  const Index unbounded = std::ranges::count_if(bounds, [](double bound) { return std::isinf(bound); });
+  Verdict verdict{.rule = Rule::within_bound, .unbounded_count = unbounded};
+  if (unbounded > 0 && unbounded == expected.size()) {
+    verdict.unchecked = "no bound applies, because the terms overflow a float in some orders";
+    return verdict;
+  }
+  std::vector<std::string> caveats;
+  if (unbounded > 0) {
+    caveats.push_back(
+        fmt::format("no bound applies to {} of the values, whose terms overflow a float", unbounded));
+  }
+  if (admits_zeros(expected, bounds)) caveats.emplace_back("the bound would also admit zeros");
+  verdict.caveat = fmt::format("{}", fmt::join(caveats, ", and "));
+  return verdict;
+}
+
 }  // namespace
 
 std::string_view name_of(Rule rule) {
@@ -81,9 +108,8 @@ std::string_view name_of(Rule rule) {
 }
 
 std::string Verdict::describe() const {
-  if (!mismatch && unbounded_count == 0) return std::string(name_of(rule));
-  if (!mismatch)
-    return fmt::format("no bound applies to {} of the values, whose terms overflow a float", unbounded_count);
+  if (!mismatch && !unchecked.empty()) return "not checked: " + unchecked;
+  if (!mismatch) return std::string(name_of(rule)) + (caveat.empty() ? "" : ", but " + caveat);
   if (mismatch->position.empty()) {
     return fmt::format("{}: expected {}, got {}", mismatch->output, mismatch->expected, mismatch->got);
   }
@@ -114,18 +140,17 @@ Verdict compare_within(const std::string& output, const Array<double>& expected,
   if (expected.shape() != got.shape()) {
     return {.rule = Rule::within_bound, .mismatch = wrong_form(output, got.type(), expected.shape(), got)};
   }
-  return with_element_type(got.type(), [&]<class T>(T) {
+  Verdict verdict = limits_of(expected, bounds);
+  verdict.mismatch = with_element_type(got.type(), [&]<class T>(T) {
     const auto is_right = [&](Index i, T value) {
       return within(expected[i], bounds[i], static_cast<double>(value));
     };
     const auto show_expected = [&](Index i) {
       return fmt::format("{:.9g} +- {:.3g}", expected[i], bounds[i]);
     };
-    return Verdict{
-        .rule = Rule::within_bound,
-        .mismatch = find_mismatch(output, got.as<T>(), is_right, show_expected),
-        .unbounded_count = std::ranges::count_if(bounds, [](double bound) { return std::isinf(bound); })};
+    return find_mismatch(output, got.as<T>(), is_right, show_expected);
   });
+  return verdict;
 }
 
 }  // namespace gpuduel

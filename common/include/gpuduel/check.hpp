@@ -16,9 +16,12 @@ class Checker {
   Checker(const Algorithm& algorithm, std::any input);
 
   /// `declared` is a variant's own rule, which counts wherever the contract has a judge for this input.
+  /// Where the judge can check nothing, only the reference's own bits are ok.
   Verdict check(const std::any& output, std::optional<Rule> declared = {});
 
  private:
+  Verdict compare_with_reference(const std::any& output);
+
   const Algorithm& algorithm_;
   std::any input_;
   std::any expected_;

@@ -78,6 +78,15 @@ struct Description {
   TestPlan tests;
 };
 
+/// An input on which no order of operations rounds, so that every right method gives exactly `output`.
+template <class Input, class Output>
+struct ExactCase {
+  /// For messages, such as "small whole numbers".
+  std::string name;
+  Input input;
+  Output output;
+};
+
 template <class Input, class Output>
 struct Behaviour {
   using Judge = std::function<Verdict(const Output&)>;
@@ -116,6 +125,9 @@ struct Behaviour {
   /// Optional. Throws InputError for options that no arrays could make valid. It is called before the arrays
   /// are read or generated, and again before `validate`.
   std::function<void(const Input&)> validate_options;
+  /// Optional. Exact case 0, 1... for an input's shapes, types and options, or nothing after the last. A
+  /// variant that is judged `within-bound` must also pass these, which show errors that the bound admits.
+  std::function<std::optional<ExactCase<Input, Output>>(const Input& shapes, int number)> exact_case;
 };
 
 /// A contract with its types erased: what registries, commands and the conformance suite work with.
@@ -164,6 +176,17 @@ std::function<Result(const std::any&, const std::any&)> erase(
   };
 }
 
+template <class Input, class Output>
+std::function<std::optional<ExactCase<std::any, std::any>>(const std::any&, int)> erase(
+    const std::function<std::optional<ExactCase<Input, Output>>(const Input&, int)>& typed) {
+  if (!typed) return {};
+  return [typed](const std::any& shapes, int number) -> std::optional<ExactCase<std::any, std::any>> {
+    auto exact = typed(std::any_cast<const Input&>(shapes), number);
+    if (!exact) return {};
+    return {{std::move(exact->name), std::move(exact->input), std::move(exact->output)}};
+  };
+}
+
 }  // namespace detail
 
 template <class A>
@@ -193,6 +216,7 @@ Algorithm define(Description description, const BehaviourOf<A>& typed) {
   if (typed.judge) {
     algorithm.judge = [judge = erase(typed.judge)](const std::any& input) { return erase(judge(input)); };
   }
+  algorithm.exact_case = erase(typed.exact_case);
   algorithm.check_part = erase(typed.check_part);
   algorithm.picture = erase(typed.picture);
   algorithm.summarise = erase(typed.summarise);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <gpuduel/array.hpp>
 
@@ -30,10 +31,14 @@ struct Verdict {
   std::optional<Mismatch> mismatch;
   /// Values to which no bound applies, because their terms overflow a float in some orders.
   Index unbounded_count = 0;
+  /// If not empty, why the rule cannot tell whether this output is right. It is then neither ok nor wrong.
+  std::string unchecked;
+  /// If not empty, what passing does not show, such as that zeros would have passed too.
+  std::string caveat;
 
-  bool ok() const { return !mismatch; }
+  bool ok() const { return !mismatch && unchecked.empty(); }
 
-  /// The rule that holds, or where the output differs, what was expected and what it holds.
+  /// The rule that holds, with its caveat; or why nothing is known; or the first wrong value.
   std::string describe() const;
 };
 
@@ -46,7 +51,8 @@ Verdict compare_identical(const std::string& output, const AnyArray& expected, c
                           Origin origin = Origin::computed);
 
 /// Each value must lie within its bound of the expected one; an expected NaN or infinity must be met as it
-/// is. An infinite bound says that the rule does not apply to that value.
+/// is. An infinite bound says that the rule does not apply to that value; if all are, the verdict is
+/// `unchecked`.
 Verdict compare_within(const std::string& output, const Array<double>& expected,
                        std::span<const double> bounds, const AnyArray& got);
 
