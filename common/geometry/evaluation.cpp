@@ -13,19 +13,19 @@ Index useful_slices(Index functions) { return std::clamp<Index>(functions / 128,
 
 }  // namespace
 
-Slicing SweepMethod::slice(Index samples, Index functions) const {
+Slicing EvaluationMethod::slice(Index samples, Index functions) const {
   const Index groups = ceil_div(samples, group_size);
   const Index wanted = std::clamp<Index>(threads_wanted / groups, 1, useful_slices(functions));
   const Index size = std::min(ceil_div(functions, wanted), longest_slice);
   return {.groups = groups, .slices = ceil_div(functions, size), .slice_size = size};
 }
 
-Index SweepMethod::capacity(Index samples, Index functions) const {
+Index EvaluationMethod::capacity(Index samples, Index functions) const {
   const Index affordable = most_partial_answers / ceil_div(functions, longest_slice);
   return round_up(std::min({samples, most_samples, affordable - 7}), 8);
 }
 
-Index SweepMethod::most_threads(Index samples, Index functions) const {
+Index EvaluationMethod::most_threads(Index samples, Index functions) const {
   const Index groups = ceil_div(samples, group_size);
   return std::max(std::min(threads_wanted, groups * useful_slices(functions)),
                   groups * ceil_div(functions, longest_slice));

@@ -1,4 +1,5 @@
-// What the envelope engines of both backends do. A sweep evaluates a range of functions at a list of samples.
+// What the envelope engines of both backends do. An evaluation tries a range of functions at a list
+// of samples.
 // A sample is a place (x, y) with a question of four floats, and gets an answer of four floats.
 #pragma once
 
@@ -17,7 +18,7 @@ enum class Family {
 
 constexpr int words_of(Family family) { return family == Family::plane ? 4 : 2; }
 
-/// How the values at a sample become its answer. A surplus is a count less the sweep's `rank`.
+/// How the values at a sample become its answer. A surplus is a count less the evaluation's `rank`.
 /// shaders/envelope/combine.glsl is its twin.
 enum class Combine {
   /// Answers (least, greatest).
@@ -42,7 +43,7 @@ inline constexpr int float_run = 16;
 /// Smaller squared distances count as this one where they divide.
 inline constexpr float least_squared = 1e-30F;
 
-struct Sweep {
+struct Evaluation {
   Combine combine = Combine::extremes;
   Index samples = 0;
   Index first_function = 0;
@@ -59,7 +60,7 @@ struct Slicing {
   Index threads() const { return groups * slices; }
 };
 
-struct SweepMethod {
+struct EvaluationMethod {
   int group_size;
   /// With few samples, the functions are sliced until there are this many threads.
   Index threads_wanted;
@@ -67,10 +68,10 @@ struct SweepMethod {
 
   Slicing slice(Index samples, Index functions) const;
 
-  /// How many of `samples` one sweep may take, so that the slices' answers need little memory.
+  /// How many of `samples` one evaluation may take, so that the slices' answers need little memory.
   Index capacity(Index samples, Index functions) const;
 
-  /// Of any sweep with at most these samples and functions.
+  /// Of any evaluation with at most these samples and functions.
   Index most_threads(Index samples, Index functions) const;
 };
 

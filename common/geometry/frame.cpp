@@ -100,7 +100,7 @@ void require_fitting_reach(double reach) {
   }
 }
 
-void require_valid_scene(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
+void require_placeable(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
   if (points.size() == 0) throw InputError("there are no points");
   if (element_count(grid.shape()) == 0) throw InputError("--grid needs at least one cell");
   require_valid_bounds(given);
@@ -109,7 +109,7 @@ void require_valid_scene(const Array<double>& points, GridSize grid, const std::
 
 double scale_for(double reach) { return reach == 0 ? 1 : std::ldexp(1.0, -3 - std::ilogb(reach)); }
 
-Scene::Scene(const Array<double>& original, GridSize grid, const std::optional<Bounds>& given) {
+PlacedGrid::PlacedGrid(const Array<double>& original, GridSize grid, const std::optional<Bounds>& given) {
   const FloatMode same_for_every_caller(Subnormals::flush);
   const Axes axes(original, grid, bounds_for(original, given));
   const double scale = scale_for(axes.reach);

@@ -25,15 +25,15 @@ void require_valid_bounds(const std::optional<Bounds>& given);
 void require_fitting_reach(double reach);
 
 /// Throws InputError for an empty grid, bounds with no area, or distances that a float cannot hold.
-void require_valid_scene(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given);
+void require_placeable(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given);
 
 /// The largest power of two that leaves `reach` below 1/4, so that any squared distance is below 1.
 double scale_for(double reach);
 
 /// Coordinates moved so that the centre of the bounds is the origin, scaled by scale_for, and only then
 /// rounded to float. So points far from the origin lose no digits.
-struct Scene {
-  Scene(const Array<double>& original, GridSize grid, const std::optional<Bounds>& given);
+struct PlacedGrid {
+  PlacedGrid(const Array<double>& original, GridSize grid, const std::optional<Bounds>& given);
 
   /// x and y of each point.
   Array<float> points;
@@ -47,7 +47,7 @@ struct Scene {
 /// The centres of `cells` equal steps from `low` to `high`, neither moved nor scaled.
 Array<float> cell_centres(double low, double high, Index cells);
 
-/// The conditioning of a Scene, for points that need no grid.
+/// The conditioning of a PlacedGrid, for points that need no grid.
 struct Placement {
   /// Puts the origin at the centre of `box`, and scales so that `seen` lies within 1/4 of it.
   Placement(const Bounds& box, const Bounds& seen);

@@ -34,7 +34,7 @@ inline float cells_per_unit(Index cells, double length) {
   return static_cast<float>(static_cast<double>(cells) / std::max(length, 1e-9));
 }
 
-/// A backend's job: `allocate` makes room for one set, and a Direction goes from one set to the other.
+/// A backend's job: `allocate` gives the memory for one set, and a Direction goes from one set to the other.
 template <class BackendWorkspace, auto allocate, class Direction>
 class BothWays final : public Job<Hausdorff> {
  public:
@@ -45,11 +45,11 @@ class BothWays final : public Job<Hausdorff> {
         backward_(gpu, shapes.others.rows(), shapes.points.rows()) {}
 
   void upload(const Input& input) override {
-    const TwoSets scene(input);
-    points_.upload(scene.sets[0]);
-    others_.upload(scene.sets[1]);
-    box_ = scene.box;
-    unscale_ = scene.unscale;
+    const TwoSets placed(input);
+    points_.upload(placed.sets[0]);
+    others_.upload(placed.sets[1]);
+    box_ = placed.box;
+    unscale_ = placed.unscale;
   }
 
   void compute() override {

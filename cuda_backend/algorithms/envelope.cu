@@ -51,7 +51,7 @@ __global__ void show_band(Span<const float4> found, Side side, Family family, fl
 }
 
 /// Takes the grid in bands of cells, so that the state of the cells needs little memory.
-template <const SweepMethod& method>
+template <const EvaluationMethod& method>
 class EnvelopeJob final : public Job<Envelope> {
  public:
   EnvelopeJob(Workspace& gpu, const Input& shapes)
@@ -67,11 +67,11 @@ class EnvelopeJob final : public Job<Envelope> {
         greatest_(gpu, field_.size(), {Reduce::Op::argmax}) {}
 
   void upload(const Input& input) override {
-    const EnvelopeScene scene(input);
-    engine_.functions.upload(scene.functions);
-    xs_.upload(scene.xs);
-    ys_.upload(scene.ys);
-    unscale_ = scene.unscale;
+    const PlacedFunctions placed(input);
+    engine_.functions.upload(placed.functions);
+    xs_.upload(placed.xs);
+    ys_.upload(placed.ys);
+    unscale_ = placed.unscale;
   }
 
   void compute() override {
@@ -80,8 +80,9 @@ class EnvelopeJob final : public Job<Envelope> {
       const Index samples = std::min(band_size_, field_.size() - first);
       gpu_.launch<start_band>(thread_per(samples), xs_, ys_, first,
                               engine_.places.span().as<float2>().subspan(0, samples), brackets());
-      const Sweep sweep{.samples = samples, .functions = shapes_.functions.rows()};
-      const Span<const float4> found = shapes_.side == Side::level ? find_level(sweep) : engine_.run(sweep);
+      const Evaluation evaluation{.samples = samples, .functions = shapes_.functions.rows()};
+      const Span<const float4> found =
+          shapes_.side == Side::level ? find_level(evaluation) : engine_.run(evaluation);
       gpu_.launch<show_band>(thread_per(samples), found, shapes_.side, family_of(shapes_), unscale_,
                              field_.span().subspan(first, samples));
     }
@@ -97,13 +98,14 @@ class EnvelopeJob final : public Job<Envelope> {
  private:
   Span<float4> brackets() const { return engine_.questions.span().as<float4>(); }
 
-  Span<const float4> find_level(Sweep sweep) {
-    sweep.combine = Combine::bracket;
-    sweep.rank = rank_of(shapes_);
+  Span<const float4> find_level(Evaluation evaluation) {
+    evaluation.combine = Combine::bracket;
+    evaluation.rank = rank_of(shapes_);
     Index passes = 0;
     do {
       gpu_.fill_bytes(any_unsettled_.span());
-      gpu_.launch<narrow>(thread_per(sweep.samples), engine_.run(sweep), brackets(), any_unsettled_);
+      gpu_.launch<narrow>(thread_per(evaluation.samples), engine_.run(evaluation), brackets(),
+                          any_unsettled_);
       passes_ = std::max(passes_, ++passes);
     } while (gpu_.read(any_unsettled_.span())[0] != 0);
     return brackets();

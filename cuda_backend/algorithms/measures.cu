@@ -9,7 +9,7 @@ namespace {
 class MeasureJob final : public measure::DeviceJob {
  public:
   MeasureJob(Workspace& gpu, const measure::Description& measure, const Input& shapes,
-             const SweepMethod& method)
+             const EvaluationMethod& method)
       : DeviceJob(measure, shapes, method),
         gpu_(gpu),
         engine_(gpu, method, measure.family(), measure.point_count(shapes), capacity()) {}
@@ -17,11 +17,11 @@ class MeasureJob final : public measure::DeviceJob {
  private:
   void upload_points(const Array<float>& points) override { engine_.functions.upload(points); }
 
-  std::vector<float> sweep_batch(const Sweep& sweep, std::vector<float> places,
-                                 std::vector<float> questions) override {
+  std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
+                                    std::vector<float> questions) override {
     gpu_.write(engine_.places.span(), places);
-    if (sweep.combine != Combine::extremes) gpu_.write(engine_.questions.span(), questions);
-    return gpu_.read(engine_.run(sweep).as<float>());
+    if (evaluation.combine != Combine::extremes) gpu_.write(engine_.questions.span(), questions);
+    return gpu_.read(engine_.run(evaluation).as<float>());
   }
 
   Workspace& gpu_;

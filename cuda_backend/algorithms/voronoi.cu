@@ -157,11 +157,11 @@ class VoronoiJob final : public Job<Voronoi> {
         distance_(gpu.output<float>("distance", shapes.grid.shape())) {}
 
   void upload(const Input& input) override {
-    const Scene scene(input.points, input.grid, input.bounds);
-    sites_.upload(scene.points);
-    xs_.upload(scene.xs);
-    ys_.upload(scene.ys);
-    unscale_ = scene.unscale;
+    const PlacedGrid placed(input.points, input.grid, input.bounds);
+    sites_.upload(placed.points);
+    xs_.upload(placed.xs);
+    ys_.upload(placed.ys);
+    unscale_ = placed.unscale;
   }
 
   void compute() override {

@@ -93,8 +93,8 @@ struct Total {
 /// A thread takes a group of samples through one slice of the functions, so that each load serves them all.
 /// The lanes of a warp mostly share a slice, and one load is broadcast to them.
 template <Family family, Combine combine, int group_size>
-__global__ void sweep_slices(Span<const Function<family>> functions, Span<const float2> places,
-                             Span<const float4> questions, Slicing slicing, Span<float4> partials) {
+__global__ void evaluate_slices(Span<const Function<family>> functions, Span<const float2> places,
+                                Span<const float4> questions, Slicing slicing, Span<float4> partials) {
   const Index slice = thread_index() / slicing.groups;
   const Index first_sample = thread_index() % slicing.groups * group_size;
   if (slice >= slicing.slices) return;
@@ -145,7 +145,7 @@ __global__ void merge_slices(Span<const float4> partials, Index slices, Index ra
   answers[sample] = total.less(rank);
 }
 
-SweepMethod for_device(SweepMethod method, const Workspace& gpu, Index functions) {
+EvaluationMethod for_device(EvaluationMethod method, const Workspace& gpu, Index functions) {
   // A group's strided stores cost more than sharing so few loads saves.
   if (functions < 32) method.group_size = 1;
   if (method.threads_wanted > 1) method.threads_wanted *= gpu.multiprocessors();
@@ -154,7 +154,7 @@ SweepMethod for_device(SweepMethod method, const Workspace& gpu, Index functions
 
 }  // namespace
 
-EnvelopeEngine::EnvelopeEngine(Workspace& gpu, SweepMethod method, Family family, Index function_count,
+EnvelopeEngine::EnvelopeEngine(Workspace& gpu, EvaluationMethod method, Family family, Index function_count,
                                Index capacity)
     : functions(gpu.input<float>("functions", {words_of(family) * function_count})),
       places(gpu.scratch<float>("places", {2 * capacity})),
@@ -167,49 +167,50 @@ EnvelopeEngine::EnvelopeEngine(Workspace& gpu, SweepMethod method, Family family
       answers_(gpu.scratch<float>("answers", {4 * capacity})) {}
 
 template <Family family, Combine combine>
-void EnvelopeEngine::launch(const Sweep& sweep) {
-  const Slicing slicing = method_.slice(sweep.samples, sweep.functions);
+void EnvelopeEngine::launch(const Evaluation& evaluation) {
+  const Slicing slicing = method_.slice(evaluation.samples, evaluation.functions);
   const Launch threads{.blocks = ceil_div(slicing.threads(), 128), .threads = 128};
-  const auto range = functions.span().as<Function<family>>().subspan(sweep.first_function, sweep.functions);
-  const auto where = places.span().as<float2>().subspan(0, sweep.samples);
+  const auto range =
+      functions.span().as<Function<family>>().subspan(evaluation.first_function, evaluation.functions);
+  const auto where = places.span().as<float2>().subspan(0, evaluation.samples);
   const auto asked = questions.span().as<float4>();
   const auto partials = partials_.span().as<float4>();
   if (method_.group_size == 1) {
-    gpu_.launch<sweep_slices<family, combine, 1>>(threads, range, where, asked, slicing, partials);
+    gpu_.launch<evaluate_slices<family, combine, 1>>(threads, range, where, asked, slicing, partials);
   } else {
-    gpu_.launch<sweep_slices<family, combine, in_groups.group_size>>(threads, range, where, asked, slicing,
-                                                                     partials);
+    gpu_.launch<evaluate_slices<family, combine, in_groups.group_size>>(threads, range, where, asked, slicing,
+                                                                        partials);
   }
-  gpu_.launch<merge_slices<combine>>({.blocks = ceil_div(sweep.samples, 64), .threads = 64}, partials,
-                                     slicing.slices, sweep.rank,
-                                     answers_.span().as<float4>().subspan(0, sweep.samples));
+  gpu_.launch<merge_slices<combine>>({.blocks = ceil_div(evaluation.samples, 64), .threads = 64}, partials,
+                                     slicing.slices, evaluation.rank,
+                                     answers_.span().as<float4>().subspan(0, evaluation.samples));
 }
 
-Span<const float4> EnvelopeEngine::run(const Sweep& sweep) {
+Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation) {
   using enum Family;
   using enum Combine;
   // Only these pairs are used, and each costs compile time.
   const auto is = [&](Family family, Combine combine) {
-    return family_ == family && sweep.combine == combine;
+    return family_ == family && evaluation.combine == combine;
   };
   if (is(distance, extremes)) {
-    launch<distance, extremes>(sweep);
+    launch<distance, extremes>(evaluation);
   } else if (is(distance, bracket)) {
-    launch<distance, bracket>(sweep);
+    launch<distance, bracket>(evaluation);
   } else if (is(distance, counts)) {
-    launch<distance, counts>(sweep);
+    launch<distance, counts>(evaluation);
   } else if (is(distance, sums)) {
-    launch<distance, sums>(sweep);
+    launch<distance, sums>(evaluation);
   } else if (is(plane, extremes)) {
-    launch<plane, extremes>(sweep);
+    launch<plane, extremes>(evaluation);
   } else if (is(plane, bracket)) {
-    launch<plane, bracket>(sweep);
+    launch<plane, bracket>(evaluation);
   } else if (is(projection, extremes)) {
-    launch<projection, extremes>(sweep);
+    launch<projection, extremes>(evaluation);
   } else {
     throw std::logic_error("no kernel combines this family in this way");
   }
-  return answers_.span().as<float4>().subspan(0, sweep.samples);
+  return answers_.span().as<float4>().subspan(0, evaluation.samples);
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -13,7 +13,7 @@ namespace {
 /// Takes the grid in bands of cells, so that the state of the cells needs little memory.
 class EnvelopeJob : public Job<Envelope> {
  public:
-  EnvelopeJob(Workspace& gpu, const Input& shapes, const SweepMethod& method)
+  EnvelopeJob(Workspace& gpu, const Input& shapes, const EvaluationMethod& method)
       : count_(shapes.functions.rows()),
         rank_(rank_of(shapes)),
         band_size_(method.capacity(element_count(shapes.grid.shape()), count_)),
@@ -35,11 +35,11 @@ class EnvelopeJob : public Job<Envelope> {
         greatest_(gpu, ElementType::f32, field_.size(), Reduce::Op::argmax) {}
 
   void upload(const Input& input) final {
-    const EnvelopeScene scene(input);
-    functions_.upload(scene.functions);
-    xs_.upload(scene.xs);
-    ys_.upload(scene.ys);
-    unscale_ = scene.unscale;
+    const PlacedFunctions placed(input);
+    functions_.upload(placed.functions);
+    xs_.upload(placed.xs);
+    ys_.upload(placed.ys);
+    unscale_ = placed.unscale;
   }
 
   void compute() final {
@@ -117,10 +117,10 @@ class EnvelopeJob : public Job<Envelope> {
 };
 
 /// Fragments loop over the functions.
-template <const SweepMethod& method>
-class BySweeps final : public EnvelopeJob {
+template <const EvaluationMethod& method>
+class ByLoops final : public EnvelopeJob {
  public:
-  BySweeps(Workspace& gpu, const Input& shapes)
+  ByLoops(Workspace& gpu, const Input& shapes)
       : EnvelopeJob(gpu, shapes, method),
         combine_(is_level() ? Combine::bracket : Combine::extremes),
         engine_(gpu, method, family_of(shapes), {combine_}, count_, band_size_),
@@ -234,13 +234,13 @@ void add_envelope(Registry& registry) {
                                         "gl_backend/primitives/envelope_engine.cpp", schedule};
   const std::vector<std::string> surfaces{"shaders/envelope/surface.frag", "shaders/envelope/move_end.frag",
                                           schedule};
-  registry.add(variant.job<BySweeps<sample_by_sample>>(
+  registry.add(variant.job<ByLoops<sample_by_sample>>(
       {"textbook", "a fragment for each cell tries every function", sweeps}));
   registry.add(variant.job<BySurfaces<Keep::between>>(
       {"blending", "a surface for each function; min blending, and two-sided tests for a level", surfaces}));
   registry.add(variant.job<BySurfaces<Keep::above>>(
       {"peeling", "as blending, but one-sided tests peel a level off in k passes", surfaces}));
-  registry.add(variant.job<BySweeps<in_groups>>({"tuned", "8 cells a fragment share each fetch", sweeps}));
+  registry.add(variant.job<ByLoops<in_groups>>({"tuned", "8 cells a fragment share each fetch", sweeps}));
 }
 
 }  // namespace gpuduel::gl

@@ -9,7 +9,7 @@ namespace {
 class MeasureJob final : public measure::DeviceJob {
  public:
   MeasureJob(Workspace& gpu, const measure::Description& measure, const Input& shapes,
-             const SweepMethod& method)
+             const EvaluationMethod& method)
       : DeviceJob(measure, shapes, method),
         points_(gpu.input(function_list(measure.family(), measure.point_count(shapes)))),
         places_(gpu.scratch(place_list(capacity()))),
@@ -19,13 +19,13 @@ class MeasureJob final : public measure::DeviceJob {
  private:
   void upload_points(const Array<float>& points) override { points_.upload(points); }
 
-  std::vector<float> sweep_batch(const Sweep& sweep, std::vector<float> places,
-                                 std::vector<float> questions) override {
+  std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
+                                    std::vector<float> questions) override {
     places.resize(places_.size());
     questions.resize(questions_.size());
     places_.upload(Array<float>(std::move(places)));
     questions_.upload(Array<float>(std::move(questions)));
-    return engine_.run(sweep, points_, places_, questions_).download<float>().to_vector();
+    return engine_.run(evaluation, points_, places_, questions_).download<float>().to_vector();
   }
 
   Texture points_;

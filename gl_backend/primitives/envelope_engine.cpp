@@ -26,7 +26,7 @@ Region start_of(const Texture& list, Index texels) {
           .height = static_cast<int>(ceil_div(texels, list.width()))};
 }
 
-EnvelopeEngine::EnvelopeEngine(Workspace& gpu, const SweepMethod& method, Family family,
+EnvelopeEngine::EnvelopeEngine(Workspace& gpu, const EvaluationMethod& method, Family family,
                                const std::vector<Combine>& combines, Index functions, Index capacity)
     : method_(method),
       partials_(gpu.scratch(
@@ -44,34 +44,34 @@ EnvelopeEngine::EnvelopeEngine(Workspace& gpu, const SweepMethod& method, Family
                     {"FAMILY", 0}};
     Program merge = gpu.program("envelope/merge.frag", defines);  // All families share it.
     defines["FAMILY"] = family == Family::distance ? 0 : 1;
-    programs_.emplace(
-        combine, Programs{.sweep = gpu.program("envelope/sweep.frag", defines), .merge = std::move(merge)});
+    programs_.emplace(combine, Programs{.evaluation = gpu.program("envelope/sweep.frag", defines),
+                                        .merge = std::move(merge)});
   }
 }
 
-const Texture& EnvelopeEngine::run(const Sweep& sweep, const Texture& functions, const Texture& places,
-                                   const Texture& questions) const {
-  const Slicing slicing = method_.slice(sweep.samples, sweep.functions);
-  const Programs& programs = programs_.at(sweep.combine);
-  programs.sweep.draw(
+const Texture& EnvelopeEngine::run(const Evaluation& evaluation, const Texture& functions,
+                                   const Texture& places, const Texture& questions) const {
+  const Slicing slicing = method_.slice(evaluation.samples, evaluation.functions);
+  const Programs& programs = programs_.at(evaluation.combine);
+  programs.evaluation.draw(
       {.into = partials_,
        .textures = {{"functions", functions}, {"places", places}, {"questions", questions}},
-       .uniforms = {{"sample_count", sweep.samples},
+       .uniforms = {{"sample_count", evaluation.samples},
                     {"groups", slicing.groups},
-                    {"first_function", sweep.first_function},
-                    {"end_function", sweep.first_function + sweep.functions},
+                    {"first_function", evaluation.first_function},
+                    {"end_function", evaluation.first_function + evaluation.functions},
                     {"slice_size", slicing.slice_size},
-                    {"run_size", sweep.combine == Combine::sums ? float_run : slicing.slice_size}},
+                    {"run_size", evaluation.combine == Combine::sums ? float_run : slicing.slice_size}},
        .turns = slicing.slice_size * method_.group_size,
        .region = start_of(partials_, slicing.threads())});
   programs.merge.draw({.into = answers_,
                        .textures = {{"partials", partials_}},
-                       .uniforms = {{"sample_count", sweep.samples},
+                       .uniforms = {{"sample_count", evaluation.samples},
                                     {"groups", slicing.groups},
                                     {"slices", slicing.slices},
-                                    {"rank", sweep.rank}},
+                                    {"rank", evaluation.rank}},
                        .turns = slicing.slices,
-                       .region = start_of(answers_, sweep.samples)});
+                       .region = start_of(answers_, evaluation.samples)});
   return answers_;
 }
 

@@ -1,4 +1,4 @@
-// Runs the sweeps of common/geometry/evaluation.hpp as fragment shaders, for `envelope` and for every
+// Runs the evaluations of common/geometry/evaluation.hpp as fragment shaders, for `envelope` and for every
 // measure.
 #pragma once
 
@@ -12,8 +12,9 @@
 namespace gpuduel::gl {
 
 /// A fragment for each sample. The functions are sliced only because one fragment's loops are limited.
-inline constexpr SweepMethod sample_by_sample{.group_size = 1, .threads_wanted = 1, .longest_slice = 16384};
-inline constexpr SweepMethod in_groups{.group_size = 8, .threads_wanted = 16384, .longest_slice = 4096};
+inline constexpr EvaluationMethod sample_by_sample{
+    .group_size = 1, .threads_wanted = 1, .longest_slice = 16384};
+inline constexpr EvaluationMethod in_groups{.group_size = 8, .threads_wanted = 16384, .longest_slice = 4096};
 
 TextureSpec function_list(Family family, Index functions);
 TextureSpec place_list(Index samples);
@@ -25,21 +26,21 @@ Region start_of(const Texture& list, Index texels);
 
 class EnvelopeEngine {
  public:
-  /// For sweeps of up to `capacity` samples and `functions` functions.
-  EnvelopeEngine(Workspace& gpu, const SweepMethod& method, Family family,
+  /// For evaluations of up to `capacity` samples and `functions` functions.
+  EnvelopeEngine(Workspace& gpu, const EvaluationMethod& method, Family family,
                  const std::vector<Combine>& combines, Index functions, Index capacity);
 
   /// Returns the answers.
-  const Texture& run(const Sweep& sweep, const Texture& functions, const Texture& places,
+  const Texture& run(const Evaluation& evaluation, const Texture& functions, const Texture& places,
                      const Texture& questions) const;
 
  private:
   struct Programs {
-    Program sweep;
+    Program evaluation;
     Program merge;
   };
 
-  SweepMethod method_;
+  EvaluationMethod method_;
   Texture partials_;
   Texture answers_;
   std::map<Combine, Programs> programs_;

@@ -20,12 +20,13 @@ using Input = Envelope::Input;
 using Output = Envelope::Output;
 using Side = Envelope::Side;
 
-/// `values` is room for one value of each function.
-float value_of_cell(const Input& input, const EnvelopeScene& scene, Index cell, std::vector<float>& values) {
-  const float x = scene.xs[cell % input.grid.width];
-  const float y = scene.ys[cell / input.grid.width];
+/// `values` has space for one value of each function.
+float value_of_cell(const Input& input, const PlacedFunctions& placed, Index cell,
+                    std::vector<float>& values) {
+  const float x = placed.xs[cell % input.grid.width];
+  const float y = placed.ys[cell / input.grid.width];
   const bool is_distance = input.family == Envelope::Family::distance;
-  const float* function = scene.functions.begin();
+  const float* function = placed.functions.begin();
   for (float& value : values) {
     if (is_distance) {
       value = (x - function[0]) * (x - function[0]) + (y - function[1]) * (y - function[1]);
@@ -35,7 +36,7 @@ float value_of_cell(const Input& input, const EnvelopeScene& scene, Index cell, 
     function += is_distance ? 2 : 4;
   }
 
-  const auto shown = [&](float value) { return is_distance ? std::sqrt(value) * scene.unscale : value; };
+  const auto shown = [&](float value) { return is_distance ? std::sqrt(value) * placed.unscale : value; };
   if (input.side == Side::level) {
     const auto kth = values.begin() + rank_of(input) - 1;
     std::ranges::nth_element(values, kth);
@@ -47,12 +48,12 @@ float value_of_cell(const Input& input, const EnvelopeScene& scene, Index cell, 
 
 /// Computes every `stride`-th cell of `field`, counted from the last, and the extremes of it all.
 Output fill(const Input& input, std::vector<float> field, Index stride) {
-  const EnvelopeScene scene(input);
+  const PlacedFunctions placed(input);
   parallel_for(ceil_div(std::ssize(field), stride), input.functions.rows(), [&](Index begin, Index end) {
     std::vector<float> values(input.functions.rows());
     for (Index step = begin; step < end; ++step) {
       const Index cell = std::ssize(field) - 1 - step * stride;
-      field[cell] = value_of_cell(input, scene, cell, values);
+      field[cell] = value_of_cell(input, placed, cell, values);
     }
   });
   const Index argmin = std::ranges::min_element(field) - field.begin();
@@ -102,7 +103,7 @@ void validate(const Input& input) {
     if (columns != 2)
       throw InputError(
           fmt::format("--family distance needs 2 columns (x, y), not {}; --columns chooses them", columns));
-    require_valid_scene(input.functions, input.grid, input.bounds);
+    require_placeable(input.functions, input.grid, input.bounds);
   } else {
     if (columns != 2 && columns != 3)
       throw InputError(fmt::format(

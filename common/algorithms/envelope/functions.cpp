@@ -34,16 +34,16 @@ Bounds bounds_of(const Envelope::Input& input) {
   return input.bounds.value_or(Bounds{.x0 = -1, .y0 = -1, .x1 = 1, .y1 = 1});
 }
 
-EnvelopeScene::EnvelopeScene(const Envelope::Input& input) {
+PlacedFunctions::PlacedFunctions(const Envelope::Input& input) {
   const FloatMode same_for_every_caller(Subnormals::flush);
   const int row_size = words_of(family_of(input));
   std::vector<float> words;
   if (family_of(input) == Family::distance) {
-    const Scene scene(input.functions, input.grid, input.bounds);
-    words = scene.points.to_vector();
-    xs = scene.xs;
-    ys = scene.ys;
-    unscale = scene.unscale;
+    const PlacedGrid placed(input.functions, input.grid, input.bounds);
+    words = placed.points.to_vector();
+    xs = placed.xs;
+    ys = placed.ys;
+    unscale = placed.unscale;
   } else {
     const Index columns = input.functions.columns();
     words.resize(input.functions.rows() * row_size);

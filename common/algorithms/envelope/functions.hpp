@@ -15,8 +15,8 @@ Index rank_of(const Envelope::Input& input);
 
 Bounds bounds_of(const Envelope::Input& input);
 
-struct EnvelopeScene {
-  explicit EnvelopeScene(const Envelope::Input& input);
+struct PlacedFunctions {
+  explicit PlacedFunctions(const Envelope::Input& input);
 
   /// words_of(family) floats each, shuffled without looking at them. So the last function to pass a test is a
   /// random one of those that pass, which is all the randomness that QuickSelect needs.

@@ -44,18 +44,18 @@ std::vector<float> nearest(const Array<float>& from, const Array<float>& to) {
 }
 
 Output reference(const Input& input) {
-  const TwoSets scene(input);
-  const auto& [points, others] = scene.sets;
+  const TwoSets placed(input);
+  const auto& [points, others] = placed.sets;
   return hausdorff_output(std::ranges::max(nearest(points, others)),
-                          std::ranges::max(nearest(others, points)), scene.unscale);
+                          std::ranges::max(nearest(others, points)), placed.unscale);
 }
 
 /// No sample could show that a distance is too long. A tree finds the reference's bits without its cost.
 Verdict check_by_tree(const Input& input, const Output& got) {
-  const TwoSets scene(input);
-  const auto& [points, others] = scene.sets;
+  const TwoSets placed(input);
+  const auto& [points, others] = placed.sets;
   const Output expected = hausdorff_output(PointTree(others).farthest_of(points),
-                                           PointTree(points).farthest_of(others), scene.unscale);
+                                           PointTree(points).farthest_of(others), placed.unscale);
   return compare_outputs(Hausdorff::contract(), expected, got);
 }
 
@@ -79,11 +79,11 @@ Work work(const Input& input) {
 /// Both sets over the lower envelope of the one that is missed, and the pair that is farthest apart.
 Picture picture(const Input& input, const Output& output) {
   constexpr int side = 512;
-  const TwoSets scene(input);
+  const TwoSets placed(input);
   const bool is_forward = output.forward >= output.backward;
-  const Array<float>& from = scene.sets.at(is_forward ? 0 : 1);
-  const Array<float>& to = scene.sets.at(is_forward ? 1 : 0);
-  const double half = 1.1 * std::max({scene.box.x1, scene.box.y1, 0.125});
+  const Array<float>& from = placed.sets.at(is_forward ? 0 : 1);
+  const Array<float>& to = placed.sets.at(is_forward ? 1 : 0);
+  const double half = 1.1 * std::max({placed.box.x1, placed.box.y1, 0.125});
   const Bounds view{.x0 = -half, .y0 = -half, .x1 = half, .y1 = half};
 
   // With many points, several pixels share a cell.
@@ -102,8 +102,8 @@ Picture picture(const Input& input, const Output& output) {
   const auto show = [&](const Array<float>& set, Colour colour) {
     draw_points({{set.size() / 2, 2}, {set.begin(), set.end()}}, view, drawn, colour);
   };
-  show(scene.sets[0], {.red = 255, .green = 255, .blue = 255});
-  show(scene.sets[1], {.red = 255, .green = 170, .blue = 0});
+  show(placed.sets[0], {.red = 255, .green = 255, .blue = 255});
+  show(placed.sets[1], {.red = 255, .green = 170, .blue = 0});
 
   const std::vector<float> misses = nearest(from, to);
   const Index lonely = 2 * (std::ranges::max_element(misses) - misses.begin());

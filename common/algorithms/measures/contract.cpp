@@ -176,11 +176,11 @@ std::string summarise(const Measure& measure, const Input& input, const Output& 
 /// The least is one look at each point. The reference takes some thousands.
 Work work(const Measure& measure, const Input& input) {
   const auto points = static_cast<double>(measure.point_count(input));
-  const double sweeps = measure.combines.size() > 1 ? 6e3 : 2e3;
+  const double evaluations = measure.combines.size() > 1 ? 6e3 : 2e3;
   return {.bytes_read = 8 * points,
           .bytes_written = 40,
           .operations = 6 * points,
-          .reference_operations = 6 * sweeps * points};
+          .reference_operations = 6 * evaluations * points};
 }
 
 TestPlan test_plan(const Measure& measure) {

@@ -46,7 +46,7 @@ Readings crossed_extremes(Evaluator& evaluator, const Frame& frame, const Cells&
 /// The upper envelope of the first set, and the lower one of the second.
 Readings facing_extremes(Evaluator& evaluator, const Frame& frame, const Cells& cells) {
   Readings readings = extremes(evaluator, frame, cells);
-  const Sweep second{.first_function = frame.first_count, .functions = frame.count - frame.first_count};
+  const Evaluation second{.first_function = frame.first_count, .functions = frame.count - frame.first_count};
   const std::vector<Answer> answers = evaluator.evaluate(second, samples_of(frame, cells));
   for (std::size_t i = 0; i < readings.size(); ++i) readings[i].low = answers[i][0];
   return readings;
@@ -95,10 +95,11 @@ struct Bracket {
   }
 };
 
-/// A median need only be as sharp as its cell is small, which takes far fewer sweeps than the exact level.
+/// A median need only be as sharp as its cell is small, which takes far fewer evaluations than the exact
+/// level.
 std::vector<Bracket> bracket_medians(Evaluator& evaluator, const Frame& frame, const Cells& cells,
                                      Index rank) {
-  constexpr int most_sweeps = 12;  // 5^12 is past the precision of a float.
+  constexpr int most_rounds = 12;  // 5^12 is past the precision of a float.
   const auto count = static_cast<double>(frame.count);
   const double radius = std::hypot(cells.half.x, cells.half.y);
   std::vector<Bracket> brackets;
@@ -112,8 +113,8 @@ std::vector<Bracket> bracket_medians(Evaluator& evaluator, const Frame& frame, c
     harmless.push_back(std::max({frame.allowed_gap / 8, like_the_bend, 4 * unit_roundoff * count * reach}));
   }
 
-  const Sweep counting{.combine = Combine::counts, .functions = frame.count, .rank = rank};
-  for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+  const Evaluation counting{.combine = Combine::counts, .functions = frame.count, .rank = rank};
+  for (int round = 0; round < most_rounds; ++round) {
     std::vector<Bracket*> wide;
     std::vector<Sample> samples;
     for (std::size_t i = 0; i < brackets.size(); ++i) {

@@ -4,7 +4,7 @@
 
 namespace gpuduel::measure {
 
-DeviceJob::DeviceJob(const Description& measure, const Input& shapes, const SweepMethod& method)
+DeviceJob::DeviceJob(const Description& measure, const Input& shapes, const EvaluationMethod& method)
     : measure_(measure),
       capacity_(method.capacity(4096, measure.point_count(shapes))),
       work_limit_(shapes.work_limit) {}
@@ -15,19 +15,19 @@ void DeviceJob::upload(const Input& input) {
 
 void DeviceJob::compute() { output_ = refine(measure_, *frame_, work_limit_, *this); }
 
-std::vector<Answer> DeviceJob::evaluate(Sweep sweep, const std::vector<Sample>& samples) {
+std::vector<Answer> DeviceJob::evaluate(Evaluation evaluation, const std::vector<Sample>& samples) {
   std::vector<Answer> answers;
   for (Index first = 0; first < std::ssize(samples); first += capacity_) {
-    sweep.samples = std::min(capacity_, std::ssize(samples) - first);
+    evaluation.samples = std::min(capacity_, std::ssize(samples) - first);
     std::vector<float> places;
     std::vector<float> questions;
-    for (const Sample& sample : std::span(samples).subspan(first, sweep.samples)) {
+    for (const Sample& sample : std::span(samples).subspan(first, evaluation.samples)) {
       places.push_back(static_cast<float>(sample.place.x));
       places.push_back(static_cast<float>(sample.place.y));
       questions.insert(questions.end(), sample.question.begin(), sample.question.end());
     }
-    const std::vector<float> words = sweep_batch(sweep, std::move(places), std::move(questions));
-    for (Index i = 0; i < 4 * sweep.samples; i += 4)
+    const std::vector<float> words = evaluate_batch(evaluation, std::move(places), std::move(questions));
+    for (Index i = 0; i < 4 * evaluation.samples; i += 4)
       answers.push_back({words[i], words[i + 1], words[i + 2], words[i + 3]});
   }
   return answers;

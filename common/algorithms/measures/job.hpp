@@ -1,4 +1,4 @@
-// All that a backend adds to the measures is one batch of one sweep.
+// All that a backend adds to the measures is to evaluate one batch of samples.
 #pragma once
 
 #include <optional>
@@ -21,7 +21,7 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   Output download() final { return output_; }
 
  protected:
-  DeviceJob(const Description& measure, const Input& shapes, const SweepMethod& method);
+  DeviceJob(const Description& measure, const Input& shapes, const EvaluationMethod& method);
 
   /// The most samples in a batch.
   Index capacity() const { return capacity_; }
@@ -29,11 +29,11 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   virtual void upload_points(const Array<float>& points) = 0;
 
   /// Takes two floats of place and four of question for each sample, and returns four of answer.
-  virtual std::vector<float> sweep_batch(const Sweep& sweep, std::vector<float> places,
-                                         std::vector<float> questions) = 0;
+  virtual std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
+                                            std::vector<float> questions) = 0;
 
  private:
-  std::vector<Answer> evaluate(Sweep sweep, const std::vector<Sample>& samples) final;
+  std::vector<Answer> evaluate(Evaluation evaluation, const std::vector<Sample>& samples) final;
 
   const Description& measure_;
   Index capacity_;
@@ -45,7 +45,7 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
 /// Adds one variant of every measure.
 template <class BackendJob, class BackendWorkspace>
 void add_variants(Registry& registry, VariantMaker<BackendWorkspace> maker, const VariantInfo& info,
-                  const SweepMethod& method) {
+                  const EvaluationMethod& method) {
   for (const Description& measure : descriptions()) {
     const auto prepare = [&measure, method](Workspace& workspace, const std::any& shapes) {
       return std::unique_ptr<AnyJob>(std::make_unique<BackendJob>(

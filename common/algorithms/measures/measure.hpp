@@ -28,7 +28,7 @@ struct Sample {
 
 using Answer = std::array<double, 4>;
 
-/// Runs sweeps of any length over the points of one Frame.
+/// Runs evaluations of any length over the points of one Frame.
 class Evaluator {
  public:
   Evaluator() = default;
@@ -36,7 +36,7 @@ class Evaluator {
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
 
-  virtual std::vector<Answer> evaluate(Sweep sweep, const std::vector<Sample>& samples) = 0;
+  virtual std::vector<Answer> evaluate(Evaluation evaluation, const std::vector<Sample>& samples) = 0;
 };
 
 struct Description;
@@ -122,7 +122,7 @@ struct Description {
   /// The domain: directions through this part of a full turn, or with 0, centres.
   double turn = 0;
   bool takes_two_sets = false;
-  /// The combining step, and the sweeps that it uses.
+  /// The combining step, and the evaluations that it uses.
   std::vector<Reading> (*read)(Evaluator&, const Frame&, const Cells&) = nullptr;
   std::vector<Combine> combines{Combine::extremes};
   Estimate (*objective)(const Reading&, const Cell&) = nullptr;

@@ -87,15 +87,16 @@ Estimate Reference::estimate(Point cell, const Reading& reading) const {
           .error = scaled.error * frame_.unscale};
 }
 
-std::vector<Answer> Reference::evaluate(Sweep sweep, const std::vector<Sample>& samples) {
+std::vector<Answer> Reference::evaluate(Evaluation evaluation, const std::vector<Sample>& samples) {
   if (samples.empty()) return {};
-  const Points points = Points(points_).subspan(2 * sweep.first_function, 2 * sweep.functions);
+  const Points points = Points(points_).subspan(2 * evaluation.first_function, 2 * evaluation.functions);
   const auto answer = [&](const Sample& sample) {
-    if (sweep.combine == Combine::extremes) return extremes(frame_.family, points, sample.place);
-    return sweep.combine == Combine::counts ? surpluses(points, sample, sweep.rank) : sums(points, sample);
+    if (evaluation.combine == Combine::extremes) return extremes(frame_.family, points, sample.place);
+    return evaluation.combine == Combine::counts ? surpluses(points, sample, evaluation.rank)
+                                                 : sums(points, sample);
   };
   std::vector<Answer> answers(samples.size());
-  parallel_for(std::ssize(samples), sweep.functions, [&](Index begin, Index end) {
+  parallel_for(std::ssize(samples), evaluation.functions, [&](Index begin, Index end) {
     std::transform(samples.begin() + begin, samples.begin() + end, answers.begin() + begin, answer);
   });
   return answers;

@@ -22,7 +22,7 @@ class Reference final : private Evaluator {
   Estimate estimate(Point cell, const Reading& reading) const;
 
  private:
-  std::vector<Answer> evaluate(Sweep sweep, const std::vector<Sample>& samples) override;
+  std::vector<Answer> evaluate(Evaluation evaluation, const std::vector<Sample>& samples) override;
 
   const Description& measure_;
   Frame frame_;

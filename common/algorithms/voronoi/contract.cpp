@@ -16,13 +16,13 @@ namespace {
 using Input = Voronoi::Input;
 using Output = Voronoi::Output;
 
-void label_row(const Scene& scene, Index row, std::int32_t* labels, float* distance) {
-  const Index width = scene.xs.size();
-  const float* const xs = scene.xs.begin();
+void label_row(const PlacedGrid& placed, Index row, std::int32_t* labels, float* distance) {
+  const Index width = placed.xs.size();
+  const float* const xs = placed.xs.begin();
   std::fill_n(distance, width, std::numeric_limits<float>::infinity());
-  for (Index site = 0; site < scene.points.size() / 2; ++site) {
-    const float site_x = scene.points[2 * site];
-    const float dy = scene.ys[row] - scene.points[2 * site + 1];
+  for (Index site = 0; site < placed.points.size() / 2; ++site) {
+    const float site_x = placed.points[2 * site];
+    const float dy = placed.ys[row] - placed.points[2 * site + 1];
     for (Index column = 0; column < width; ++column) {
       const float dx = xs[column] - site_x;
       const float squared = dx * dx + dy * dy;
@@ -33,17 +33,17 @@ void label_row(const Scene& scene, Index row, std::int32_t* labels, float* dista
     }
   }
   for (Index column = 0; column < width; ++column)
-    distance[column] = std::sqrt(distance[column]) * scene.unscale;
+    distance[column] = std::sqrt(distance[column]) * placed.unscale;
 }
 
 Output reference(const Input& input) {
-  const Scene scene(input.points, input.grid, input.bounds);
+  const PlacedGrid placed(input.points, input.grid, input.bounds);
   const Index width = input.grid.width;
   std::vector<std::int32_t> labels(element_count(input.grid.shape()));
   std::vector<float> distance(labels.size());
   parallel_for(input.grid.height, width * input.points.rows(), [&](Index begin, Index end) {
     for (Index row = begin; row < end; ++row)
-      label_row(scene, row, &labels[row * width], &distance[row * width]);
+      label_row(placed, row, &labels[row * width], &distance[row * width]);
   });
   return {.labels = {input.grid.shape(), std::move(labels)},
           .distance = {input.grid.shape(), std::move(distance)}};
@@ -56,18 +56,18 @@ Verdict check_some_rows(const Input& input, const Output& output) {
                 .output = "labels and distance", .expected = to_text(input.grid), .got = "another size"}};
   }
   // The output with about sixteen of its rows computed again.
-  const Scene scene(input.points, input.grid, input.bounds);
+  const PlacedGrid placed(input.points, input.grid, input.bounds);
   std::vector<std::int32_t> labels = output.labels.to_vector();
   std::vector<float> distance = output.distance.to_vector();
   for (Index row = input.grid.height - 1; row >= 0; row -= input.grid.height / 16 + 1) {
-    label_row(scene, row, &labels[row * input.grid.width], &distance[row * input.grid.width]);
+    label_row(placed, row, &labels[row * input.grid.width], &distance[row * input.grid.width]);
   }
   const Verdict verdict = compare_identical("labels", AnyArray(shape, std::move(labels)), output.labels);
   return verdict.ok() ? compare_identical("distance", AnyArray(shape, std::move(distance)), output.distance)
                       : verdict;
 }
 
-void validate(const Input& input) { require_valid_scene(input.points, input.grid, input.bounds); }
+void validate(const Input& input) { require_placeable(input.points, input.grid, input.bounds); }
 
 /// The least is one distance for each cell: culling spares the rest.
 Work work(const Input& input) {
