@@ -62,6 +62,9 @@ void* dynamic_shared_memory();
 /// Poisons a `__shared__` variable when a block first comes to it.
 void declare_shared(const volatile void* variable, std::size_t bytes);
 
+/// Where two kinds are found on one line, the earlier in this list is reported.
+enum class FaultKind { barrier, launch, out_of_bounds, wrong_memory, race, uninitialised };
+
 // Each of these ends the launch with an error.
 [[noreturn]] void fail(const char* problem);
 [[noreturn]] void fail_outside(const char* what, std::int64_t index, std::int64_t size);
