@@ -55,6 +55,7 @@ if(NOT GPUDUEL_ONLY)
   add_test(NAME "the performance page shows the saved runs, and its scripts refuse bad files"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/performance_page_test.sh")
   add_subdirectory(lab)
+  add_subdirectory(compatibility)
 endif()
 
 if(TARGET gpuduel_viewer AND heat IN_LIST gpuduel_algorithms AND voronoi IN_LIST gpuduel_algorithms

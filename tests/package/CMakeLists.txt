@@ -19,10 +19,10 @@ if(GPUDUEL_HAS_CUDA)
   list(APPEND environment "PATH=path_list_append:${folder}")
 endif()
 
-function(add_example_test example)
-  set(name "package: examples/${example} builds and passes")
+function(add_example_test folder example)
+  set(name "package: ${folder} builds and passes")
   add_test(NAME "${name}" COMMAND ${CMAKE_CTEST_COMMAND}
-    --build-and-test "${PROJECT_SOURCE_DIR}/examples/${example}" "${CMAKE_CURRENT_BINARY_DIR}/${example}"
+    --build-and-test "${PROJECT_SOURCE_DIR}/${folder}" "${CMAKE_CURRENT_BINARY_DIR}/${example}"
     --build-generator "${CMAKE_GENERATOR}"
     --build-options "-Dgpuduel_ROOT=${prefix}" "-DCMAKE_CXX_FLAGS=${flags}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --no-tests=error)
@@ -30,13 +30,16 @@ function(add_example_test example)
     FIXTURES_REQUIRED package FIXTURES_SETUP ${example} COST 100 ENVIRONMENT_MODIFICATION "${environment}")
 endfunction()
 
-add_example_test(new_algorithm)
+set(released tests/compatibility/release-1.0/examples)
+add_example_test(examples/new_algorithm new_algorithm)
+add_example_test(${released}/new_algorithm released_new_algorithm)
 set(name "package: an outside algorithm's report shows its results and its code")
 add_test(NAME "${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report_test.sh" new_algorithm/life)
 set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED new_algorithm)
 
 if(matmul IN_LIST gpuduel_algorithms)
-  add_example_test(own_kernel)
+  add_example_test(examples/own_kernel own_kernel)
+  add_example_test(${released}/own_kernel released_own_kernel)
 endif()
 
 # Building it too would be a second whole build, which `.ci/elsewhere fetch` does.
