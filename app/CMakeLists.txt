@@ -23,4 +23,5 @@ endif()
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
 target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands gpuduel_internals)
 
+add_subdirectory(user_code)
 add_subdirectory(lab)

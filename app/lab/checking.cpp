@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "lab/examiner.hpp"
 #include "lab/grading.hpp"
 #include "lab/handout.hpp"
+#include "lab/testing.hpp"
 
 namespace gpuduel::lab {
 namespace {
@@ -48,14 +48,14 @@ class StudentFolder {
     return work;
   }
 
-  Results examine(const Target& target, const Files& work, bool is_timed) const {
+  Results run_tests(const Target& target, const Files& work, bool is_timed) const {
     const fs::path pictures = folder_ / pictures_subfolder;
     std::error_code absent_or_in_use;
     for (const std::string& test : test_names(lab_, {target})) {
       if (selects(request_.test, test)) fs::remove(pictures / picture_name(test), absent_or_in_use);
     }
     if (fs::is_directory(pictures)) fs::remove(pictures, absent_or_in_use);
-    return lab::examine(
+    return lab::run_tests(
         {.registry = registry_,
          .lab = lab_,
          .seed = seed_,
@@ -97,7 +97,7 @@ std::optional<bool> check_changes(const StudentFolder& folder, std::map<std::str
     const Files work = folder.work_for(target);
     if (!sides.contains(target.side) || sides[target.side].work != work) {
       is_changed = true;
-      sides[target.side] = {work, folder.examine(target, work, true)};
+      sides[target.side] = {work, folder.run_tests(target, work, true)};
       for (const PartResult& part : sides[target.side].results)
         console.print(json ? "" : part_text(part, false));
     }
@@ -139,7 +139,7 @@ int check(const Registry& registry, const CheckRequest& request, app::Console& c
 int hint(const Registry& registry, const CheckRequest& request, app::Console& console) {
   const StudentFolder folder(registry, request);
   for (const Target& target : folder.targets()) {
-    for (const PartResult& part : folder.examine(target, folder.work_for(target), false)) {
+    for (const PartResult& part : folder.run_tests(target, folder.work_for(target), false)) {
       if (part.passed()) continue;
       console.print(next_hints(hints_for(registry, folder.lab(), part.name), folder.cache(), part.name));
       return app::fine;

@@ -131,7 +131,7 @@ bool ends_in(const fs::path& file, const std::vector<std::string>& endings) {
   return std::ranges::count(endings, file.extension().string()) > 0;
 }
 
-/// Only what the format names. An instructor's notes, trials and submissions must not travel with the lab.
+/// Only what the format names. An instructor's notes, drafts and submissions must not travel with the lab.
 Files files_of(const Lab& lab) {
   std::vector<fs::path> paths{"lab.json", "README.md", "hints.md"};
   for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {

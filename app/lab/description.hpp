@@ -7,7 +7,7 @@
 
 #include <gpuduel/registry.hpp>
 
-#include "lab/folders.hpp"
+#include "lab/files.hpp"
 
 namespace gpuduel::lab {
 

@@ -9,12 +9,11 @@
 
 #include <gpuduel/lab/driver.hpp>
 
+#include "lab/files.hpp"
+
 namespace gpuduel::lab {
 
-/// Contents by relative path.
-using Files = std::map<std::string, std::string>;
-
-struct Question {
+struct Request {
   std::string task;
   std::map<std::string, std::string> options;
   std::map<std::string, Table> inputs;
@@ -22,8 +21,8 @@ struct Question {
   bool is_timed = false;
 };
 
-struct Answer {
-  std::map<std::string, std::vector<double>> outputs;
+struct Reply {
+  std::map<std::string, Table> outputs;
   /// Why there are no outputs.
   std::string problem;
   /// The problem would be the same for any input, as a compile error is.
@@ -35,8 +34,8 @@ struct Answer {
 };
 
 /// The worker sends it once its device is open, and before any of the student's code has run.
-struct Greeting {
-  std::string device;
+struct OpenedDevice {
+  std::string name;
   bool is_gpu = false;
 };
 

@@ -60,9 +60,9 @@ Files student_package(const Registry& registry, const Lab& lab) {
 
 Files gradescope_package(const Lab& lab, std::uint64_t seed) {
   Files product = moved_into(shared_libraries(), "lib");
-  product["bin/gpuduel"] = read_file(this_program());
+  product["bin/gpuduel"] = read_file(user_code::this_program());
   product[worker_program] = read_file(installed(worker_program));
-  for (const char* const folder : {kit, simulator_headers})
+  for (const char* const folder : {kit, user_code::simulator_headers})
     product.merge(moved_into(read_folder(installed(folder)), folder));
 
   Files package = read_folder(installed(kit) / "gradescope");

@@ -12,9 +12,9 @@
 #include <gpuduel/results.hpp>
 #include "formats/output_file.hpp"
 #include "formats/text/json_field.hpp"
-#include "lab/examiner.hpp"
 #include "lab/handout.hpp"
 #include "lab/submission.hpp"
+#include "lab/testing.hpp"
 
 namespace gpuduel::lab {
 namespace {
@@ -74,16 +74,16 @@ class Grader {
         lab_(lab),
         targets_(targets),
         request_(request),
-        canary_(open_lab(registry, installed(kit) / "canary")),
+        self_test_(open_lab(registry, installed(kit) / "self-test")),
         seed_(remembered_seed(lab, request)) {}
 
   /// With the machine known to work, a failure of the lab's own code is the lab's fault.
-  void require_sound_machine_and_lab() const {
+  void require_working_machine_and_lab() const {
     const bool has_solution = !inside(lab_.files, "solution").empty();
     const Files work = stock_work(registry_, lab_, has_solution ? "solution" : "starter");
     for (const Target& target : targets_) {
-      require_sound(target, shared_.path() / "canary");
-      for (const PartResult& part : examine({registry_, lab_, seed_, shared_.path()}, target, work)) {
+      require_working(target, shared_.path() / "self-test");
+      for (const PartResult& part : run_tests({registry_, lab_, seed_, shared_.path()}, target, work)) {
         if (has_solution ? part.passed() : !part.tests[0].is_in_source) continue;
         throw InputError(fmt::format("nobody was graded, because the lab's own {}:\n{}",
                                      has_solution ? "solution fails" : "starter does not compile",
@@ -102,7 +102,7 @@ class Grader {
     fs::remove_all(folder);
     Results results;
     for (const Target& target : targets_) {
-      for (PartResult& part : examine_soundly(target, submission.work, folder))
+      for (PartResult& part : run_and_confirm(target, submission.work, folder))
         results.push_back(std::move(part));
     }
     std::string feedback =
@@ -117,12 +117,12 @@ class Grader {
   }
 
  private:
-  void require_sound(const Target& target, const fs::path& cache) const {
+  void require_working(const Target& target, const fs::path& cache) const {
     const std::string blame =
         fmt::format("{} is broken on this machine, which is no student's fault", target.backend);
     try {
-      const Results results =
-          examine({registry_, canary_, seed_, cache}, target, stock_work(registry_, canary_, "starter"));
+      const Results results = run_tests({registry_, self_test_, seed_, cache}, target,
+                                        stock_work(registry_, self_test_, "starter"));
       if (!results[0].passed())
         throw DeviceError("a program that is known to be right fails:\n" + results[0].tests[0].output);
     } catch (const Error& error) {
@@ -131,19 +131,19 @@ class Grader {
   }
 
   /// A failure counts only if the machine still works afterwards.
-  Results examine_soundly(const Target& target, const Files& work, const fs::path& folder) const {
+  Results run_and_confirm(const Target& target, const Files& work, const fs::path& folder) const {
     const ScratchFolder own;
     const bool has_own_module = target.side == "cuda";
-    Results results = examine({.registry = registry_,
-                               .lab = lab_,
-                               .seed = seed_,
-                               .cache = has_own_module ? own.path() : shared_.path(),
-                               .pictures = folder,
-                               .replay = "gpuduel lab check ."},
-                              target, work);
+    Results results = run_tests({.registry = registry_,
+                                 .lab = lab_,
+                                 .seed = seed_,
+                                 .cache = has_own_module ? own.path() : shared_.path(),
+                                 .pictures = folder,
+                                 .replay = "gpuduel lab check ."},
+                                target, work);
     if (std::ranges::all_of(results, &PartResult::passed)) return results;
     const bool doubts_compiler = has_own_module && results[0].tests[0].is_in_source;
-    require_sound(target, (doubts_compiler ? own.path() : shared_.path()) / "canary");
+    require_working(target, (doubts_compiler ? own.path() : shared_.path()) / "self-test");
     return results;
   }
 
@@ -175,7 +175,7 @@ class Grader {
   const Lab& lab_;
   const std::vector<Target>& targets_;
   const GradingRequest& request_;
-  Lab canary_;
+  Lab self_test_;
   std::uint64_t seed_;
   ScratchFolder shared_;
 };
@@ -193,7 +193,7 @@ void grade(const Registry& registry, const Lab& lab, const std::vector<Target>& 
            const GradingRequest& request, app::Console& console) {
   const std::vector<std::string> students = student_names(request, console);
   const Grader grader(registry, lab, targets, request);
-  grader.require_sound_machine_and_lab();
+  grader.require_working_machine_and_lab();
 
   const std::vector<std::string> tests = test_names(lab, targets);
   std::vector<std::string> lines(students.size(), ",,not graded" + std::string(tests.size(), ','));

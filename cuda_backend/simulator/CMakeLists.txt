@@ -47,7 +47,7 @@ foreach(file IN LISTS kernel_files included_files)
 endforeach()
 set_target_properties(gpuduel_cuda_sim PROPERTIES SOURCES "${sources}")
 
-add_library(gpuduel_rewriter STATIC rewriter/rewrite.cpp rewriter/tokens.cpp)
+add_library(gpuduel_rewriter STATIC rewriter/line_markers.cpp rewriter/rewrite.cpp rewriter/tokens.cpp)
 target_include_directories(gpuduel_rewriter PRIVATE "${PROJECT_SOURCE_DIR}/common/include")
 target_compile_features(gpuduel_rewriter PUBLIC cxx_std_20)
 

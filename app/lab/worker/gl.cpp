@@ -12,7 +12,7 @@ namespace gpuduel::lab {
 namespace {
 
 /// What one call of a driver has made.
-struct Session {
+struct DriverState {
   gl::Workspace& workspace;
   const Files& shaders;
   std::deque<gl::Texture> textures;
@@ -20,7 +20,7 @@ struct Session {
   Index passes = 0;
 };
 
-Session* session = nullptr;
+DriverState* state = nullptr;
 
 ElementType element_type(Texel type) {
   return std::array{ElementType::f32, ElementType::i32, ElementType::u32}.at(type);
@@ -28,19 +28,18 @@ ElementType element_type(Texel type) {
 
 Texture keep(gl::Texture texture) {
   const auto texels = static_cast<int>(texture.size() / texture.info().packing.channels);
-  session->textures.push_back(std::move(texture));
-  return {.id = static_cast<int>(session->textures.size()) - 1, .size = texels};
+  state->textures.push_back(std::move(texture));
+  return {.id = static_cast<int>(state->textures.size()) - 1, .size = texels};
 }
 
 const gl::Texture& find(Texture handle) {
-  if (handle.id < 0 || handle.id >= std::ssize(session->textures))
+  if (handle.id < 0 || handle.id >= std::ssize(state->textures))
     throw DriverProblem("a texture was never made");
-  return session->textures[handle.id];
+  return state->textures[handle.id];
 }
 
 Texture upload(Texel type, const Shape& shape, const Table& table) {
-  gl::Texture texture =
-      session->workspace.input({.name = "input", .type = element_type(type), .shape = shape});
+  gl::Texture texture = state->workspace.input({.name = "input", .type = element_type(type), .shape = shape});
   with_32_bit_type(element_type(type), [&]<class T>(T) {
     texture.upload(AnyArray(shape, std::vector<T>(table.values.begin(), table.values.end())));
   });
@@ -48,26 +47,25 @@ Texture upload(Texel type, const Shape& shape, const Table& table) {
 }
 
 Texture make(Texel type, const Shape& shape, int channels) {
-  const Texture made = keep(session->workspace.scratch(
+  const Texture made = keep(state->workspace.scratch(
       {.name = "target", .type = element_type(type), .shape = shape, .packing = {.channels = channels}}));
-  session->workspace.arrays().back()->poison();
+  state->workspace.arrays().back()->poison();
   return made;
 }
 
 const gl::Program& program_of(const std::string& shader) {
-  if (const auto found = session->programs.find(shader); found != session->programs.end())
-    return found->second;
-  require_plain_shader(shader, session->shaders);
+  if (const auto found = state->programs.find(shader); found != state->programs.end()) return found->second;
+  require_plain_shader(shader, state->shaders);
   try {
-    const gl::ProgramSpec spec{.fragment = shader, .files = &session->shaders};
-    return session->programs.emplace(shader, session->workspace.program(spec)).first->second;
+    const gl::ProgramSpec spec{.fragment = shader, .files = &state->shaders};
+    return state->programs.emplace(shader, state->workspace.program(spec)).first->second;
   } catch (const DeviceError& error) {
     throw SourceProblem(error.what());
   }
 }
 
 gl::Pass translate(const Pass& pass) {
-  ++session->passes;
+  ++state->passes;
   gl::Pass whole{.into = find(pass.into)};
   for (const Binding& binding : pass.textures)
     whole.textures.push_back({binding.name, find(binding.texture)});
@@ -82,10 +80,10 @@ std::shared_ptr<Device> open_gl() { return gl::open_context({}); }
 void with_gl(Device& device, const Files& shaders, void (*drive)()) {
   const Device::Scope scope(device);
   const std::unique_ptr<Workspace> workspace = device.make_workspace();
-  Session current{.workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
-  session = &current;
+  DriverState current{.workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
+  state = &current;
   drive();
-  session = nullptr;
+  state = nullptr;
 }
 
 Texture upload_grid(Texel type, const Table& table) {
@@ -111,8 +109,8 @@ void draw(const Pass& pass) { program_of(pass.shader).draw(translate(pass)); }
 long count_fragments(const Pass& pass) { return program_of(pass.shader).count(translate(pass)); }
 
 long detail::finish_passes() {
-  session->workspace.finish();
-  return std::exchange(session->passes, 0);
+  state->workspace.finish();
+  return std::exchange(state->passes, 0);
 }
 
 }  // namespace gpuduel::lab

@@ -1,78 +1,77 @@
 // The child process in which a student's code runs: `lab-worker gl|cuda MODULE`. The module is a lab's
 // driver, compiled as a shared library. It finds the functions of driver.hpp, and the simulator, in this
 // program.
-#include <dlfcn.h>
-
 #include <cstdio>
 
 #include <gpuduel/error.hpp>
 #include <gpuduel/option.hpp>
 
 #include "lab/worker/worker.hpp"
+#include "user_code/library.hpp"
 
 namespace gpuduel::lab {
 namespace {
 
-struct Turn {
-  Question question;
-  Answer answer;
+/// The one that is being served.
+struct Exchange {
+  Request request;
+  Reply reply;
 };
 
-Turn turn;
+Exchange current;
 
 using Drive = void (*)();
 
 Drive load(const char* module) {
-  void* const library = dlopen(module, RTLD_NOW);
-  void* const entry = library == nullptr ? nullptr : dlsym(library, "drive");
-  if (entry != nullptr) return reinterpret_cast<Drive>(entry);
-  const std::string error = dlerror();
-  if (const std::size_t found = error.find("undefined symbol");
-      library == nullptr && found != std::string::npos)
-    throw SourceProblem("A function is declared and used, but never defined: " + error.substr(found));
-  throw DriverProblem(error);
+  try {
+    return user_code::load_function<void()>(module, "drive");
+  } catch (const InputError& error) {
+    throw SourceProblem(error.what());
+  } catch (const DeviceError& error) {
+    throw DriverProblem(error.what());
+  }
 }
 
-void answer_question(Device* gl, const char* module) {
+void serve_request(Device* gl, const char* module) {
   try {
     const Drive drive = load(module);
     if (gl == nullptr) {
       drive();
     } else {
-      with_gl(*gl, turn.question.shaders, drive);
+      with_gl(*gl, current.request.shaders, drive);
     }
   } catch (const std::exception& error) {
-    turn.answer = {.problem = error.what(),
-                   .is_in_source = dynamic_cast<const SourceProblem*>(&error) != nullptr,
-                   .is_labs_fault = dynamic_cast<const DriverProblem*>(&error) != nullptr};
+    current.reply = {.problem = error.what(),
+                     .is_in_source = dynamic_cast<const SourceProblem*>(&error) != nullptr,
+                     .is_labs_fault = dynamic_cast<const DriverProblem*>(&error) != nullptr};
   }
 }
 
 void serve(std::string_view side, const char* module) {
   const std::shared_ptr<Device> gl = side == "gl" ? open_gl() : nullptr;
-  send(".", 0, gl ? Greeting{gl->info().name, gl->info().kind == DeviceKind::gpu} : Greeting{});
-  for (int number = 0; turn.answer.problem.empty(); ++number) {
-    std::optional<Question> question = receive<Question>(".", number);
-    if (!question) return;
-    turn = {.question = *std::move(question)};
-    answer_question(gl.get(), module);
-    send(".", number, turn.answer);
+  send(".", 0, gl ? OpenedDevice{gl->info().name, gl->info().kind == DeviceKind::gpu} : OpenedDevice{});
+  for (int number = 0; current.reply.problem.empty(); ++number) {
+    std::optional<Request> request = receive<Request>(".", number);
+    if (!request) return;
+    current = {.request = *std::move(request)};
+    serve_request(gl.get(), module);
+    send(".", number, current.reply);
   }
 }
 
 }  // namespace
 
-const std::string& task() { return turn.question.task; }
+const std::string& task() { return current.request.task; }
 
 const Table& input(const std::string& name) {
-  const auto found = turn.question.inputs.find(name);
-  if (found == turn.question.inputs.end()) throw DriverProblem("the algorithm has no input '" + name + "'");
+  const auto found = current.request.inputs.find(name);
+  if (found == current.request.inputs.end()) throw DriverProblem("the algorithm has no input '" + name + "'");
   return found->second;
 }
 
 std::string option(const std::string& name) {
-  const auto found = turn.question.options.find(name);
-  return found == turn.question.options.end() ? "" : found->second;
+  const auto found = current.request.options.find(name);
+  return found == current.request.options.end() ? "" : found->second;
 }
 
 double number(const std::string& name) {
@@ -86,14 +85,15 @@ double number(const std::string& name) {
 }
 
 void hand_in(const std::string& name, std::vector<double> values) {
-  turn.answer.outputs[name] = std::move(values);
+  current.reply.outputs[name] = {
+      .rows = static_cast<int>(values.size()), .columns = 1, .values = std::move(values)};
 }
 
 void fail(const std::string& problem) { throw std::runtime_error(problem); }
 
 void detail::measure(long (*run)(const void*), const void* work) {
-  turn.answer.dispatches = run(work);
-  if (turn.question.is_timed) turn.answer.milliseconds = median_milliseconds([&] { run(work); });
+  current.reply.dispatches = run(work);
+  if (current.request.is_timed) current.reply.milliseconds = median_milliseconds([&] { run(work); });
 }
 
 }  // namespace gpuduel::lab

@@ -6,6 +6,7 @@
 
 #include <gpuduel/error.hpp>
 
+#include "line_markers.hpp"
 #include "tokens.hpp"
 
 namespace gpuduel::simulator {
@@ -61,8 +62,7 @@ class Rewriter {
   }
 
   [[noreturn]] void refuse(int i, const std::string& problem) const {
-    const auto line = 1 + std::ranges::count(source_.substr(0, offset(i)), '\n');
-    throw InputError(std::string(file_name_) + ':' + std::to_string(line) + ": " + problem);
+    throw InputError(place_after(source_.substr(0, offset(i)), file_name_) + ": " + problem);
   }
 
   /// The other end of the brackets that open or close at `i`, or `i` itself for any other token.
@@ -117,7 +117,7 @@ class Rewriter {
 
     // The arguments pass through a template, where NULL would become an integer.
     for (int i = close + 4; i < count() && !is_any(at(i), {")", "]", "}"}); i = partner(i) + 1) {
-      if (at(i) == "NULL") texts_[i] = "nullptr";
+      if (is_any(at(i), {"NULL", "__null"})) texts_[i] = "nullptr";
     }
   }
 

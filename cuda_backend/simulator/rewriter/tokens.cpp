@@ -4,6 +4,8 @@
 #include <cctype>
 #include <string>
 
+#include "line_markers.hpp"
+
 namespace gpuduel::simulator {
 namespace {
 
@@ -77,6 +79,7 @@ std::vector<Token> tokenise(std::string_view source) {
   while (!source.empty()) {
     std::size_t length = gap_length(source);
     if (source.front() == '\n') in_directive = false;
+    if (!in_directive && is_line_marker(source)) length = length_through(source, "\n", 0);
     if (length == 0) {
       if (source.front() == '#' && !in_directive) {
         in_directive = true;

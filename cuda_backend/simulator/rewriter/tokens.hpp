@@ -15,7 +15,8 @@ struct Token {
   bool operator==(std::string_view other) const { return text == other; }
 };
 
-/// Leaves out comments and white space. A string or a character is one token.
+/// Leaves out comments, white space and the preprocessor's line markers. A string or a character is one
+/// token.
 std::vector<Token> tokenise(std::string_view source);
 
 }  // namespace gpuduel::simulator

@@ -28,11 +28,11 @@ if ! gpuduel/bin/gpuduel --version; then
 fi
 
 # Grading first tries the machine and the lab's solution, so a fault shows now and not in a student's grade.
-trial=$(mktemp -d)
-trap 'rm -rf "$trial"' EXIT
-mkdir "$trial/submissions"
-cp -r lab/starter "$trial/submissions/starter"
-gpuduel/bin/gpuduel lab grade ./lab "$trial/submissions" -o "$trial/grades" --on gl,cuda-sim
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/submissions"
+cp -r lab/starter "$scratch/submissions/starter"
+gpuduel/bin/gpuduel lab grade ./lab "$scratch/submissions" -o "$scratch/grades" --on gl,cuda-sim
 
 # Students' code could read it.
 rm -rf lab/solution

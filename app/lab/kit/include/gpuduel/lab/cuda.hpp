@@ -107,7 +107,7 @@ class Input {
   detail::Memory memory_;
 };
 
-/// Room on the device for outputs or scratch values. It starts out holding rubbish.
+/// Space on the device for outputs or scratch values. It starts out holding rubbish.
 template <class T>
 class Buffer {
  public:

@@ -1,13 +1,16 @@
-#include "lab/sitting.hpp"
+#include "lab/student_program.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/words.hpp"
-#include "lab/child.hpp"
+#include "user_code/child.hpp"
 
 namespace gpuduel::lab {
 namespace {
+
+using user_code::Ending;
+using user_code::Limits;
 
 /// As editors on other systems save it, to what every driver reads.
 std::string plain_text(std::string_view text) {
@@ -27,9 +30,9 @@ Limits limits_for(const Lab& lab, bool is_on_gpu) {
 }
 
 /// Small inputs may need no kernel, as when one value is sorted.
-bool ran_on_the_host(const Trial& trial, const Answer& answer) {
+bool ran_on_the_host(const TestCase& test_case, const Reply& reply) {
   const auto is_large = [](const auto& input) { return input.second.size() > 16; };
-  return answer.dispatches == 0 && std::ranges::any_of(trial.question().inputs, is_large);
+  return reply.dispatches == 0 && std::ranges::any_of(test_case.request().inputs, is_large);
 }
 
 /// Without the simulator's report of a fault that the failure has already told.
@@ -44,20 +47,19 @@ std::string printed_text(const Ending& ending, const std::string& told) {
   return text.empty() ? "" : "Printed during this test:\n" + text;
 }
 
-bool are_same(const Answer& first, const Answer& second) {
+bool are_same(const Reply& first, const Reply& second) {
   const auto same_value = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   return std::ranges::equal(first.outputs, second.outputs, [&](const auto& a, const auto& b) {
-    return std::ranges::equal(a.second, b.second, same_value);
+    return std::ranges::equal(a.second.values, b.second.values, same_value);
   });
 }
 
 }  // namespace
 
-Sitting::Sitting(const Lab& lab, const Target& target, const Files& work, const fs::path& cache)
+StudentProgram::StudentProgram(const Lab& lab, const Target& target, const Files& work, const fs::path& cache)
     : lab_(lab), target_(target), module_(build_module(lab, target, work, cache)) {
   if (target.side == "cuda") {
-    greeting_ = {target.gpu ? target.gpu->device().info().name : "the CUDA simulator",
-                 target.gpu.has_value()};
+    device_ = {target.gpu ? target.gpu->device().info().name : "the CUDA simulator", target.gpu.has_value()};
     return;
   }
   shaders_["list.glsl"] = read_file(installed(kit) / "list.glsl");
@@ -66,69 +68,71 @@ Sitting::Sitting(const Lab& lab, const Target& target, const Files& work, const 
   }
 }
 
-Outcome Sitting::run(const std::vector<Trial>& trials, bool is_timed) {
+Outcome StudentProgram::run(const std::vector<TestCase>& cases, bool is_timed) {
   if (!module_.problem.empty()) return {.failure = Failure{.text = module_.problem, .is_in_source = true}};
 
   const ScratchFolder folder;
-  for (int number = 0; number < std::ssize(trials); ++number) {
-    Question question = trials[number].question();
-    question.shaders = shaders_;
-    question.is_timed = is_timed;
-    send(folder.path(), number, question);
+  for (int number = 0; number < std::ssize(cases); ++number) {
+    Request request = cases[number].request();
+    request.shaders = shaders_;
+    request.is_timed = is_timed;
+    send(folder.path(), number, request);
   }
-  const Ending ending = run_child({installed(worker_program), target_.side, module_.path}, folder.path(),
-                                  limits_for(lab_, is_on_gpu()));
-  const std::optional<Greeting> greeting = receive<Greeting>(folder.path(), 0);
-  if (!greeting)
+  const Ending ending =
+      user_code::run_child({{installed(worker_program), target_.side, module_.path}, folder.path()},
+                           limits_for(lab_, is_on_gpu()));
+  const std::optional<OpenedDevice> device = receive<OpenedDevice>(folder.path(), 0);
+  if (!device)
     throw DeviceError(target_.backend + " does not work here: its worker " + ending.how + ": " +
                       ending.printed);
-  if (target_.side == "gl") greeting_ = *greeting;
+  if (target_.side == "gl") device_ = *device;
 
   Outcome outcome;
-  for (int number = 0; number < std::ssize(trials); ++number) {
-    const Trial& trial = trials[number];
+  for (int number = 0; number < std::ssize(cases); ++number) {
+    const TestCase& test_case = cases[number];
     const auto fail = [&](Failure failure) {
-      failure.size = trial.size();
+      failure.size = test_case.size();
       if (!outcome.failure) outcome.failure = std::move(failure);
     };
-    const std::optional<Answer> answer = receive<Answer>(folder.path(), number);
-    if (!answer) {
+    const std::optional<Reply> reply = receive<Reply>(folder.path(), number);
+    if (!reply) {
       fail({.text = "Your code " + ending.how + ", and gave no answer.\n",
             .is_out_of_time = ending.is_out_of_time});
       break;
     }
-    if (answer->is_labs_fault)
-      throw InputError("the lab's " + target_.side + "_driver.cpp: " + answer->problem);
-    if (!answer->problem.empty()) {
-      fail({.text = answer->problem + '\n', .is_in_source = answer->is_in_source});
+    if (reply->is_labs_fault)
+      throw InputError("the lab's " + target_.side + "_driver.cpp: " + reply->problem);
+    if (!reply->problem.empty()) {
+      fail({.text = reply->problem + '\n', .is_in_source = reply->is_in_source});
       break;
     }
-    if (std::optional<Difference> difference = trial.compare(*answer)) {
+    if (std::optional<Difference> difference = test_case.compare(*reply)) {
       fail({.text = difference->text});
       outcome.picture = std::move(difference->picture);
-      outcome.picture_size = trial.size();
-    } else if (ran_on_the_host(trial, *answer)) {
+      outcome.picture_size = test_case.size();
+    } else if (ran_on_the_host(test_case, *reply)) {
       fail({.text =
                 "The values are right, but no kernel was launched. The work must happen on the device.\n"});
     }
-    if (!outcome.failure) outcome.passing_sizes.push_back(trial.size());
-    outcome.last = *answer;
+    if (!outcome.failure) outcome.passing_sizes.push_back(test_case.size());
+    outcome.last = *reply;
   }
   if (outcome.failure) outcome.failure->text += printed_text(ending, outcome.failure->text);
   return outcome;
 }
 
-bool Sitting::depends_on_thread_order(const Trial& trial) const {
+bool StudentProgram::depends_on_thread_order(const TestCase& test_case) const {
   if (target_.backend != "cuda-sim") return false;
-  const auto answer_in = [&](const char* order) {
+  const auto reply_in = [&](const char* order) {
     const ScratchFolder folder;
-    send(folder.path(), 0, trial.question());
-    run_child({"/usr/bin/env", std::string("GPUDUEL_SIM_ORDER=") + order, installed(worker_program),
-               target_.side, module_.path},
-              folder.path(), limits_for(lab_, false));
-    return receive<Answer>(folder.path(), 0).value_or(Answer{});
+    send(folder.path(), 0, test_case.request());
+    user_code::run_child({.words = {installed(worker_program), target_.side, module_.path},
+                          .folder = folder.path(),
+                          .variables = {std::string("GPUDUEL_SIM_ORDER=") + order}},
+                         limits_for(lab_, false));
+    return receive<Reply>(folder.path(), 0).value_or(Reply{});
   };
-  return !are_same(answer_in("forwards"), answer_in("backwards"));
+  return !are_same(reply_in("forwards"), reply_in("backwards"));
 }
 
 }  // namespace gpuduel::lab

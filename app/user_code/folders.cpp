@@ -1,4 +1,4 @@
-#include "lab/folders.hpp"
+#include "user_code/folders.hpp"
 
 #include <cerrno>
 #include <cstdlib>
@@ -8,7 +8,7 @@
 
 #include <gpuduel/error.hpp>
 
-namespace gpuduel::lab {
+namespace gpuduel::user_code {
 
 std::string read_file(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
@@ -68,7 +68,7 @@ std::string fingerprint(const Files& files) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::string path = fs::absolute(fs::temp_directory_path()) / "gpuduel-lab-XXXXXX";
+  std::string path = fs::absolute(fs::temp_directory_path()) / "gpuduel-XXXXXX";
   if (mkdtemp(path.data()) == nullptr) throw DeviceError("cannot make " + path + ": " + std::strerror(errno));
   path_ = path;
 }
@@ -78,14 +78,23 @@ ScratchFolder::~ScratchFolder() {
   fs::remove_all(path_, ignored);
 }
 
+fs::path user_cache() {
+  for (const auto& [variable, folder] :
+       {std::pair{"XDG_CACHE_HOME", "gpuduel"}, {"HOME", ".cache/gpuduel"}}) {
+    if (const char* const root = std::getenv(variable); root != nullptr && *root != '\0')
+      return fs::path(root) / folder;
+  }
+  throw InputError("set XDG_CACHE_HOME to a folder where gpuduel may keep compiled code");
+}
+
 fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
 
 fs::path installed(const char* path) {
   fs::path whole = this_program().parent_path().parent_path() / path;
   if (!fs::exists(whole))
-    throw DeviceError("the labs need " + whole.string() +
+    throw DeviceError("this command needs " + whole.string() +
                       ", which is missing; build or install gpuduel again");
   return whole;
 }
 
-}  // namespace gpuduel::lab
+}  // namespace gpuduel::user_code

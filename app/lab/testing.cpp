@@ -1,4 +1,4 @@
-#include "lab/examiner.hpp"
+#include "lab/testing.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include <gpuduel/generate.hpp>
 #include <gpuduel/option.hpp>
 
-#include "lab/sitting.hpp"
+#include "lab/student_program.hpp"
 
 namespace gpuduel::lab {
 namespace {
@@ -44,34 +44,33 @@ std::string counted(long count, const Target& target) {
 /// One task on one side.
 class Part {
  public:
-  Part(const Examination& examination, const Task& task, Sitting& sitting, std::string failed_task)
-      : examination_(examination),
+  Part(const TestPlan& plan, const Task& task, StudentProgram& program, std::string failed_task)
+      : plan_(plan),
         task_(task),
-        algorithm_(*examination.registry.algorithm(task.algorithm)),
-        sitting_(sitting),
+        algorithm_(*plan.registry.algorithm(task.algorithm)),
+        program_(program),
         failed_task_(std::move(failed_task)),
-        result_{.name = task.name + "/" + sitting.target().side, .backend = sitting.target().backend} {}
+        result_{.name = task.name + "/" + program.target().side, .backend = program.target().backend} {}
 
   PartResult run() && {
     for (const Test& test : task_.tests) {
       const std::string name = result_.name + "/" + test.name;
-      if (selects(examination_.only, name)) result_.tests.push_back(take(test, name));
+      if (selects(plan_.only, name)) result_.tests.push_back(run_test(test, name));
     }
-    result_.device = sitting_.device();
-    const bool is_whole = result_.tests.size() == task_.tests.size() && examination_.size.empty();
-    if (examination_.is_timed && task_.timed && is_whole && result_.passed() && sitting_.is_on_gpu()) time();
+    result_.device = program_.device();
+    const bool is_whole = result_.tests.size() == task_.tests.size() && plan_.size.empty();
+    if (plan_.is_timed && task_.timed && is_whole && result_.passed() && program_.is_on_gpu()) time();
     return std::move(result_);
   }
 
  private:
   /// Each size runs twice with other values, so that an answer kept from the first is wrong for the second.
-  void add_trials(std::vector<Trial>& trials, const Test& test, const std::string& size) const {
+  void add_cases(std::vector<TestCase>& cases, const Test& test, const std::string& size) const {
     for (const Index round : {0, 1})
-      trials.emplace_back(algorithm_, examination_.lab, task_, test, size,
-                          random_bits(examination_.seed, round));
+      cases.emplace_back(algorithm_, plan_.lab, task_, test, size, random_bits(plan_.seed, round));
   }
 
-  TestResult take(const Test& test, const std::string& name) {
+  TestResult run_test(const Test& test, const std::string& name) {
     TestResult result{.name = name, .points = test.points};
     if (!result_.tests.empty() && result_.tests.back().is_in_source) {
       result.output = result_.tests.back().output;
@@ -80,15 +79,15 @@ class Part {
     }
 
     const bool has_sizes = test.inputs.empty();
-    const bool takes_given_size = has_sizes && !examination_.size.empty();
-    std::vector<Trial> trials;
-    for (const std::string& size : takes_given_size ? std::vector{examination_.size} : test.sizes)
-      add_trials(trials, test, size);
-    Outcome outcome = sitting_.run(trials, false);
+    const bool takes_given_size = has_sizes && !plan_.size.empty();
+    std::vector<TestCase> cases;
+    for (const std::string& size : takes_given_size ? std::vector{plan_.size} : test.sizes)
+      add_cases(cases, test, size);
+    Outcome outcome = program_.run(cases, false);
     if (!outcome.failure) {
       result.passed = true;
-      result.output = counted(outcome.last.dispatches, sitting_.target());
-      if (has_sizes) result.output += " at size " + trials.back().size();
+      result.output = counted(outcome.last.dispatches, program_.target());
+      if (has_sizes) result.output += " at size " + cases.back().size();
       return result;
     }
 
@@ -107,8 +106,8 @@ class Part {
           fmt::format("{}: {}", is_searched ? "Smallest failing size" : "Failing size", failure.size);
     result.output += options_text(test) + failure.text + (result_.passed() ? advice(test, failure) : "") +
                      save_picture(outcome, name);
-    result.output += fmt::format("Replay: {} --on {} --test {}{}\n", examination_.replay, result_.backend,
-                                 name, has_sizes ? " --size " + failure.size : "");
+    result.output += fmt::format("Replay: {} --on {} --test {}{}\n", plan_.replay, result_.backend, name,
+                                 has_sizes ? " --size " + failure.size : "");
     return result;
   }
 
@@ -117,16 +116,16 @@ class Part {
     std::vector<Shape> passing;
     std::ranges::transform(passing_sizes, std::back_inserter(passing), parse_size);
     for (int round = 0; round < most_rounds; ++round) {
-      std::vector<Trial> trials;
+      std::vector<TestCase> cases;
       for (const std::string& size : sizes_to_try(parse_size(failure.size), passing)) {
         try {
-          add_trials(trials, test, size);
+          add_cases(cases, test, size);
         } catch (const InputError&) {
           passing.push_back(parse_size(size));  // The algorithm does not take it.
         }
       }
-      if (trials.empty()) break;
-      const Outcome outcome = sitting_.run(trials, false);
+      if (cases.empty()) break;
+      const Outcome outcome = program_.run(cases, false);
       if (!outcome.failure || outcome.failure->is_out_of_time) break;
       failure = *outcome.failure;
       std::ranges::transform(outcome.passing_sizes, std::back_inserter(passing), parse_size);
@@ -147,9 +146,9 @@ class Part {
   /// What else may lie behind the part's first failure.
   std::string advice(const Test& test, const Failure& failure) {
     std::string text;
-    std::vector<Trial> trials;
-    add_trials(trials, test, failure.size);
-    if (!failure.is_out_of_time && sitting_.depends_on_thread_order(trials.front()))
+    std::vector<TestCase> cases;
+    add_cases(cases, test, failure.size);
+    if (!failure.is_out_of_time && program_.depends_on_thread_order(cases.front()))
       text +=
           "The result changes with the order in which threads run, so one touches what another writes.\n"
           "Is a __syncthreads() missing? Or does a kernel write to an array that it also reads?\n";
@@ -160,42 +159,42 @@ class Part {
   }
 
   std::string save_picture(const Outcome& outcome, const std::string& test) const {
-    if (!outcome.picture || examination_.pictures.empty()) return "";
+    if (!outcome.picture || plan_.pictures.empty()) return "";
     const std::string name = picture_name(test);
-    make_folder(examination_.pictures);
-    write_png(examination_.pictures / name, *outcome.picture);
+    make_folder(plan_.pictures);
+    write_png(plan_.pictures / name, *outcome.picture);
     return fmt::format("Picture{} (expected, actual, wrong cells in red): {}\n",
                        outcome.picture_size.empty() ? "" : " at size " + outcome.picture_size,
-                       (examination_.pictures_as_shown / name).string());
+                       (plan_.pictures_as_shown / name).string());
   }
 
   void time() {
     result_.timed_size = task_.timed->sizes.back();
-    std::vector<Trial> trials;
-    const Trial& trial = trials.emplace_back(algorithm_, examination_.lab, task_, *task_.timed,
-                                             result_.timed_size, examination_.seed);
-    const Outcome outcome = sitting_.run(trials, true);
+    std::vector<TestCase> cases;
+    const TestCase& test_case =
+        cases.emplace_back(algorithm_, plan_.lab, task_, *task_.timed, result_.timed_size, plan_.seed);
+    const Outcome outcome = program_.run(cases, true);
     if (outcome.failure) {
       result_.timing_problem = outcome.failure->text;
       return;
     }
     result_.times["yours"] = outcome.last.milliseconds;
-    const Target& target = sitting_.target();
-    const Backend backend = target.gpu ? *target.gpu : examination_.registry.open(target.backend);
-    for (const Variant& variant : examination_.registry.variants(task_.algorithm)) {
+    const Target& target = program_.target();
+    const Backend backend = target.gpu ? *target.gpu : plan_.registry.open(target.backend);
+    for (const Variant& variant : plan_.registry.variants(task_.algorithm)) {
       if (variant.backend != target.backend || (variant.name != "textbook" && variant.name != "tuned"))
         continue;
       const Device::Scope scope(backend.device());
-      Run run = backend.prepare(task_.algorithm, trial.input(), variant.name);
-      run.upload(trial.input());
+      Run run = backend.prepare(task_.algorithm, test_case.input(), variant.name);
+      run.upload(test_case.input());
       result_.times[variant.name] = median_milliseconds([&] { run.compute(); });
     }
   }
 
-  const Examination& examination_;
+  const TestPlan& plan_;
   const Task& task_;
   const Algorithm& algorithm_;
-  Sitting& sitting_;
+  StudentProgram& program_;
   /// An earlier one on this side, if any.
   std::string failed_task_;
   PartResult result_;
@@ -203,15 +202,15 @@ class Part {
 
 }  // namespace
 
-Results examine(const Examination& examination, const Target& target, const Files& work) {
-  const auto is_selected = [&](const std::string& test) { return selects(examination.only, test); };
-  if (std::ranges::none_of(test_names(examination.lab, {target}), is_selected)) return {};
+Results run_tests(const TestPlan& plan, const Target& target, const Files& work) {
+  const auto is_selected = [&](const std::string& test) { return selects(plan.only, test); };
+  if (std::ranges::none_of(test_names(plan.lab, {target}), is_selected)) return {};
 
-  Sitting sitting(examination.lab, target, work, examination.cache);
+  StudentProgram program(plan.lab, target, work, plan.cache);
   Results results;
   std::string failed_task;
-  for (const Task& task : examination.lab.tasks) {
-    PartResult part = Part(examination, task, sitting, failed_task).run();
+  for (const Task& task : plan.lab.tasks) {
+    PartResult part = Part(plan, task, program, failed_task).run();
     if (failed_task.empty() && !part.passed()) failed_task = task.name;
     if (!part.tests.empty()) results.push_back(std::move(part));
   }

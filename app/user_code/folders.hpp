@@ -1,14 +1,16 @@
-// Files on disk: whole folders, scratch folders, and what is installed beside the program.
+// Files on disk: whole folders, scratch folders, the cache, and what is installed beside the program.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
-#include "lab/exchange.hpp"
-
-namespace gpuduel::lab {
+namespace gpuduel::user_code {
 
 namespace fs = std::filesystem;
+
+/// Contents by relative path.
+using Files = std::map<std::string, std::string>;
 
 /// Throws InputError.
 std::string read_file(const fs::path& path);
@@ -41,15 +43,15 @@ class ScratchFolder {
   fs::path path_;
 };
 
-// Paths from the folder above the program's, the same in the build tree and when installed.
-inline constexpr const char* stock_labs = "share/gpuduel/labs";
-inline constexpr const char* kit = "share/gpuduel/lab-kit";
-inline constexpr const char* simulator_headers = "include/gpuduel/simulated-cuda";
-inline constexpr const char* worker_program = "libexec/gpuduel/lab-worker";
+/// For what is compiled outside a lab: gpuduel/ in $XDG_CACHE_HOME, or else in ~/.cache.
+fs::path user_cache();
 
 fs::path this_program();
 
-/// Throws DeviceError if it is not there.
+/// `path` starts in the folder above the program's, which is laid out alike in the build tree and when
+/// installed. Throws DeviceError if it is not there.
 fs::path installed(const char* path);
 
-}  // namespace gpuduel::lab
+inline constexpr const char* simulator_headers = "include/gpuduel/simulated-cuda";
+
+}  // namespace gpuduel::user_code

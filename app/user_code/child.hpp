@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace gpuduel::lab {
+namespace gpuduel::user_code {
 
 struct Limits {
   /// Of processor time, so that a busy machine gives the same verdict. A program that only waits gets
@@ -20,16 +20,31 @@ struct Limits {
 struct Ending {
   bool is_success = false;
   bool is_out_of_time = false;
+  /// -1 if the program did not end by itself.
+  int exit_code = -1;
   /// Goes on from the program's name, as in "crashed (Segmentation fault)".
   std::string how;
   /// The start of its standard output and error.
   std::string printed;
 };
 
-/// `words` starts with the program's path. When this returns, whatever the program started has ended too.
-Ending run_child(const std::vector<std::string>& words, const std::string& folder, const Limits& limits);
+struct Command {
+  /// The program's path, and its arguments.
+  std::vector<std::string> words;
+  std::string folder = ".";
+  /// Each is NAME=VALUE, and is added to this process's environment.
+  std::vector<std::string> variables;
+  /// If not empty, this file gets the standard output.
+  std::string output_file;
+};
+
+/// With no standard input. When this returns, whatever the program started has ended too.
+Ending run_child(const Command& command, const Limits& limits);
+
+/// With this process's standard streams and no limits, as a shell would. `printed` stays empty.
+Ending run_in_foreground(const Command& command);
 
 /// Searches PATH, unless the name has a slash.
 std::optional<std::string> find_program(const std::string& name);
 
-}  // namespace gpuduel::lab
+}  // namespace gpuduel::user_code

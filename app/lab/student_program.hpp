@@ -1,8 +1,9 @@
-// A student's work on one side of a lab, built and ready to be asked questions.
+// A student's work on one side of a lab, compiled and ready to run.
 #pragma once
 
+#include "lab/exchange.hpp"
 #include "lab/module.hpp"
-#include "lab/trial.hpp"
+#include "lab/test_case.hpp"
 
 namespace gpuduel::lab {
 
@@ -22,32 +23,32 @@ struct Outcome {
   /// Of the last grid that was wrong, since a larger one shows the pattern better.
   std::optional<Picture> picture;
   std::string picture_size;
-  Answer last;
+  Reply last;
 };
 
-class Sitting {
+class StudentProgram {
  public:
-  Sitting(const Lab& lab, const Target& target, const Files& work, const fs::path& cache);
+  StudentProgram(const Lab& lab, const Target& target, const Files& work, const fs::path& cache);
 
   /// All of them in one fresh worker. Throws InputError for a fault of the lab's, and DeviceError for the
   /// machine's.
-  Outcome run(const std::vector<Trial>& trials, bool is_timed);
+  Outcome run(const std::vector<TestCase>& cases, bool is_timed);
 
   /// Only the simulator can tell.
-  bool depends_on_thread_order(const Trial& trial) const;
+  bool depends_on_thread_order(const TestCase& test_case) const;
 
   const Target& target() const { return target_; }
 
   // For OpenGL, these are known once a worker has run.
-  const std::string& device() const { return greeting_.device; }
-  bool is_on_gpu() const { return greeting_.is_gpu; }
+  const std::string& device() const { return device_.name; }
+  bool is_on_gpu() const { return device_.is_gpu; }
 
  private:
   const Lab& lab_;
   const Target& target_;
   Module module_;
   Files shaders_;
-  Greeting greeting_;
+  OpenedDevice device_;
 };
 
 }  // namespace gpuduel::lab

@@ -1,4 +1,4 @@
-#include "lab/trial.hpp"
+#include "lab/test_case.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -94,17 +94,17 @@ Picture draw_difference(const AnyArray& grid, const std::vector<double>& actual,
 
 }  // namespace
 
-Trial::Trial(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test, std::string size,
-             std::uint64_t seed)
+TestCase::TestCase(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test,
+                   std::string size, std::uint64_t seed)
     : size_(std::move(size)),
       tolerance_(test.tolerance),
       input_(make_input(algorithm, lab, task, test, size_, seed)),
-      question_{.task = task.name, .options = algorithm.settings_of(input_)} {
-  question_.options.erase("seed");  // Grading keeps it secret.
+      request_{.task = task.name, .options = algorithm.settings_of(input_)} {
+  request_.options.erase("seed");  // Grading keeps it secret.
   for (const InputField& field : algorithm.inputs) {
     const AnyArray array = field.get(input_);
-    question_.inputs[field.name] = {static_cast<int>(array.rows()), static_cast<int>(array.columns()),
-                                    values_of(array)};
+    request_.inputs[field.name] = {static_cast<int>(array.rows()), static_cast<int>(array.columns()),
+                                   values_of(array)};
   }
   const std::any expected = algorithm.run_reference(input_);
   for (const OutputField& field : algorithm.outputs) {
@@ -121,12 +121,12 @@ Trial::Trial(const Algorithm& algorithm, const Lab& lab, const Task& task, const
   if (outputs_.empty()) throw InputError(fmt::format("the task {} checks no output", task.name));
 }
 
-std::optional<Difference> Trial::compare(const Answer& answer) const {
+std::optional<Difference> TestCase::compare(const Reply& reply) const {
   for (const Output& output : outputs_) {
-    const auto found = answer.outputs.find(output.name);
-    if (found == answer.outputs.end())
+    const auto found = reply.outputs.find(output.name);
+    if (found == reply.outputs.end())
       throw InputError(fmt::format("the lab's driver does not hand in the output '{}'", output.name));
-    const std::vector<double>& actual = found->second;
+    const std::vector<double>& actual = found->second.values;
     const std::vector<double> expected = values_of(output.expected);
     if (actual.size() != expected.size()) {
       return Difference{fmt::format("Expected {} values in {}, and got {}.\n{}", expected.size(),
@@ -147,8 +147,8 @@ std::optional<Difference> Trial::compare(const Answer& answer) const {
   return {};
 }
 
-std::string Trial::describe(const Output& output, const std::vector<double>& actual,
-                            const std::vector<bool>& wrong) const {
+std::string TestCase::describe(const Output& output, const std::vector<double>& actual,
+                               const std::vector<bool>& wrong) const {
   constexpr Index neighbours = 3;
   const Index first = std::ranges::find(wrong, true) - wrong.begin();
   const double expected = to_double(output.expected.at(first));
@@ -175,9 +175,9 @@ std::string Trial::describe(const Output& output, const std::vector<double>& act
 }
 
 /// An input that is small enough to work through by hand.
-std::string Trial::describe_inputs() const {
+std::string TestCase::describe_inputs() const {
   std::string text;
-  for (const auto& [name, table] : question_.inputs) {
+  for (const auto& [name, table] : request_.inputs) {
     if (table.size() > 16) return "";
     if (table.size() == 0) continue;
     text += fmt::format("Input {}:", name);

@@ -6,7 +6,7 @@
 
 namespace gpuduel::lab {
 
-struct Examination {
+struct TestPlan {
   const Registry& registry;
   const Lab& lab;
   std::uint64_t seed = 0;
@@ -26,7 +26,7 @@ struct Examination {
 };
 
 /// One result for each task. Throws InputError for a fault of the lab's and DeviceError for the machine's.
-Results examine(const Examination& examination, const Target& target, const Files& work);
+Results run_tests(const TestPlan& plan, const Target& target, const Files& work);
 
 /// Such as "heat/gl/edges", in the order in which they run.
 std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& targets);
@@ -34,7 +34,7 @@ std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& t
 /// The file that gets a test's difference picture.
 std::string picture_name(std::string test);
 
-/// Whether `only`, as in an Examination, takes in this test.
+/// Whether `only`, as in a TestPlan, takes in this test.
 bool selects(const std::string& only, const std::string& test);
 
 }  // namespace gpuduel::lab

@@ -1,4 +1,4 @@
-#include "lab/child.hpp"
+#include "user_code/child.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -18,7 +19,7 @@
 #include "compare/timing.hpp"
 #include "core/words.hpp"
 
-namespace gpuduel::lab {
+namespace gpuduel::user_code {
 namespace {
 
 constexpr int wall_seconds_per_second = 6;
@@ -26,14 +27,32 @@ constexpr std::size_t most_shown_bytes = 4000;
 constexpr std::size_t most_printed_bytes = 4 << 20;
 constexpr rlim_t most_file_bytes = 256 << 20;
 
-/// Runs between fork and exec, where the parent's other threads may hold any lock.
-[[noreturn]] void become(char* const* words, const char* folder, const Limits& limits, int output) {
+/// Calls `prepare` between fork and exec, where the parent's other threads may hold any lock.
+template <class Prepare>
+pid_t start(const Command& command, const Prepare& prepare) {
+  std::vector<std::string> words = command.variables;
+  if (!words.empty()) words.insert(words.begin(), "/usr/bin/env");
+  words.insert(words.end(), command.words.begin(), command.words.end());
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+
+  const pid_t process = fork();
+  if (process < 0) throw DeviceError("cannot start " + command.words.front() + ": " + std::strerror(errno));
+  if (process > 0) return process;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prepare();
+  if (!command.output_file.empty())
+    dup2(open(command.output_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), STDOUT_FILENO);
+  if (chdir(command.folder.c_str()) == 0) execv(arguments[0], arguments.data());
+  _exit(127);
+}
+
+void confine(const Limits& limits, int output) {
   const auto limit = [](auto resource, rlim_t soft, rlim_t hard) {
     const rlimit both{soft, hard};
     setrlimit(resource, &both);
   };
   setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   limit(RLIMIT_CPU, limits.seconds, limits.seconds + 1);
   limit(RLIMIT_FSIZE, most_file_bytes, most_file_bytes);
   limit(RLIMIT_CORE, 0, 0);
@@ -42,8 +61,18 @@ constexpr rlim_t most_file_bytes = 256 << 20;
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
-  if (chdir(folder) == 0) execv(words[0], words);
-  _exit(127);
+}
+
+int wait_for(pid_t process) {
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(process, &status, 0));
+  return status;
+}
+
+Ending ending_of(int status) {
+  if (WIFSIGNALED(status)) return {.how = std::string("crashed (") + strsignal(WTERMSIG(status)) + ")"};
+  const int code = WEXITSTATUS(status);
+  return {.is_success = code == 0, .exit_code = code, .how = "exited with code " + std::to_string(code)};
 }
 
 long megabytes_in_use(pid_t process) {
@@ -98,35 +127,28 @@ Ending watch(pid_t process, int output, const Limits& limits) {
 
 }  // namespace
 
-Ending run_child(const std::vector<std::string>& words, const std::string& folder, const Limits& limits) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-
+Ending run_child(const Command& command, const Limits& limits) {
   std::array<int, 2> pipe{};
-  const pid_t process = pipe2(pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (process < 0) throw DeviceError("cannot start " + words.front() + ": " + std::strerror(errno));
-  if (process == 0) become(arguments.data(), folder.c_str(), limits, pipe[1]);
+  if (pipe2(pipe.data(), O_CLOEXEC) != 0)
+    throw DeviceError("cannot start " + command.words.front() + ": " + std::strerror(errno));
+  const pid_t process = start(command, [&] { confine(limits, pipe[1]); });
   setpgid(process, process);
   close(pipe[1]);
-  Ending ending = watch(process, pipe[0], limits);
+  Ending watched = watch(process, pipe[0], limits);
   kill(-process, SIGKILL);
   close(pipe[0]);
-  int status = 0;
-  waitpid(process, &status, 0);
-  if (!ending.how.empty()) return ending;
+  const int status = wait_for(process);
+  if (!watched.how.empty()) return watched;
 
-  ending.is_success = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+  Ending ending = ending_of(status);
+  ending.printed = std::move(watched.printed);
   ending.is_out_of_time = WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU;
-  if (ending.is_out_of_time) {
-    ending.how = out_of_time(limits);
-  } else if (WIFSIGNALED(status)) {
-    ending.how = std::string("crashed (") + strsignal(WTERMSIG(status)) + ")";
-  } else {
-    ending.how = "exited with code " + std::to_string(WEXITSTATUS(status));
-  }
+  if (ending.is_out_of_time) ending.how = out_of_time(limits);
   return ending;
+}
+
+Ending run_in_foreground(const Command& command) {
+  return ending_of(wait_for(start(command, [] {})));
 }
 
 std::optional<std::string> find_program(const std::string& name) {
@@ -139,4 +161,4 @@ std::optional<std::string> find_program(const std::string& name) {
   return {};
 }
 
-}  // namespace gpuduel::lab
+}  // namespace gpuduel::user_code

@@ -6,6 +6,7 @@
 #include <gpuduel/picture.hpp>
 
 #include "lab/description.hpp"
+#include "lab/exchange.hpp"
 
 namespace gpuduel::lab {
 
@@ -16,18 +17,18 @@ struct Difference {
   std::optional<Picture> picture;
 };
 
-class Trial {
+class TestCase {
  public:
   /// Throws InputError if the algorithm refuses this size.
-  Trial(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test, std::string size,
-        std::uint64_t seed);
+  TestCase(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test, std::string size,
+           std::uint64_t seed);
 
   const std::string& size() const { return size_; }
   const std::any& input() const { return input_; }
-  const Question& question() const { return question_; }
+  const Request& request() const { return request_; }
 
   /// Nothing when the outputs are right. Throws InputError if the driver left one out.
-  std::optional<Difference> compare(const Answer& answer) const;
+  std::optional<Difference> compare(const Reply& reply) const;
 
  private:
   struct Output {
@@ -44,7 +45,7 @@ class Trial {
   std::string size_;
   double tolerance_;
   std::any input_;
-  Question question_;
+  Request request_;
   std::vector<Output> outputs_;
 };
 
