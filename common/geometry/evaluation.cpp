@@ -3,32 +3,11 @@
 #include <algorithm>
 
 namespace gpuduel {
-namespace {
 
-constexpr Index most_samples = Index{1} << 18;
-constexpr Index most_partial_answers = Index{1} << 20;
-
-/// Shorter slices, or more of them, would cost more to merge than they save.
-Index useful_slices(Index functions) { return std::clamp<Index>(functions / 128, 1, 1024); }
-
-}  // namespace
-
-Slicing EvaluationMethod::slice(Index samples, Index functions) const {
-  const Index groups = ceil_div(samples, group_size);
-  const Index wanted = std::clamp<Index>(threads_wanted / groups, 1, useful_slices(functions));
-  const Index size = std::min(ceil_div(functions, wanted), longest_slice);
-  return {.groups = groups, .slices = ceil_div(functions, size), .slice_size = size};
-}
-
-Index EvaluationMethod::capacity(Index samples, Index functions) const {
+Index samples_at_once(Index samples, Index functions, Index longest_slice) {
+  constexpr Index most_partial_answers = Index{1} << 20;
   const Index affordable = most_partial_answers / ceil_div(functions, longest_slice);
   return round_up(std::min({samples, most_samples, affordable - 7}), 8);
-}
-
-Index EvaluationMethod::most_threads(Index samples, Index functions) const {
-  const Index groups = ceil_div(samples, group_size);
-  return std::max(std::min(threads_wanted, groups * useful_slices(functions)),
-                  groups * ceil_div(functions, longest_slice));
 }
 
 }  // namespace gpuduel

@@ -1,6 +1,5 @@
-// What the envelope engines of both backends do. An evaluation tries a range of functions at a list
-// of samples.
-// A sample is a place (x, y) with a question of four floats, and gets an answer of four floats.
+// What `envelope` and the measures ask of a device. An evaluation tries a range of functions at a list of
+// samples. A sample is a place (x, y) with a question of four floats, and gets an answer of four floats.
 #pragma once
 
 #include <limits>
@@ -43,6 +42,9 @@ inline constexpr int float_run = 16;
 /// Smaller squared distances count as this one where they divide.
 inline constexpr float least_squared = 1e-30F;
 
+/// `envelope` takes its grid in bands of at most so many cells, so that their state needs little memory.
+inline constexpr Index most_samples = Index{1} << 18;
+
 struct Evaluation {
   Combine combine = Combine::extremes;
   Index samples = 0;
@@ -51,28 +53,8 @@ struct Evaluation {
   Index rank = 0;
 };
 
-/// A thread or a fragment takes a group of samples through one slice of the functions.
-struct Slicing {
-  Index groups;
-  Index slices;
-  Index slice_size;
-
-  Index threads() const { return groups * slices; }
-};
-
-struct EvaluationMethod {
-  int group_size;
-  /// With few samples, the functions are sliced until there are this many threads.
-  Index threads_wanted;
-  Index longest_slice;
-
-  Slicing slice(Index samples, Index functions) const;
-
-  /// How many of `samples` one evaluation may take, so that the slices' answers need little memory.
-  Index capacity(Index samples, Index functions) const;
-
-  /// Of any evaluation with at most these samples and functions.
-  Index most_threads(Index samples, Index functions) const;
-};
+/// How many of `samples` one evaluation may take if it cuts the functions into slices no longer than this, so
+/// that the slices' answers need little memory.
+Index samples_at_once(Index samples, Index functions, Index longest_slice);
 
 }  // namespace gpuduel

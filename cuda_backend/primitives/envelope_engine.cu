@@ -145,35 +145,32 @@ __global__ void merge_slices(Span<const float4> partials, Index slices, Index ra
   answers[sample] = total.less(rank);
 }
 
-EvaluationMethod for_device(EvaluationMethod method, const Workspace& gpu, Index functions) {
+EvaluationMethod method_for(const Workspace& gpu, Index functions) {
+  EvaluationMethod method = in_groups;
   // A group's strided stores cost more than sharing so few loads saves.
   if (functions < 32) method.group_size = 1;
-  if (method.threads_wanted > 1) method.threads_wanted *= gpu.multiprocessors();
+  method.threads_wanted *= gpu.multiprocessors();
   return method;
 }
 
 }  // namespace
 
-EnvelopeEngine::EnvelopeEngine(Workspace& gpu, EvaluationMethod method, Family family, Index function_count,
-                               Index capacity)
-    : functions(gpu.input<float>("functions", {words_of(family) * function_count})),
-      places(gpu.scratch<float>("places", {2 * capacity})),
-      questions(gpu.scratch<float>("questions", {4 * capacity})),
-      gpu_(gpu),
-      method_(for_device(method, gpu, function_count)),
+EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity)
+    : gpu_(gpu),
+      method_(method_for(gpu, function_count)),
       family_(family),
       partials_(gpu.scratch<float>(
           "answers of slices", {4 * method_.most_threads(capacity, function_count) * method_.group_size})),
       answers_(gpu.scratch<float>("answers", {4 * capacity})) {}
 
 template <Family family, Combine combine>
-void EnvelopeEngine::launch(const Evaluation& evaluation) {
+void EnvelopeEngine::launch(const Evaluation& evaluation, const Lists& lists) {
   const Slicing slicing = method_.slice(evaluation.samples, evaluation.functions);
   const Launch threads{.blocks = ceil_div(slicing.threads(), 128), .threads = 128};
   const auto range =
-      functions.span().as<Function<family>>().subspan(evaluation.first_function, evaluation.functions);
-  const auto where = places.span().as<float2>().subspan(0, evaluation.samples);
-  const auto asked = questions.span().as<float4>();
+      lists.functions.as<Function<family>>().subspan(evaluation.first_function, evaluation.functions);
+  const auto where = lists.places.as<float2>().subspan(0, evaluation.samples);
+  const auto asked = lists.questions.as<float4>();
   const auto partials = partials_.span().as<float4>();
   if (method_.group_size == 1) {
     gpu_.launch<evaluate_slices<family, combine, 1>>(threads, range, where, asked, slicing, partials);
@@ -186,7 +183,7 @@ void EnvelopeEngine::launch(const Evaluation& evaluation) {
                                      answers_.span().as<float4>().subspan(0, evaluation.samples));
 }
 
-Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation) {
+Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation, const Lists& lists) {
   using enum Family;
   using enum Combine;
   // Only these pairs are used, and each costs compile time.
@@ -194,19 +191,19 @@ Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation) {
     return family_ == family && evaluation.combine == combine;
   };
   if (is(distance, extremes)) {
-    launch<distance, extremes>(evaluation);
+    launch<distance, extremes>(evaluation, lists);
   } else if (is(distance, bracket)) {
-    launch<distance, bracket>(evaluation);
+    launch<distance, bracket>(evaluation, lists);
   } else if (is(distance, counts)) {
-    launch<distance, counts>(evaluation);
+    launch<distance, counts>(evaluation, lists);
   } else if (is(distance, sums)) {
-    launch<distance, sums>(evaluation);
+    launch<distance, sums>(evaluation, lists);
   } else if (is(plane, extremes)) {
-    launch<plane, extremes>(evaluation);
+    launch<plane, extremes>(evaluation, lists);
   } else if (is(plane, bracket)) {
-    launch<plane, bracket>(evaluation);
+    launch<plane, bracket>(evaluation, lists);
   } else if (is(projection, extremes)) {
-    launch<projection, extremes>(evaluation);
+    launch<projection, extremes>(evaluation, lists);
   } else {
     throw std::logic_error("no kernel combines this family in this way");
   }

@@ -1,36 +1,35 @@
-// Runs the evaluations of common/geometry/evaluation.hpp as kernels, for `envelope` and for every measure.
+// The tuned way to run the evaluations of common/geometry/evaluation.hpp, for `envelope` and every measure.
 #pragma once
 
 #include <gpuduel/cuda.cuh>
 
 #include "geometry/evaluation.hpp"
+#include "geometry/slicing.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
-/// A thread for each sample. A slice ends only where a float could count no further.
-inline constexpr EvaluationMethod sample_by_sample{
-    .group_size = 1, .threads_wanted = 1, .longest_slice = 1 << 24};
-
-/// `threads_wanted` is for each multiprocessor.
+/// `threads_wanted` is for each multiprocessor. A slice ends only where a float could count no further.
 inline constexpr EvaluationMethod in_groups{
     .group_size = 4, .threads_wanted = 1536, .longest_slice = 1 << 24};
 
 class EnvelopeEngine {
  public:
   /// For evaluations of up to `capacity` samples.
-  EnvelopeEngine(Workspace& gpu, EvaluationMethod method, Family family, Index function_count,
-                 Index capacity);
+  EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity);
 
-  /// Returns the answers to `questions` at `places`.
-  Span<const float4> run(const Evaluation& evaluation);
+  /// Lists of floats: words_of(family) for each function, two for each place and four for each question.
+  struct Lists {
+    Span<const float> functions;
+    Span<const float> places;
+    Span<const float> questions;
+  };
 
-  Buffer<float> functions;
-  Buffer<float> places;
-  Buffer<float> questions;
+  /// Returns the answers.
+  Span<const float4> run(const Evaluation& evaluation, const Lists& lists);
 
  private:
   template <Family family, Combine combine>
-  void launch(const Evaluation& evaluation);
+  void launch(const Evaluation& evaluation, const Lists& lists);
 
   Workspace& gpu_;
   EvaluationMethod method_;

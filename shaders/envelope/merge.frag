@@ -3,14 +3,7 @@
 
 #include "envelope/combine.glsl"
 
-#if GROUP == 1
-uniform sampler2D partials;
-#define TEXEL(x, y, plane) ivec2(x, y)
-#else
 uniform sampler2DArray partials;
-#define TEXEL(x, y, plane) ivec3(x, y, plane)
-#endif
-
 uniform uint groups;
 uniform uint slices;
 uniform uint rank;
@@ -21,7 +14,7 @@ void main() {
   dvec4 total = NOTHING;
   for (uint slice = 0u; slice < slices; ++slice) {
     uint fragment = slice * groups + own / uint(GROUP);
-    total = merged(total, texelFetch(partials, TEXEL(fragment % uint(ACROSS), fragment / uint(ACROSS), own % uint(GROUP)), 0));
+    total = merged(total, texelFetch(partials, ivec3(fragment % uint(ACROSS), fragment / uint(ACROSS), own % uint(GROUP)), 0));
   }
   // Near the rank, a surplus is exact as a float even when its count is not.
   answer = vec4(total - dvec4(IS_COUNT) * double(rank));

@@ -1,6 +1,6 @@
 #version 410 core
-// The engine. A fragment takes a group of GROUP samples through one slice of the functions, so that each
-// fetch serves them all, and writes one render target for each.
+// The tuned engine. A fragment takes a group of GROUP samples through one slice of the functions, so that
+// each fetch serves them all, and writes one render target for each.
 
 #include "envelope/combine.glsl"
 
@@ -22,7 +22,7 @@ void main() {
   vec4 question[GROUP];
   dvec4 total[GROUP];
   bool is_open = COMBINE != BRACKET;
-  bool is_in_one_row = COMBINE == EXTREMES && GROUP > 1;
+  bool is_in_one_row = COMBINE == EXTREMES;
   for (int i = 0; i < GROUP; ++i) {
     uint own = min(fragment % groups * uint(GROUP) + uint(i), sample_count - 1u);
     place[i] = fetch(places, own).xy;

@@ -3,7 +3,7 @@
 
 #include "hausdorff/sets.glsl"
 
-// The winner of a reduction: an index, and a key.
+// A reduction's result: an index, and a key.
 uniform usampler2D worst_guess;
 out uint bits;
 

@@ -27,7 +27,7 @@ struct PlacedFunctions {
   float unscale = 1;
 };
 
-/// From the winners of an argmin and an argmax over the field; see extreme.hpp.
+/// From the results of an argmin and an argmax over the field; see extreme.hpp.
 Envelope::Output envelope_output(Array<float> field, std::uint64_t least, std::uint64_t greatest,
                                  Index passes);
 

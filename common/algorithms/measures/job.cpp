@@ -4,9 +4,9 @@
 
 namespace gpuduel::measure {
 
-DeviceJob::DeviceJob(const Description& measure, const Input& shapes, const EvaluationMethod& method)
+DeviceJob::DeviceJob(const Description& measure, const Input& shapes, Index longest_slice)
     : measure_(measure),
-      capacity_(method.capacity(4096, measure.point_count(shapes))),
+      capacity_(samples_at_once(4096, measure.point_count(shapes), longest_slice)),
       work_limit_(shapes.work_limit) {}
 
 void DeviceJob::upload(const Input& input) {

@@ -11,6 +11,10 @@
 
 namespace gpuduel::measure {
 
+/// Both textbook forms give a fragment or a thread one sample and a slice of at most so many points. A
+/// fragment's loops are limited, and CUDA slices alike so that the two have the same parallelism.
+inline constexpr Index textbook_slice = 16384;
+
 class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
  public:
   using Input = ShapeMeasure::Input;
@@ -21,7 +25,7 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   Output download() final { return output_; }
 
  protected:
-  DeviceJob(const Description& measure, const Input& shapes, const EvaluationMethod& method);
+  DeviceJob(const Description& measure, const Input& shapes, Index longest_slice);
 
   /// The most samples in a batch.
   Index capacity() const { return capacity_; }
@@ -42,17 +46,18 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   Output output_;
 };
 
-/// Adds one variant of every measure.
+/// One variant of every measure.
 template <class BackendJob, class BackendWorkspace>
-void add_variants(Registry& registry, VariantMaker<BackendWorkspace> maker, const VariantInfo& info,
-                  const EvaluationMethod& method) {
+std::vector<Variant> variants_of(VariantMaker<BackendWorkspace> maker, const VariantInfo& info) {
+  std::vector<Variant> variants;
   for (const Description& measure : descriptions()) {
-    const auto prepare = [&measure, method](Workspace& workspace, const std::any& shapes) {
+    const auto prepare = [&measure](Workspace& workspace, const std::any& shapes) {
       return std::unique_ptr<AnyJob>(std::make_unique<BackendJob>(
-          dynamic_cast<BackendWorkspace&>(workspace), measure, std::any_cast<const Input&>(shapes), method));
+          dynamic_cast<BackendWorkspace&>(workspace), measure, std::any_cast<const Input&>(shapes)));
     };
-    registry.add(Variant{info, std::string(measure.name), maker.backend, prepare});
+    variants.push_back({info, std::string(measure.name), maker.backend, prepare});
   }
+  return variants;
 }
 
 }  // namespace gpuduel::measure

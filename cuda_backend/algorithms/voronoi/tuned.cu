@@ -1,50 +1,11 @@
-#include <gpuduel/algorithms/voronoi.hpp>
-#include <gpuduel/cuda.cuh>
+// A block takes a tile, and its cells try only the few sites that could be nearest to one of them.
+#include <algorithm>
 
-#include "geometry/frame.hpp"
+#include "algorithms/voronoi/job.cuh"
 #include "primitives/reduction.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::voronoi {
 namespace {
-
-struct Diagram {
-  Span<const float2> sites;
-  Span<const float> xs;
-  Span<const float> ys;
-  float unscale;
-  Grid<std::int32_t> labels;
-  Grid<float> distance;
-};
-
-/// Every squared distance is below this.
-constexpr float beyond_reach = 1;
-
-__device__ float squared_length(float dx, float dy) { return dx * dx + dy * dy; }
-
-// Textbook: one thread for each cell, which tries every site.
-
-__global__ void label_cells(Diagram diagram) {
-  const int row = thread_index() / diagram.labels.width;
-  const int column = thread_index() % diagram.labels.width;
-  if (row >= diagram.labels.height) return;
-
-  const float x = diagram.xs[column];
-  const float y = diagram.ys[row];
-  float least = beyond_reach;
-  int nearest = 0;
-  for (int site = 0; site < diagram.sites.size; ++site) {
-    const float2 point = diagram.sites[site];
-    const float squared = squared_length(x - point.x, y - point.y);
-    if (squared < least) {
-      least = squared;
-      nearest = site;
-    }
-  }
-  diagram.labels(row, column) = nearest;
-  diagram.distance(row, column) = sqrtf(least) * diagram.unscale;
-}
-
-// Tuned: a block takes a tile, and its cells try only the few sites that could be nearest to one of them.
 
 constexpr int tile_side = 32;
 constexpr int tile_threads = 128;
@@ -135,58 +96,22 @@ __global__ void __launch_bounds__(tile_threads) label_tiles(Diagram diagram, int
   }
 }
 
-void launch_cells(Workspace& gpu, const Diagram& diagram) {
-  gpu.launch<label_cells>(thread_per(diagram.xs.size * diagram.ys.size), diagram);
-}
-
-void launch_tiles(Workspace& gpu, const Diagram& diagram) {
-  const Index across = ceil_div(diagram.xs.size, tile_side);
-  gpu.launch<label_tiles>({.blocks = across * ceil_div(diagram.ys.size, tile_side), .threads = tile_threads},
-                          diagram, across);
-}
-
-template <void (*launch)(Workspace&, const Diagram&)>
-class VoronoiJob final : public Job<Voronoi> {
+class Tuned final : public VoronoiJob {
  public:
-  VoronoiJob(Workspace& gpu, const Input& shapes)
-      : gpu_(gpu),
-        sites_(gpu.input<float>("points", {shapes.points.size()})),
-        xs_(gpu.input<float>("column centres", {shapes.grid.width})),
-        ys_(gpu.input<float>("row centres", {shapes.grid.height})),
-        labels_(gpu.output<std::int32_t>("labels", shapes.grid.shape())),
-        distance_(gpu.output<float>("distance", shapes.grid.shape())) {}
-
-  void upload(const Input& input) override {
-    const PlacedGrid placed(input.points, input.grid, input.bounds);
-    sites_.upload(placed.points);
-    xs_.upload(placed.xs);
-    ys_.upload(placed.ys);
-    unscale_ = placed.unscale;
-  }
+  using VoronoiJob::VoronoiJob;
 
   void compute() override {
-    launch(gpu_, {sites_.span().as<float2>(), xs_, ys_, unscale_, labels_, distance_});
+    const Diagram whole = diagram();
+    const Index across = ceil_div(whole.xs.size, tile_side);
+    gpu_.launch<label_tiles>({.blocks = across * ceil_div(whole.ys.size, tile_side), .threads = tile_threads},
+                             whole, across);
   }
-  Output download() override { return {.labels = labels_.download(), .distance = distance_.download()}; }
-
- private:
-  Workspace& gpu_;
-  Buffer<float> sites_;
-  Buffer<float> xs_;
-  Buffer<float> ys_;
-  Buffer<std::int32_t> labels_;
-  Buffer<float> distance_;
-  float unscale_ = 1;
 };
 
 }  // namespace
 
-void add_voronoi(Registry& registry) {
-  const std::vector<std::string> sources{"cuda_backend/algorithms/voronoi.cu"};
-  registry.add(variant.job<VoronoiJob<launch_cells>>(
-      {"textbook", "a thread for each cell tries every site", sources}));
-  registry.add(variant.job<VoronoiJob<launch_tiles>>(
-      {"tuned", "each tile culls the sites into shared memory", sources}));
+Variant tuned() {
+  return variant.job<Tuned>({.name = "tuned", .idea = "each tile culls the sites into shared memory"});
 }
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::voronoi

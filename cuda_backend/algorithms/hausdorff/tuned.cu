@@ -1,58 +1,15 @@
-#include <gpuduel/algorithms/hausdorff.hpp>
-#include <gpuduel/cuda.cuh>
-
+// Only the farthest point matters. Guess each distance from a grid, measure the worst guess exactly, and
+// recheck only the points whose guesses could beat that. The guesses depend on the order of the atomics, but
+// the result does not.
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "geometry/two_sets.hpp"
+#include "algorithms/hausdorff/job.cuh"
 #include "primitives/tree_reduction.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::hausdorff {
 namespace {
-
-using Points = Span<const float2>;
-
-/// Every squared distance is below this.
-constexpr float beyond_reach = 1;
-
-__device__ float squared_distance(float2 a, float2 b) {
-  return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
-}
-
-// Textbook: one thread for each point, which tries every target.
-
-__global__ void find_nearest(Points points, Points targets, Span<float> squared) {
-  if (thread_index() >= points.size) return;
-  const float2 point = points[thread_index()];
-  float least = beyond_reach;
-  for (Index target = 0; target < targets.size; ++target)
-    least = fminf(least, squared_distance(point, targets[target]));
-  squared[thread_index()] = least;
-}
-
-class EveryPair {
- public:
-  EveryPair(Workspace& gpu, Index points, Index)
-      : gpu_(gpu),
-        squared_(gpu.scratch<float>("squared distances", {points})),
-        farthest_(gpu, points, {Reduce::Op::max}) {}
-
-  void run(Span<const float> points, Span<const float> targets, const Bounds&) {
-    gpu_.launch<find_nearest>(thread_per(squared_.size()), points.as<float2>(), targets.as<float2>(),
-                              squared_);
-    farthest_.run(squared_);
-  }
-
-  float farthest_squared() const { return std::get<float>(farthest_.download()); }
-
- private:
-  Workspace& gpu_;
-  Buffer<float> squared_;
-  TreeReduction<Extreme<float>> farthest_;
-};
-
-// Tuned: only the farthest point matters. Guess each distance from a grid, measure the worst guess exactly,
-// and recheck only the points whose guesses could beat that. The guesses depend on the order of the atomics,
-// but the result does not.
 
 constexpr std::uint32_t end_of_chain = 0xffffffffU;
 
@@ -96,31 +53,31 @@ __global__ void guess_nearest(Points points, Points targets, Chains chains, Span
   guesses[thread_index()] = least;
 }
 
-/// The winner of a reduction is a key above an index.
+/// The low word of a reduction's result is the index that it found.
 __global__ void probe(Points points, Span<const std::uint64_t> worst_guess, Points targets,
                       Span<float> squared) {
   if (thread_index() >= targets.size) return;
   squared[thread_index()] = squared_distance(points[worst_guess[0] & 0xffffffffU], targets[thread_index()]);
 }
 
-struct Suspects {
+struct Candidates {
   Span<std::uint32_t> list;
   Span<std::uint32_t> count;
   /// The bits of the largest squared distance that is known exactly. They sort as the floats do.
-  Span<std::uint32_t> record;
+  Span<std::uint32_t> largest;
 };
 
-__global__ void list_suspects(Span<const float> guesses, Span<const std::uint64_t> probed,
-                              Suspects suspects) {
-  const auto record = value_of_key<float>(probed[0] >> 32);
+__global__ void list_candidates(Span<const float> guesses, Span<const std::uint64_t> probed,
+                                Candidates candidates) {
+  const auto largest = value_of_key<float>(probed[0] >> 32);
   const Index point = thread_index();
-  if (point == 0) suspects.record[0] = __float_as_uint(record);
-  if (point < guesses.size && guesses[point] > record)
-    suspects.list[atomicAdd(&suspects.count[0], 1U)] = point;
+  if (point == 0) candidates.largest[0] = __float_as_uint(largest);
+  if (point < guesses.size && guesses[point] > largest)
+    candidates.list[atomicAdd(&candidates.count[0], 1U)] = point;
 }
 
 constexpr int recheck_threads = 256;
-constexpr int suspects_at_once = 8;
+constexpr int candidates_at_once = 8;
 constexpr int targets_between_votes = 16 * recheck_threads;
 
 struct AnyBits {
@@ -133,47 +90,49 @@ struct LeastBits {
   __device__ unsigned operator()(unsigned a, unsigned b) const { return min(a, b); }
 };
 
-/// The block's threads share out the targets, and stop once each suspect has one within the record.
-__device__ void recheck_group(const float2 (&group)[suspects_at_once], Points targets,
-                              std::uint32_t& record) {
-  float least[suspects_at_once];
+/// The block's threads share out the targets, and stop once each candidate has one within the largest known
+/// distance.
+__device__ void recheck_group(const float2 (&group)[candidates_at_once], Points targets,
+                              std::uint32_t& largest) {
+  float least[candidates_at_once];
 #pragma unroll
   for (float& squared : least) squared = beyond_reach;
 
   for (Index first = 0; first < targets.size; first += targets_between_votes) {
     const Points batch = targets.subspan(first, std::min<Index>(targets_between_votes, targets.size - first));
-    const float enough = __uint_as_float(__ldcg(&record));
+    const float enough = __uint_as_float(__ldcg(&largest));
 #pragma unroll 4
     for (int next = threadIdx.x; next < static_cast<int>(batch.size); next += recheck_threads) {
       const float2 target = batch[next];
 #pragma unroll
-      for (int i = 0; i < suspects_at_once; ++i)
+      for (int i = 0; i < candidates_at_once; ++i)
         least[i] = fminf(least[i], squared_distance(group[i], target));
     }
     unsigned cleared = 0;
 #pragma unroll
-    for (int i = 0; i < suspects_at_once; ++i) cleared |= least[i] <= enough ? 1U << i : 0U;
+    for (int i = 0; i < candidates_at_once; ++i) cleared |= least[i] <= enough ? 1U << i : 0U;
     __syncthreads();
-    if (reduce_block(AnyBits{}, cleared) == (1U << suspects_at_once) - 1) return;
+    if (reduce_block(AnyBits{}, cleared) == (1U << candidates_at_once) - 1) return;
   }
 
 #pragma unroll
   for (const float squared : least) {
     __syncthreads();
     const unsigned exact = reduce_block(LeastBits{}, __float_as_uint(squared));
-    if (threadIdx.x == 0) atomicMax(&record, exact);
+    if (threadIdx.x == 0) atomicMax(&largest, exact);
   }
 }
 
-__global__ void __launch_bounds__(recheck_threads) recheck(Points points, Points targets, Suspects suspects) {
-  const Index count = suspects.count[0];
-  for (Index first = Index{blockIdx.x} * suspects_at_once; first < count;
-       first += Index{gridDim.x} * suspects_at_once) {
-    float2 group[suspects_at_once];
+__global__ void __launch_bounds__(recheck_threads)
+    recheck(Points points, Points targets, Candidates candidates) {
+  const Index count = candidates.count[0];
+  for (Index first = Index{blockIdx.x} * candidates_at_once; first < count;
+       first += Index{gridDim.x} * candidates_at_once) {
+    float2 group[candidates_at_once];
 #pragma unroll
-    for (int i = 0; i < suspects_at_once; ++i)
-      group[i] = points[suspects.list[std::min(first + i, count - 1)]];
-    recheck_group(group, targets, suspects.record[0]);
+    for (int i = 0; i < candidates_at_once; ++i)
+      group[i] = points[candidates.list[std::min(first + i, count - 1)]];
+    recheck_group(group, targets, candidates.largest[0]);
   }
 }
 
@@ -186,9 +145,9 @@ class GuessAndRecheck {
         links_(gpu.scratch<std::uint32_t>("next target in the cell", {targets})),
         guesses_(gpu.scratch<float>("guessed squared distances", {points})),
         probes_(gpu.scratch<float>("squared distances from the worst guess", {targets})),
-        suspects_(gpu.scratch<std::uint32_t>("suspects", {points})),
-        suspect_count_(gpu.scratch<std::uint32_t>("number of suspects", {1})),
-        record_(gpu.output<std::uint32_t>("largest squared distance", {1})),
+        candidates_(gpu.scratch<std::uint32_t>("candidates", {points})),
+        candidate_count_(gpu.scratch<std::uint32_t>("number of candidates", {1})),
+        largest_(gpu.output<std::uint32_t>("largest squared distance", {1})),
         worst_guess_(gpu, points, {Reduce::Op::argmax}),
         nearest_probe_(gpu, targets, {Reduce::Op::min}) {}
 
@@ -200,18 +159,19 @@ class GuessAndRecheck {
                         side_,
                         make_float2(box.x0, box.y0),
                         {cells_per_unit(side_, box.width()), cells_per_unit(side_, box.height())}};
-    const Suspects suspects{suspects_, suspect_count_, record_};
+    const Candidates candidates{candidates_, candidate_count_, largest_};
     gpu_.fill_bytes(heads_.span(), 0xff);
-    gpu_.fill_bytes(suspect_count_.span());
+    gpu_.fill_bytes(candidate_count_.span());
     gpu_.launch<link_targets>(thread_per(targets.size), targets, chains);
     gpu_.launch<guess_nearest>(thread_per(points.size), points, targets, chains, guesses_);
     gpu_.launch<probe>(thread_per(targets.size), points, worst_guess_.run(guesses_), targets, probes_);
-    gpu_.launch<list_suspects>(thread_per(points.size), guesses_, nearest_probe_.run(probes_), suspects);
-    const Index blocks = std::min<Index>(ceil_div(points.size, suspects_at_once), 4 * gpu_.multiprocessors());
-    gpu_.launch<recheck>({.blocks = blocks, .threads = recheck_threads}, points, targets, suspects);
+    gpu_.launch<list_candidates>(thread_per(points.size), guesses_, nearest_probe_.run(probes_), candidates);
+    const Index blocks =
+        std::min<Index>(ceil_div(points.size, candidates_at_once), 4 * gpu_.multiprocessors());
+    gpu_.launch<recheck>({.blocks = blocks, .threads = recheck_threads}, points, targets, candidates);
   }
 
-  float farthest_squared() const { return std::bit_cast<float>(record_.download()[0]); }
+  float farthest_squared() const { return std::bit_cast<float>(largest_.download()[0]); }
 
  private:
   Workspace& gpu_;
@@ -220,28 +180,18 @@ class GuessAndRecheck {
   Buffer<std::uint32_t> links_;
   Buffer<float> guesses_;
   Buffer<float> probes_;
-  Buffer<std::uint32_t> suspects_;
-  Buffer<std::uint32_t> suspect_count_;
-  Buffer<std::uint32_t> record_;
+  Buffer<std::uint32_t> candidates_;
+  Buffer<std::uint32_t> candidate_count_;
+  Buffer<std::uint32_t> largest_;
   TreeReduction<Extreme<float>> worst_guess_;
   TreeReduction<Extreme<float>> nearest_probe_;
 };
 
-Buffer<float> point_list(Workspace& gpu, const char* name, const AnyArray& points) {
-  return gpu.input<float>(name, {points.size()});
-}
-
-template <class Direction>
-using HausdorffJob = BothWays<Workspace, point_list, Direction>;
-
 }  // namespace
 
-void add_hausdorff(Registry& registry) {
-  const std::vector<std::string> sources{"cuda_backend/algorithms/hausdorff.cu"};
-  registry.add(variant.job<HausdorffJob<EveryPair>>(
-      {"textbook", "a thread for each point tries every target", sources}));
-  registry.add(variant.job<HausdorffJob<GuessAndRecheck>>(
-      {"tuned", "guesses from a grid, and rechecks only the points that could be farthest", sources}));
+Variant tuned() {
+  return variant.job<HausdorffJob<GuessAndRecheck>>(
+      {.name = "tuned", .idea = "guesses from a grid, and rechecks only the points that could be farthest"});
 }
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::hausdorff

@@ -1,0 +1,51 @@
+// A thread takes four cells, which share each load of a function.
+#include "algorithms/envelope/job.cuh"
+#include "primitives/envelope_engine.cuh"
+
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope {
+namespace {
+
+/// One step of QuickSelect in every cell: the pivot becomes one end, and a value between the ends the pivot.
+__global__ void narrow(Span<const float4> answers, Span<float4> brackets, Span<std::uint32_t> any_unsettled) {
+  const Index own = thread_index();
+  if (own >= answers.size) return;
+  const float4 old = brackets[own];
+  if (old.y == old.z) return;
+  const float4 answer = answers[own];
+  const float4 next = answer.z >= 0 ? float4{old.x, fminf(answer.x, old.y), old.y, 0}
+                                    : float4{old.y, fminf(answer.y, old.z), old.z, 0};
+  brackets[own] = next;
+  if (next.y != next.z) any_unsettled[0] = 1;
+}
+
+class Tuned final : public EnvelopeJob {
+ public:
+  Tuned(Workspace& gpu, const Input& shapes)
+      : EnvelopeJob(gpu, shapes),
+        count_(shapes.functions.rows()),
+        engine_(gpu, family_, count_, band_size_) {}
+
+ private:
+  Span<const float4> evaluate(Combine combine, Index rank) {
+    return engine_.run({.combine = combine, .samples = samples_, .functions = count_, .rank = rank},
+                       {functions_, places_, brackets_});
+  }
+
+  Span<const float4> find_extremes() override { return evaluate(Combine::extremes, 0); }
+
+  void narrow_brackets() override {
+    gpu_.launch<narrow>(thread_per(samples_), evaluate(Combine::bracket, rank_), brackets(), any_unsettled_);
+  }
+
+  Index count_;
+  EnvelopeEngine engine_;
+};
+
+}  // namespace
+
+Variant tuned() {
+  return variant.job<Tuned>(
+      {.name = "tuned", .idea = "4 cells a thread share each load; slices fill the device"});
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope

@@ -1,0 +1,12 @@
+// No loop over the functions: the blending unit combines their surfaces.
+#include "algorithms/envelope/surfaces.hpp"
+
+namespace gpuduel::gl::envelope {
+
+Variant blending() {
+  return variant.job<BySurfaces<Keep::between>>(
+      {.name = "blending",
+       .idea = "a surface for each function; min blending, and two-sided tests for a level"});
+}
+
+}  // namespace gpuduel::gl::envelope

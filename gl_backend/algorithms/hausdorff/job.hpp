@@ -1,0 +1,26 @@
+// A variant is one direction, from `points` to `targets`. The job runs it both ways.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <gpuduel/algorithms/hausdorff.hpp>
+#include <gpuduel/gl.hpp>
+
+#include "geometry/two_sets.hpp"
+
+namespace gpuduel::gl::hausdorff {
+
+/// Squared distances, as the bits that a reduction takes.
+inline TextureSpec squares(std::string name, Index count) {
+  return {.name = std::move(name), .shape = {count}, .as_bits = true};
+}
+
+inline Texture point_list(Workspace& gpu, const char* name, const AnyArray& points) {
+  return gpu.input({.name = name, .shape = {points.size()}, .packing = rg});
+}
+
+template <class Direction>
+using HausdorffJob = BothWays<Workspace, point_list, Direction>;
+
+}  // namespace gpuduel::gl::hausdorff
