@@ -10,6 +10,8 @@ set(GPUDUEL_SIMULATOR_HEADERS "${CMAKE_CURRENT_SOURCE_DIR}/include" CACHE INTERN
 # The simulated CUDA runtime. It links nothing else of gpuduel's.
 add_library(gpuduel_simulator STATIC
   host_api.cpp launch.cpp memory.cpp order.cpp pipeline.cpp publications.cpp scheduler.cpp thread.cpp)
+target_sources(gpuduel_simulator PRIVATE api/device.cpp api/narrow_float.cpp api/random.cpp api/textures.cpp)
+set_property(SOURCE api/random.cpp PROPERTY INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(gpuduel_simulator PRIVATE include ../include "${PROJECT_SOURCE_DIR}/common/include")
 target_compile_features(gpuduel_simulator PUBLIC cxx_std_20)
 target_compile_options(gpuduel_simulator PRIVATE -fno-semantic-interposition)

@@ -32,6 +32,14 @@ Wording wording_of(cudaError_t status) {
     case cudaSuccess: return {"cudaSuccess", "no error"};
     case cudaErrorInvalidValue: return {"cudaErrorInvalidValue", "invalid argument"};
     case cudaErrorMemoryAllocation: return {"cudaErrorMemoryAllocation", "out of memory"};
+    case cudaErrorInitializationError: return {"cudaErrorInitializationError", "initialization error"};
+    case cudaErrorInsufficientDriver: return {"cudaErrorInsufficientDriver", "the driver is too old"};
+    case cudaErrorIllegalAddress: return {"cudaErrorIllegalAddress", "illegal memory access"};
+    case cudaErrorLaunchOutOfResources:
+      return {"cudaErrorLaunchOutOfResources", "too many resources requested for launch"};
+    case cudaErrorAssert: return {"cudaErrorAssert", "device-side assert triggered"};
+    case cudaErrorNotSupported: return {"cudaErrorNotSupported", "operation not supported"};
+    case cudaErrorUnknown: return {"cudaErrorUnknown", "unknown error"};
     case cudaErrorInvalidConfiguration:
       return {"cudaErrorInvalidConfiguration", "invalid configuration argument"};
     case cudaErrorInvalidDeviceFunction: return {"cudaErrorInvalidDeviceFunction", "invalid device function"};

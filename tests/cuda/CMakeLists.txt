@@ -1,5 +1,5 @@
 add_library(gpuduel_cuda_tests OBJECT)
-gpuduel_add_cuda_sources(gpuduel_cuda_tests primitives.cu runtime.cu)
+gpuduel_add_cuda_sources(gpuduel_cuda_tests course_api.cu primitives.cu runtime.cu)
 gpuduel_add_cuda_sources(gpuduel_cuda_tests SIMULATED_ONLY faults_test.cu)
 target_include_directories(gpuduel_cuda_tests PRIVATE "${PROJECT_SOURCE_DIR}/cuda_backend")
 target_link_libraries(gpuduel_cuda_tests PRIVATE gpuduel::testing gpuduel_internals)

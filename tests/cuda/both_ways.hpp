@@ -1,4 +1,4 @@
-// What primitives.cu and runtime.cu offer, once from each compilation. Catch2 is kept away from nvcc.
+// What this folder's .cu files offer, once from each compilation. Catch2 is kept away from nvcc.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace gpuduel::cuda {
 
-/// One thread's result on one line of primitives.cu, as bits.
+/// One thread's result on one line of a .cu file, as bits.
 struct Observation {
   std::uint32_t line;
   std::uint32_t thread;
@@ -41,11 +41,13 @@ struct RuntimeTrials {
 
 inline namespace on_gpu {
 std::vector<Observation> observe_primitives(gpuduel::Workspace& workspace);
+std::vector<Observation> observe_course_api(gpuduel::Workspace& workspace);
 RuntimeTrials runtime_trials();
 }  // namespace on_gpu
 
 inline namespace on_simulator {
 std::vector<Observation> observe_primitives(gpuduel::Workspace& workspace);
+std::vector<Observation> observe_course_api(gpuduel::Workspace& workspace);
 RuntimeTrials runtime_trials();
 }  // namespace on_simulator
 

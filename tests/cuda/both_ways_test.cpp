@@ -24,12 +24,14 @@ class Side {
     if (name == "cuda") {
       trials = on_gpu::runtime_trials();
       observe_ = on_gpu::observe_primitives;
+      observe_course_api_ = on_gpu::observe_course_api;
     }
 #endif
   }
 
   std::unique_ptr<gpuduel::Workspace> workspace() const { return device_.make_workspace(); }
   std::vector<Observation> observe() const { return observe_(*workspace()); }
+  std::vector<Observation> observe_course_api() const { return observe_course_api_(*workspace()); }
 
   RuntimeTrials trials = on_simulator::runtime_trials();
 
@@ -37,18 +39,24 @@ class Side {
   Device& device_;
   Device::Scope scope_;
   decltype(&on_simulator::observe_primitives) observe_ = on_simulator::observe_primitives;
+  decltype(observe_) observe_course_api_ = on_simulator::observe_course_api;
 };
 
-void check_primitives(const Side& side) {
+void check_observations(const char* file, const std::vector<Observation>& all, std::size_t least_lines) {
   std::set<std::uint32_t> lines;
   std::set<std::uint32_t> failed_lines;
-  for (const Observation& seen : side.observe()) {
+  for (const Observation& seen : all) {
     lines.insert(seen.line);
     if (seen.got == seen.expected || !failed_lines.insert(seen.line).second) continue;
-    FAIL_CHECK("primitives.cu:" << seen.line << ", thread " << seen.thread << ": 0x" << std::hex << seen.got
-                                << ", not 0x" << seen.expected);
+    FAIL_CHECK(file << ':' << seen.line << ", thread " << seen.thread << ": 0x" << std::hex << seen.got
+                    << ", not 0x" << seen.expected);
   }
-  CHECK(lines.size() > 130);
+  CHECK(lines.size() >= least_lines);
+}
+
+void check_primitives(const Side& side) {
+  check_observations("primitives.cu", side.observe(), 131);
+  check_observations("course_api.cu", side.observe_course_api(), 60);
 }
 
 void check_observer(const Side& side) {

@@ -1,39 +1,10 @@
 // Small kernels that use every primitive of the simulator, each beside the value that it must give.
 #include <cuda_pipeline.h>
 
-#include <gpuduel/cuda.cuh>
-
-#include "both_ways.hpp"
+#include "observe.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
-
-constexpr int threads = 64;
-constexpr int room = 80;
-
-/// Each thread has `room` observations.
-struct Log {
-  Span<Observation> all;
-  int used = 0;
-
-  template <class T>
-  __device__ void add(unsigned line, T got, std::type_identity_t<T> expected) {
-    const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-    Observation seen{line, thread, 0, 0};
-    memcpy(&seen.got, &got, sizeof(T));
-    memcpy(&seen.expected, &expected, sizeof(T));
-    all[thread * room + used++] = seen;
-  }
-};
-
-#define EXPECT(got, expected) log.add(__LINE__, got, expected)
-
-/// Keeps the compiler from working the answer out itself.
-template <class T>
-__device__ T live(T value) {
-  const volatile T copy = value;
-  return copy;
-}
 
 __global__ void coordinates(Log log) {
   if (blockIdx.x != 1 || blockIdx.y != 2 || blockIdx.z != 3) return;
@@ -256,16 +227,6 @@ __global__ void __launch_bounds__(threads, 1)
   EXPECT(staged[0].x + staged[0].w, me + 3);
   __pipeline_wait_prior(0);
   EXPECT(staged[1].z + staged[1].w, 2);
-}
-
-template <auto kernel, class... Arguments>
-void observe(Workspace& gpu, std::vector<Observation>& seen, const Launch& launch,
-             const Arguments&... arguments) {
-  const Buffer<Observation> log = gpu.scratch<Observation>("log", {threads * room});
-  gpu.launch<kernel>(launch, Log{log}, arguments...);
-  for (const Observation& observation : gpu.read(log.span())) {
-    if (observation.line != poison_word) seen.push_back(observation);
-  }
 }
 
 }  // namespace

@@ -13,11 +13,20 @@
 #include "simulator/atomics.hpp"
 #include "simulator/bits.hpp"
 #include "simulator/collectives.hpp"
+#include "simulator/device_api.hpp"
 #include "simulator/host_api.hpp"
 #include "simulator/launch.hpp"
+#include "simulator/stream_api.hpp"
+#include "simulator/textures.hpp"
 #include "simulator/vectors.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA's names
+// NVIDIA's helper_cuda.h looks for the include guards of the real headers.
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
+#define CUDARTAPI
+#define CUDART_CB
+
 #define __global__
 #define __device__
 #define __host__

@@ -12,12 +12,19 @@ enum cudaError {
   cudaSuccess = 0,
   cudaErrorInvalidValue = 1,
   cudaErrorMemoryAllocation = 2,
+  cudaErrorInitializationError = 3,
   cudaErrorInvalidConfiguration = 9,
+  cudaErrorInsufficientDriver = 35,
   cudaErrorInvalidDeviceFunction = 98,
   cudaErrorNoDevice = 100,
   cudaErrorInvalidDevice = 101,
   cudaErrorNotReady = 600,
+  cudaErrorIllegalAddress = 700,
+  cudaErrorLaunchOutOfResources = 701,
+  cudaErrorAssert = 710,
   cudaErrorLaunchFailure = 719,
+  cudaErrorNotSupported = 801,
+  cudaErrorUnknown = 999,
 };
 using cudaError_t = cudaError;
 
@@ -56,6 +63,42 @@ struct cudaDeviceProp {
   int multiProcessorCount = 4;
   int major = 8;
   int minor = 6;
+  int maxBlocksPerMultiProcessor = 16;
+  int regsPerMultiprocessor = 65536;
+  int clockRate = 1'000'000;  ///< In kHz. `clock64` counts nanoseconds.
+  int memoryClockRate = 1'000'000;
+  int memoryBusWidth = 128;
+  int l2CacheSize = 1 << 20;
+  std::size_t memPitch = 2147483647;
+  std::size_t textureAlignment = 512;
+  std::size_t texturePitchAlignment = 32;
+  std::size_t surfaceAlignment = 512;
+  int maxTexture1D = 131072;
+  int maxTexture2D[2] = {131072, 65536};
+  int maxTexture3D[3] = {};
+  int maxTexture1DLayered[2] = {};
+  int maxTexture2DLayered[3] = {};
+  int deviceOverlap = 1;
+  int asyncEngineCount = 1;
+  int concurrentKernels = 1;
+  int canMapHostMemory = 1;
+  int unifiedAddressing = 1;
+  int managedMemory = 1;
+  int concurrentManagedAccess = 1;
+  int memoryPoolsSupported = 1;
+  int pageableMemoryAccess = 0;
+  int cooperativeLaunch = 0;  ///< Blocks run one at a time, so they cannot all meet at a barrier.
+  int cooperativeMultiDeviceLaunch = 0;
+  int computePreemptionSupported = 0;
+  int computeMode = 0;
+  int kernelExecTimeoutEnabled = 0;
+  int integrated = 0;
+  int isMultiGpuBoard = 0;
+  int ECCEnabled = 0;
+  int tccDriver = 0;
+  int pciDomainID = 0;
+  int pciBusID = 0;
+  int pciDeviceID = 0;
 };
 
 cudaError_t cudaGetLastError();

@@ -1,0 +1,4 @@
+// Ordinary CUDA files often include this name.
+#pragma once
+
+#include "cuda_runtime.h"
