@@ -15,7 +15,7 @@ const uint NO_ROW = 0xffffffffu;
 uint slot;
 dvec2 sums;
 
-vec4 chance_for(uint attempt) { return chance_of(uvec4(counter_of(NO_ROW, slot), attempt)); }
+vec4 randoms_for(uint attempt) { return randoms_of(uvec4(counter_of(NO_ROW, slot), attempt)); }
 
 // In double: with a million rows, floats would miss the difference of two of these by more than 1.
 double log_density(dvec2 at) {
@@ -24,11 +24,11 @@ double log_density(dvec2 at) {
 
 // A random walk on log alpha, which in the joint step takes log beta along. Returns the next step.
 float metropolis(float step_size, bool is_joint) {
-  vec4 chance = chance_for(is_joint ? 1u : 0u);
-  float z = step_size * normal_of(chance);
+  vec4 randoms = randoms_for(is_joint ? 1u : 0u);
+  float z = step_size * normal_of(randoms);
   vec2 proposal = state.xy * vec2(exp(z), is_joint ? exp(z) : 1.0);
   double log_ratio = log_density(proposal) - log_density(state.xy) + (is_joint ? 2.0 * z : z);
-  bool accepted = all(lessThanEqual(proposal, most)) && min(proposal.x, proposal.y) > 0.0 && log(chance.z) < log_ratio;
+  bool accepted = all(lessThanEqual(proposal, most)) && min(proposal.x, proposal.y) > 0.0 && log(randoms.z) < log_ratio;
   if (accepted) state.xy = proposal;
   if (!adapts) return step_size;
   return min(4.0, step_size * exp((accepted ? 0.65 : -0.35) * inversesqrt(1.0 + float(sweep) / 16.0)));
@@ -41,13 +41,13 @@ float draw_beta() {
   double cut = sums.x * most.y;
   bool is_cut_hard = shape > cut && 4.0lf * (shape - cut) * (shape - cut) > shape;
   for (uint attempt = 2u; attempt < 64u; ++attempt) {
-    vec4 chance = chance_for(attempt);
+    vec4 randoms = randoms_for(attempt);
     if (is_cut_hard) {
-      float w = min(log(chance.x), 0.0) / float(shape - cut);
+      float w = min(log(randoms.x), 0.0) / float(shape - cut);
       float bend = w > -0.1 ? w * w * (0.5 + w * (1.0 / 6.0 + w * (1.0 / 24.0 + w / 120.0))) : exp(w) - 1.0 - w;
-      if (log(chance.z) < -cut * bend) return most.y * min(exp(w), 1.0);
+      if (log(randoms.z) < -cut * bend) return most.y * min(exp(w), 1.0);
     } else {
-      float beta = float(try_gamma(float(shape), chance) / sums.x);
+      float beta = float(try_gamma(float(shape), randoms) / sums.x);
       if (beta > 0.0 && beta <= most.y) return beta;
     }
   }

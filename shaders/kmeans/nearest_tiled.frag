@@ -24,12 +24,12 @@ mat4 plus_squares(mat4 sums, vec4 xs, vec4 cs) {
               plus_square(sums[3], xs, cs.w));
 }
 
-void offer(vec4 sums, uint centre) {
+void consider(vec4 sums, uint centre) {
   if (centre < first_centre || centre >= end_centre) return;
   for (int p = 0; p < 4; ++p) {
-    bool wins = centre == 0u || sums[p] < least[p];
-    least[p] = wins ? sums[p] : least[p];
-    labels[p] = wins ? centre : labels[p];
+    bool is_nearer = centre == 0u || sums[p] < least[p];
+    least[p] = is_nearer ? sums[p] : least[p];
+    labels[p] = is_nearer ? centre : labels[p];
   }
 }
 
@@ -47,8 +47,8 @@ void main() {
       lower = plus_squares(lower, xs, four(centres, centre_at(slot, first, column)));
       upper = plus_squares(upper, xs, four(centres, centre_at(slot, first + 4u, column)));
     }
-    for (uint c = 0u; c < 4u; ++c) offer(lower[c], first + c);
-    for (uint c = 0u; c < 4u; ++c) offer(upper[c], first + 4u + c);
+    for (uint c = 0u; c < 4u; ++c) consider(lower[c], first + c);
+    for (uint c = 0u; c < 4u; ++c) consider(upper[c], first + 4u + c);
   }
   for (uint p = 0u; p < 4u; ++p) labels[p] = point + p < point_count ? labels[p] : NO_LABEL;
   squared = floatBitsToUint(least);

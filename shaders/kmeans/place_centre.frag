@@ -1,5 +1,5 @@
 #version 410 core
-// Replaces one centre of each slot with the winner of its tournament.
+// Replaces one centre of each slot with the point that was drawn for it.
 
 #include "kmeans/layout.glsl"
 

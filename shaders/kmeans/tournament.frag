@@ -14,7 +14,7 @@ uniform uint round_number;
 uniform uint centre;
 uniform uint first_restart;
 uniform uvec2 seed;
-out uvec4 winner;
+out uvec4 merged;
 
 uint slot;
 vec4 fractions;
@@ -27,20 +27,20 @@ uvec4 entry(uint i) {
   return uvec4(weight, i, word(last_moves, label_at(slot, i)), 0u);
 }
 
-uvec4 play(uvec4 left, uvec4 right, float fraction) {
+uvec4 merge(uvec4 left, uvec4 right, float fraction) {
   precise float total = uintBitsToFloat(left.x) + uintBitsToFloat(right.x);
   precise float drawn = fraction * total;
   return uvec4(floatBitsToUint(total), drawn < uintBitsToFloat(right.x) ? right.y : left.y, max(left.z, right.z), 0u);
 }
 
-uvec4 of_2(uint first) { return play(entry(first), entry(first + 1u), fractions.x); }
-uvec4 of_4(uint first) { return play(of_2(first), of_2(first + 2u), fractions.y); }
-uvec4 of_8(uint first) { return play(of_4(first), of_4(first + 4u), fractions.z); }
+uvec4 of_2(uint first) { return merge(entry(first), entry(first + 1u), fractions.x); }
+uvec4 of_4(uint first) { return merge(of_2(first), of_2(first + 2u), fractions.y); }
+uvec4 of_8(uint first) { return merge(of_4(first), of_4(first + 4u), fractions.z); }
 
 void main() {
-  uint winners = (count + 15u) / 16u;
-  slot = OWN_INDEX / winners;
+  uint sums = (count + 15u) / 16u;
+  slot = OWN_INDEX / sums;
   fractions = fractions_of(philox(uvec4(round_number, centre, first_restart + slot, 0u), seed));
-  uint first = OWN_INDEX % winners * 16u;
-  winner = play(of_8(first), of_8(first + 8u), fractions.w);
+  uint first = OWN_INDEX % sums * 16u;
+  merged = merge(of_8(first), of_8(first + 8u), fractions.w);
 }

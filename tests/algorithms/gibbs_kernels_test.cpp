@@ -62,7 +62,7 @@ Array<float> gammas_in_glsl(Workspace& workspace, float shape, float rate, Index
 Array<float> gammas_on_cpu(Workspace&, float shape, float rate, Index count) {
   std::vector<float> pairs;
   for (std::uint32_t attempt = 0; std::ssize(pairs) < 2 * count; ++attempt) {
-    if (const auto log = Chance({attempt}, 1).log_gamma(shape))
+    if (const auto log = RandomNumbers({attempt}, 1).log_gamma(shape))
       pairs.insert(pairs.end(),
                    {static_cast<float>(std::exp(*log) / rate), static_cast<float>(*log - std::log(rate))});
   }

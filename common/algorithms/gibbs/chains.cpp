@@ -9,7 +9,7 @@
 namespace gpuduel {
 namespace {
 
-/// Each slot has its own totals of theta, so many rows leave room for few slots.
+/// Each slot has its own totals of theta, so the more rows, the fewer slots.
 int slots_for(int chains, Index rows) {
   auto slots = static_cast<int>(std::clamp<Index>((Index{1} << 20) / rows, 1, chains));
   while (chains % slots != 0) --slots;

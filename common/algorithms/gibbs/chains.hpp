@@ -27,7 +27,7 @@ inline constexpr std::uint32_t first_beta_attempt = 2;
 struct ChainPlan {
   explicit ChainPlan(const Gibbs::Input& shapes);
 
-  /// They depend on the options alone, and lie far apart.
+  /// Each chain's first state. They depend on no value of the input, and lie far apart.
   std::vector<ChainState> starts() const;
 
   /// How many sums each level of a tree has, from `count` down to the few that one thread adds up.
@@ -35,7 +35,7 @@ struct ChainPlan {
 
   Index rows;
   int chains;
-  /// How many chains run at once. It divides `chains`.
+  /// How many chains run at once, each in a slot of the arrays. It divides `chains`.
   int slots;
   int burn_in;
   /// With the burn-in.
@@ -49,7 +49,7 @@ struct ChainPlan {
 /// Adds the means and the diagnostics to the samples, which have one row for each chain.
 Gibbs::Output describe_samples(const Array<float>& alphas, const Array<float>& betas);
 
-/// Steers a device through the chains.
+/// Runs the chains, a batch at a time, and gathers their samples. A backend supplies the steps.
 class ChainsJob : public Job<Gibbs> {
  public:
   explicit ChainsJob(const Input& shapes) : plan_(shapes) {}

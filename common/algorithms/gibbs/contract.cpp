@@ -10,6 +10,7 @@
 
 #include "algorithms/gibbs/judge.hpp"
 #include "algorithms/gibbs/reference.hpp"
+#include "algorithms/gibbs/summary.hpp"
 #include "core/host_memory.hpp"
 #include "core/words.hpp"
 
@@ -61,7 +62,7 @@ void validate(const Input& input) {
 
 /// Counts the arrivals of a Poisson process; a mean that would take long is met by a normal draw.
 double draw_poisson(double mean, std::uint64_t seed) {
-  if (mean > 200) return std::round(mean + std::sqrt(mean) * Chance({}, seed).normal());
+  if (mean > 200) return std::round(mean + std::sqrt(mean) * RandomNumbers({}, seed).normal());
   double left = std::exp(mean);
   Index arrivals = 0;
   while ((left *= random_fraction(seed, arrivals)) >= 1) ++arrivals;
@@ -99,7 +100,7 @@ void generate(Input& input, const Recipe& recipe) {
       const std::uint64_t seed = random_bits(recipe.seed, row);
       std::optional<double> log_gamma;
       for (std::uint32_t attempt = 1; !log_gamma; ++attempt)
-        log_gamma = Chance({attempt}, seed).log_gamma(pattern.alpha);
+        log_gamma = RandomNumbers({attempt}, seed).log_gamma(pattern.alpha);
       exposures[row] = pattern.unit * (1 + 9 * random_fraction(seed + 1, 0));
       counts[row] = draw_poisson(exposures[row] * std::exp(*log_gamma) / pattern.beta, seed);
     }
@@ -115,117 +116,6 @@ Work work(const Input& input) {
   return {.bytes_read = 8 * draws,
           .bytes_written = 8 * rows + 8.0 * input.chains * input.iterations,
           .operations = 100 * draws};
-}
-
-/// Alpha or beta, as the summary, the warnings and the picture see it.
-struct Trace {
-  Trace(const Input& input, const Output& output, int which)
-      : name(which == 0 ? "alpha" : "beta"),
-        option(which == 0 ? "--a0" : "--b0"),
-        limit(which == 0 ? input.a0 : input.b0),
-        mean(which == 0 ? output.alpha_mean : output.beta_mean),
-        r_hat(output.r_hat[which]),
-        ess(output.ess[which]),
-        samples(which == 0 ? output.alpha_samples : output.beta_samples),
-        sorted(samples.to_vector()) {
-    std::ranges::sort(sorted, {}, [](float value) { return sort_rank(value); });
-  }
-
-  double quantile(double share) const { return sorted[std::lround(share * (std::ssize(sorted) - 1))]; }
-
-  double deviation() const {
-    double squares = 0;
-    for (const float value : sorted) squares += (value - mean) * (value - mean);
-    return std::sqrt(squares / static_cast<double>(sorted.size()));
-  }
-
-  const char* name;
-  const char* option;
-  double limit;
-  double mean;
-  double r_hat;
-  double ess;
-  Array<float> samples;
-  std::vector<float> sorted;
-};
-
-std::string summarise(const Input& input, const Output& output) {
-  std::string text = fmt::format("{:5} {:>11} {:>11} {:>11} {:>11} {:>7} {:>8}\n", "", "mean", "sd", "2.5%",
-                                 "97.5%", "R-hat", "ESS");
-  for (const int which : {0, 1}) {
-    const Trace trace(input, output, which);
-    text +=
-        fmt::format("{:5} {:11.5g} {:11.5g} {:11.5g} {:11.5g} {:7.3f} {:8.0f}\n", trace.name, trace.mean,
-                    trace.deviation(), trace.quantile(0.025), trace.quantile(0.975), trace.r_hat, trace.ess);
-  }
-  constexpr Index most_shown = 64;
-  const Index shown = output.theta_mean.size() > most_shown ? 5 : output.theta_mean.size();
-  text += "theta_mean:";
-  for (Index row = 0; row < shown; ++row) text += fmt::format(" {:.4g}", output.theta_mean[row]);
-  return text + (shown < output.theta_mean.size() ? " ... (-o FILE saves them all)\n" : "\n");
-}
-
-/// The thresholds are those of Vehtari, Gelman, Simpson, Carpenter and Buerkner (2021).
-std::vector<std::string> warnings(const Input& input, const Output& output) {
-  std::vector<std::string> found;
-  for (const int which : {0, 1}) {
-    const Trace trace(input, output, which);
-    const bool has_mixed = trace.r_hat <= 1.01 && trace.ess >= 400;
-    if (!has_mixed) {
-      found.push_back(
-          fmt::format("do not trust {}: R-hat is {:.3f} (want at most 1.01) and ESS {:.0f} (want 400); raise "
-                      "--burn-in and "
-                      "--iterations",
-                      trace.name, trace.r_hat, trace.ess));
-    }
-    if (trace.quantile(0.975) > 0.9 * trace.limit) {
-      found.push_back(fmt::format("{} reaches the end of its prior, so the answer depends on {}", trace.name,
-                                  trace.option));
-    }
-  }
-  return found;
-}
-
-constexpr int panel_height = 280;
-constexpr int trace_width = 800;
-constexpr int histogram_width = 240;
-constexpr int margin = 20;
-
-/// Each chain in its own colour, and on the same scale beside them a histogram. Lines mark the 95% interval.
-void draw_panel(const Trace& trace, int top, Picture& picture) {
-  const double low = trace.quantile(0);
-  const double range = trace.quantile(1) > low ? trace.quantile(1) - low : 1;
-  const auto y_of = [&](double value) { return top + (1 - (value - low) / range) * (panel_height - 1); };
-  const Index length = trace.samples.columns();
-  const auto at = [&](Index chain, Index i) {
-    return Pixel{margin + (i + 0.5) * trace_width / length, y_of(trace.samples(chain, i))};
-  };
-  // Chains take turns, so that none hides the others.
-  for (Index i = 0; i < length; ++i) {
-    for (Index turn = 0; turn < trace.samples.rows(); ++turn) {
-      const Index chain = (turn + i * trace_width / length) % trace.samples.rows();
-      picture.draw_line(at(chain, std::max<Index>(i - 1, 0)), at(chain, i), label_colour(chain));
-    }
-  }
-
-  constexpr int bar = 5;
-  std::vector<Index> bins(panel_height / bar);
-  for (const float value : trace.sorted) ++bins[static_cast<std::size_t>(y_of(value) - top) / bar];
-  const Index tallest = std::ranges::max(bins);
-  for (int y = 0; y < panel_height; ++y) {
-    for (int x = 0; x < ceil_div(bins[y / bar] * histogram_width, tallest); ++x)
-      picture.set(2 * margin + trace_width + x, top + y, {.red = 110, .green = 120, .blue = 140});
-  }
-  for (const double value : {trace.quantile(0.025), trace.quantile(0.975)})
-    picture.draw_line({margin, y_of(value)}, {picture.width() - 1.0 * margin, y_of(value)}, Colour{});
-}
-
-/// Alpha above beta.
-Picture picture(const Input& input, const Output& output) {
-  Picture panels(3 * margin + trace_width + histogram_width, 3 * margin + 2 * panel_height);
-  for (const int which : {0, 1})
-    draw_panel({input, output, which}, margin + which * (panel_height + margin), panels);
-  return panels;
 }
 
 Settings options(int chains, int burn_in, int iterations) {
@@ -276,9 +166,9 @@ Algorithm Gibbs::contract() {
        .work = work,
        .rule = [](const Input&) { return Rule::consistent; },
        .judge = [](const Input& input) -> Judge<Gibbs> { return GibbsJudge(input); },
-       .picture = picture,
-       .summarise = summarise,
-       .warnings = warnings});
+       .picture = draw_chains,
+       .summarise = summarise_chains,
+       .warnings = warn_about_chains});
 }
 
 void add_gibbs(Registry& registry) { registry.add(Gibbs::contract()); }

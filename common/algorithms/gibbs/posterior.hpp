@@ -120,13 +120,13 @@ class Posterior {
       }
       return cells;
     };
-    constexpr int scouts = 16;
+    constexpr int coarse_cells = 16;
     for (bool shrinks = true; shrinks && reach > 1e-9;) {
-      const std::vector<Cell> cells = cut(scouts);
+      const std::vector<Cell> cells = cut(coarse_cells);
       const double floor = std::ranges::max(cells, {}, &Cell::log_mass).log_mass - 16;
       const auto matters = [&](const Cell& cell) { return cell.log_mass >= floor; };
-      const double low = std::max(high - reach, std::ranges::find_if(cells, matters)->at - reach / scouts);
-      high = std::min(high, std::ranges::find_if(cells.rbegin(), cells.rend(), matters)->at + reach / scouts);
+      const double low = std::max(high - reach, std::ranges::find_if(cells, matters)->at - reach / coarse_cells);
+      high = std::min(high, std::ranges::find_if(cells.rbegin(), cells.rend(), matters)->at + reach / coarse_cells);
       shrinks = high - low < reach / 2;
       reach = high - low;
     }

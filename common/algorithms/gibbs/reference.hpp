@@ -14,9 +14,9 @@
 namespace gpuduel {
 
 /// The random numbers of one attempt at one draw.
-class Chance {
+class RandomNumbers {
  public:
-  Chance(RandomWords counter, std::uint64_t seed) : words_(philox(counter, seed)) {}
+  RandomNumbers(RandomWords counter, std::uint64_t seed) : words_(philox(counter, seed)) {}
 
   double normal() const {
     return std::sqrt(-2 * log_uniform(0)) * std::cos(2 * std::numbers::pi * (uniform(1) - 0.5));
@@ -66,7 +66,7 @@ class ReferenceChain {
   }
 
  private:
-  Chance chance(Index row, std::uint32_t attempt) const {
+  RandomNumbers randoms_for(Index row, std::uint32_t attempt) const {
     return {{static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(sweep_), chain_, attempt},
             plan_.seed};
   }
@@ -74,7 +74,7 @@ class ReferenceChain {
   double draw_log_theta(Index row) const {
     std::optional<double> drawn;
     for (std::uint32_t attempt = 0; !drawn; ++attempt)
-      drawn = chance(row, attempt).log_gamma(input_.counts[row] + state_.alpha);
+      drawn = randoms_for(row, attempt).log_gamma(input_.counts[row] + state_.alpha);
     return *drawn - std::log(input_.exposures[row] + state_.beta);
   }
 
@@ -84,7 +84,7 @@ class ReferenceChain {
 
   void metropolis(std::uint32_t attempt, float& step) {
     const bool is_joint = attempt == joint_attempt;
-    const Chance drawn = chance(no_row, attempt);
+    const RandomNumbers drawn = randoms_for(no_row, attempt);
     const double z = step * drawn.normal();
     const auto alpha = static_cast<float>(state_.alpha * std::exp(z));
     const auto beta = static_cast<float>(is_joint ? state_.beta * std::exp(z) : state_.beta);
@@ -104,7 +104,7 @@ class ReferenceChain {
     const double cut = sum_ * plan_.most_beta;
     std::optional<double> log_share;
     for (std::uint32_t attempt = first_beta_attempt; !log_share || *log_share > 0; ++attempt) {
-      const Chance drawn = chance(no_row, attempt);
+      const RandomNumbers drawn = randoms_for(no_row, attempt);
       if (shape - cut > std::sqrt(shape) / 2) {
         const double w = drawn.log_uniform(0) / (shape - cut);
         log_share = drawn.accepts(-cut * (std::expm1(w) - w)) ? std::optional(w) : std::nullopt;

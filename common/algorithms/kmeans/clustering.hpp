@@ -56,7 +56,7 @@ struct ConditionedPoints {
   Array<float> fixed_scales;
 };
 
-/// Steers a device through the restarts and keeps the best.
+/// Runs the restarts and keeps the best. A backend supplies the steps.
 class LloydJob : public Job<KMeans> {
  public:
   explicit LloydJob(const Input& shapes);

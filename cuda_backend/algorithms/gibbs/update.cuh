@@ -29,7 +29,7 @@ class ChainUpdate {
   }
 
  private:
-  __device__ Chance chance(std::uint32_t attempt) const {
+  __device__ RandomNumbers randoms_for(std::uint32_t attempt) const {
     return {philox({no_row, sweep_, chain_, attempt}, plan_.seed)};
   }
 
@@ -50,7 +50,7 @@ class ChainUpdate {
   /// A random walk on log alpha, which in the joint step takes log beta along.
   __device__ void metropolis(ChainState& state, float& step, std::uint32_t attempt) const {
     const bool is_joint = attempt == joint_attempt;
-    const Chance drawn = chance(attempt);
+    const RandomNumbers drawn = randoms_for(attempt);
     const float z = step * drawn.normal();
     const float alpha = state.alpha * expf(z);
     const float beta = is_joint ? state.beta * expf(z) : state.beta;
@@ -75,7 +75,7 @@ class ChainUpdate {
     const double cut = sums_.values * plan_.most_beta;
     const bool is_cut_hard = shape > cut && 4 * (shape - cut) * (shape - cut) > shape;
     for (std::uint32_t attempt = first_beta_attempt; attempt < most_attempts; ++attempt) {
-      const Chance drawn = chance(attempt);
+      const RandomNumbers drawn = randoms_for(attempt);
       if (is_cut_hard) {
         const float w = fminf(drawn.log_uniform(0), 0) / static_cast<float>(shape - cut);
         const float bend =

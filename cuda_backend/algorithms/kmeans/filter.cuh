@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "algorithms/kmeans/starts.cuh"
+#include "algorithms/kmeans/clusters.cuh"
 #include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans {
@@ -28,7 +28,7 @@ struct Nearest {
   float second = unreachable;
   int centre = 0;
 
-  __device__ void offer(float score, int candidate) {
+  __device__ void consider(float score, int candidate) {
     second = fminf(second, fmaxf(best, score));
     if (score < best) centre = candidate;
     best = fminf(best, score);
@@ -59,10 +59,10 @@ struct Scores {
     }
   }
 
-  __device__ void offer_to(Nearest (&nearest)[4], int first_centre) const {
+  __device__ void compare_with(Nearest (&nearest)[4], int first_centre) const {
 #pragma unroll
     for (int pair = 0; pair < 16; ++pair)
-      nearest[pair % 4].offer(of[pair / 4][pair % 4], first_centre + pair / 4);
+      nearest[pair % 4].consider(of[pair / 4][pair % 4], first_centre + pair / 4);
   }
 };
 
@@ -97,7 +97,7 @@ __device__ void search(const Clusters& all, const Candidates& candidates, Index 
     }
 
 #pragma unroll
-    for (int g = 0; g < groups; ++g) scores[g].offer_to(nearest, first + 4 * g);
+    for (int g = 0; g < groups; ++g) scores[g].compare_with(nearest, first + 4 * g);
   }
 }
 
