@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <set>
 
 #include "algorithms/gibbs/mixing.hpp"
 #include "algorithms/gibbs/posterior.hpp"
 #include "algorithms/gibbs/reference.hpp"
+#include "gibbs_rows.hpp"
 
 namespace gpuduel {
 namespace {
@@ -27,19 +27,6 @@ Gibbs::Input from_file(const std::string& name, const char* counts, const char* 
 
 Gibbs::Input pumps() { return from_file("pumps.csv", "failures", "time"); }
 Gibbs::Input lip_cancer() { return from_file("lip-cancer.txt", "Obs", "Exp"); }
-
-/// Twelve made-up rows, over and over.
-Gibbs::Input dozens(Index rows) {
-  const double counts[] = {0, 3, 41, 7, 1, 12, 0, 25, 5, 2, 60, 9};
-  const double exposures[] = {2, 9, 11, 3.5, 8, 4, 0.5, 30, 1, 14, 20, 12};
-  std::vector<double> some_counts(rows);
-  std::vector<double> some_exposures(rows);
-  for (Index row = 0; row < rows; ++row) {
-    some_counts[row] = counts[row % 12];
-    some_exposures[row] = exposures[row % 12];
-  }
-  return {some_counts, some_exposures};
-}
 
 /// Means may miss by five standard errors, and deviations by 15%.
 void check_against_quadrature(const Gibbs::Input& input, const Gibbs::Output& output, double least_ess) {
@@ -171,73 +158,6 @@ GPUDUEL_VARIANT_TEST(Gibbs, "2^20 rows meet their narrow posterior", "[large]") 
   input.burn_in = 500;
   input.iterations = 3500;
   check_against_quadrature(input, variant.run(input), 100);
-}
-
-enum class Fault { none, scale_for_rate, no_rejection, no_jacobian, clamped_beta };
-
-/// A sampler with other random numbers and other methods than any variant's.
-Gibbs::Output sample_with(Fault fault, const Gibbs::Input& input) {
-  std::mt19937_64 bits(input.seed);
-  const auto gamma = [&](double shape, double rate) {
-    return std::gamma_distribution(shape, fault == Fault::scale_for_rate ? rate : 1 / rate)(bits);
-  };
-  const auto rows = static_cast<double>(input.counts.size());
-  std::vector<double> means(input.counts.size());
-  std::vector<float> alphas;
-  std::vector<float> betas;
-  double alpha = 0.3;
-  double beta = 0.3;
-  const int kept = input.chains * input.iterations;
-  for (int sweep = -input.burn_in; sweep < kept; ++sweep) {
-    if (sweep >= 0) alphas.push_back(alpha), betas.push_back(beta);
-    double sum = 0;
-    double logs = 0;
-    for (Index row = 0; row < input.counts.size(); ++row) {
-      const double theta = std::max(gamma(input.counts[row] + alpha, input.exposures[row] + beta), 1e-300);
-      sum += theta;
-      logs += std::log(theta);
-      means[row] += sweep >= 0 ? theta / kept : 0;
-    }
-    const auto density = [&](double a, double b) {
-      return a * logs + rows * (a * std::log(b) - std::lgamma(a)) - b * sum;
-    };
-    for (const int joint : {0, 1}) {
-      const double z = std::normal_distribution(0.0, 0.8)(bits);
-      const double a = alpha * std::exp(z);
-      const double b = beta * std::exp(joint * z);
-      const double ratio =
-          density(a, b) - density(alpha, beta) + (fault == Fault::no_jacobian ? 0 : (1 + joint) * z);
-      const bool accepts = fault == Fault::no_rejection || -std::exponential_distribution()(bits) < ratio;
-      if (accepts && a < input.a0 && b < input.b0 && a > 1e-3) std::tie(alpha, beta) = std::pair(a, b);
-    }
-    const double drawn = gamma(rows * alpha + 1, sum);
-    if (drawn < input.b0 || fault == Fault::clamped_beta) beta = std::min(drawn, 0.9999 * input.b0);
-  }
-  const Shape shape{input.chains, input.iterations};
-  Gibbs::Output output = describe_samples({shape, alphas}, {shape, betas});
-  output.theta_mean = means;
-  return output;
-}
-
-TEST_CASE("gibbs: the consistent rule passes right samplers and fails wrong ones", "[gibbs]") {
-  Gibbs::Input input = dozens(12);
-  input.b0 = 1;
-  input.iterations = 2500;
-  const Algorithm gibbs = Gibbs::contract();
-  Checker checker(gibbs, input);
-  for (input.seed = 1; input.seed <= 20; ++input.seed)
-    CHECK(checker.check(sample_with(Fault::none, input)).describe() == "consistent");
-
-  const auto complaint = [&](Fault fault) { return checker.check(sample_with(fault, input)).describe(); };
-  CHECK_THAT(complaint(Fault::scale_for_rate), contains("theta_mean"));
-  CHECK_THAT(complaint(Fault::no_rejection), contains("of alpha_samples"));
-  CHECK_THAT(complaint(Fault::no_jacobian), contains("of alpha_samples"));
-  CHECK_THAT(complaint(Fault::clamped_beta), contains("a_samples"));
-
-  Gibbs::Output flattered = sample_with(Fault::none, input);
-  flattered.ess = {1e4, 1e4};
-  CHECK_THAT(checker.check(flattered).describe(), contains("ess"));
-  CHECK_THAT(checker.check(Gibbs::Output{}).describe(), contains("alpha_samples"));
 }
 
 TEST_CASE("gibbs: R-hat and the effective sample size follow the chains", "[gibbs]") {

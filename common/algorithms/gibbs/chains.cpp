@@ -85,7 +85,10 @@ void ChainsJob::compute() {
 
   std::vector<float> alphas;
   std::vector<float> betas;
+  std::vector<float> steps;
   for (int chain = 0; chain < plan_.chains; ++chain) {
+    const ChainState& first_kept = history[Index{plan_.burn_in} * plan_.chains + chain];
+    steps.insert(steps.end(), {first_kept.alpha_step, first_kept.joint_step});
     for (Index sweep = plan_.burn_in; sweep < plan_.sweeps; ++sweep) {
       alphas.push_back(history[sweep * plan_.chains + chain].alpha);
       betas.push_back(history[sweep * plan_.chains + chain].beta);
@@ -93,6 +96,7 @@ void ChainsJob::compute() {
   }
   const Shape shape{plan_.chains, plan_.sweeps - plan_.burn_in};
   described_ = describe_samples({shape, std::move(alphas)}, {shape, std::move(betas)});
+  described_.step_sizes = {{plan_.chains, 2}, std::move(steps)};
 }
 
 ChainsJob::Output ChainsJob::download() {

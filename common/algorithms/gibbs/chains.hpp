@@ -17,6 +17,8 @@ struct alignas(16) ChainState {
   float joint_step;
 };
 
+inline constexpr float most_step_size = 4;
+
 // Philox's counter is {row, sweep, chain, attempt}. The draws for alpha and beta take a row that no input
 // has.
 inline constexpr std::uint32_t no_row = 0xffffffffU;

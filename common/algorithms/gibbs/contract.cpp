@@ -29,6 +29,19 @@ void require_between(const char* option, double value, double low, double high) 
   throw InputError(fmt::format("--{} must be from {:g} to {:g}, not {}", option, low, high, value));
 }
 
+void validate_options(const Input& input) {
+  require_between("a0", input.a0, 1e-6, 1e6);
+  require_between("b0", input.b0, 1 / most_exposure, most_exposure);
+  require_between("chains", input.chains, 1, 1024);
+  if (input.iterations < 1) throw InputError("--iterations must be at least 1");
+  if (input.burn_in < 0) throw InputError("--burn-in must not be negative");
+  if (const Index sweeps = (Index{input.iterations} + input.burn_in) * input.chains;
+      sweeps > Index{1} << 26) {
+    throw InputError(
+        fmt::format("--chains times (--burn-in plus --iterations) must be at most 2^26, not {}", sweeps));
+  }
+}
+
 void validate(const Input& input) {
   if (input.counts.size() != input.exposures.size()) {
     throw InputError(
@@ -47,16 +60,6 @@ void validate(const Input& input) {
     if (exposure > most_exposure || exposure < 1 / most_exposure)
       throw RowError("exposures", row,
                      fmt::format("the exposure {} is outside 1e-18 to 1e18; rescale", exposure));
-  }
-  require_between("a0", input.a0, 1e-6, 1e6);
-  require_between("b0", input.b0, 1 / most_exposure, most_exposure);
-  require_between("chains", input.chains, 1, 1024);
-  if (input.iterations < 1) throw InputError("--iterations must be at least 1");
-  if (input.burn_in < 0) throw InputError("--burn-in must not be negative");
-  if (const Index sweeps = (Index{input.iterations} + input.burn_in) * input.chains;
-      sweeps > Index{1} << 26) {
-    throw InputError(
-        fmt::format("--chains times (--burn-in plus --iterations) must be at most 2^26, not {}", sweeps));
   }
 }
 
@@ -153,7 +156,7 @@ Algorithm Gibbs::contract() {
        .outputs = {output("theta_mean", &Output::theta_mean), output("alpha_mean", &Output::alpha_mean),
                    output("beta_mean", &Output::beta_mean), output("alpha_samples", &Output::alpha_samples),
                    output("beta_samples", &Output::beta_samples), output("r_hat", &Output::r_hat),
-                   output("ess", &Output::ess)},
+                   output("ess", &Output::ess), output("step_sizes", &Output::step_sizes, {.diagnostic = true})},
        .patterns = patterns(),
        .presets = {.quick = {.size = "16", .options = options(4, 100, 500)},
                    .full = {.size = "2^20", .options = options(1, 0, 100)},
@@ -168,7 +171,8 @@ Algorithm Gibbs::contract() {
        .judge = [](const Input& input) -> Judge<Gibbs> { return GibbsJudge(input); },
        .picture = draw_chains,
        .summarise = summarise_chains,
-       .warnings = warn_about_chains});
+       .warnings = warn_about_chains,
+       .validate_options = validate_options});
 }
 
 void add_gibbs(Registry& registry) { registry.add(Gibbs::contract()); }

@@ -3,58 +3,46 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
-#include <optional>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include <gpuduel/reference.hpp>
 #include <gpuduel/verdict.hpp>
 
+#include "algorithms/gibbs/gamma_sum.hpp"
 #include "algorithms/gibbs/mixing.hpp"
 #include "algorithms/gibbs/posterior.hpp"
 #include "algorithms/gibbs/reference.hpp"
+#include "algorithms/gibbs/sweep_checks.hpp"
 
 namespace gpuduel {
 
-/// A weighted sum of Gamma draws, each made from the chain's state at the time.
-struct GammaSum {
-  double mean = 0;
-  double variance = 0;
-  double largest_scale = 0;
-
-  void add(const GammaSum& term, double weight) {
-    mean += weight * term.mean;
-    variance += weight * weight * term.variance;
-    largest_scale = std::max(largest_scale, weight * term.largest_scale);
-  }
-
-  /// Bernstein's, for a chance of about e^-30, and then the rounding of floats.
-  double bound() const { return std::sqrt(60 * variance) + 30 * largest_scale + 4e-6 * mean + 1e-37; }
-};
-
 class GibbsJudge {
  public:
-  explicit GibbsJudge(const Gibbs::Input& input) : input_(input) {
-    const Gibbs::Output reference = sample_on_cpu(input);
-    std::optional<Posterior> posterior;
-    if (std::ranges::all_of(reference.ess, [](double ess) { return ess >= least_ess; }))
-      posterior.emplace(input);
-    for (const Posterior::Parameter parameter : {Posterior::alpha, Posterior::beta}) {
-      if (posterior) {
-        expect_posterior(parameter, *posterior, samples_of(reference, parameter));
-      } else {
-        expect_neighbourhood(parameter, samples_of(reference, parameter));
-      }
+  explicit GibbsJudge(const Gibbs::Input& input)
+      : input_(input),
+        reference_(sample_on_cpu(needed_of(input))),
+        has_mixed_(std::ranges::all_of(reference_.ess, [](double ess) { return ess >= least_ess; })) {
+    if (has_mixed_) {
+      const Posterior posterior(input);
+      for (const Posterior::Parameter parameter : {Posterior::alpha, Posterior::beta})
+        expect_posterior(parameter, posterior, samples_of(reference_, parameter));
+    } else if (input.burn_in > 0) {
+      for (const Posterior::Parameter parameter : {Posterior::alpha, Posterior::beta})
+        expect_neighbourhood(parameter, samples_of(reference_, parameter));
     }
   }
 
   Verdict operator()(const Gibbs::Output& output) const {
-    for (const auto check :
-         {&GibbsJudge::check_support, &GibbsJudge::check_thetas, &GibbsJudge::check_averages}) {
+    for (const auto check : {&GibbsJudge::check_support, &GibbsJudge::check_thetas, &GibbsJudge::check_averages}) {
       if (Verdict verdict = (this->*check)(output); !verdict.ok()) return verdict;
     }
-    return check_summaries(output);
+    if (Verdict verdict = check_summaries(output); !verdict.ok()) return verdict;
+    return check_sweeps(output);
   }
 
  private:
@@ -69,6 +57,12 @@ class GibbsJudge {
     double expected;
     double bound;
   };
+
+  /// A run with too few samples ever to mix, and no burn-in, needs only its starts from the reference.
+  static Gibbs::Input needed_of(Gibbs::Input input) {
+    if (input.burn_in == 0 && input.chains * input.iterations <= least_ess) input.iterations = 1;
+    return input;
+  }
 
   static const Array<float>& samples_of(const Gibbs::Output& output, Posterior::Parameter parameter) {
     return parameter == Posterior::alpha ? output.alpha_samples : output.beta_samples;
@@ -100,7 +94,7 @@ class GibbsJudge {
     expect("spread", [place](double value) { return place(value) * place(value); });
   }
 
-  /// Chains that have not mixed estimate nothing. They can only be held to the region that the reference saw.
+  /// The burn-in leaves no samples to replay. It must at least end in the region that the reference saw.
   void expect_neighbourhood(Posterior::Parameter parameter, const Array<float>& reference) {
     std::vector<float> seen = reference.to_vector();
     for (const ChainState& start : ChainPlan(input_).starts())
@@ -137,9 +131,9 @@ class GibbsJudge {
     parallel_for(std::ssize(sums), 10 * draws, [&](Index begin, Index end) {
       for (Index row = begin; row < end; ++row) {
         for (Index i = 0; i < draws; ++i) {
-          const double shape = input_.counts[row] + output.alpha_samples[i];
-          const double scale = 1 / (input_.exposures[row] + output.beta_samples[i]);
-          sums[row].add({shape * scale, shape * scale * scale, scale}, 1.0 / draws);
+          sums[row].add(GammaSum::of_one(input_.counts[row] + output.alpha_samples[i],
+                                         input_.exposures[row] + output.beta_samples[i]),
+                        1.0 / draws);
         }
       }
     });
@@ -185,7 +179,18 @@ class GibbsJudge {
     return {};
   }
 
+  /// Chains that meet the posterior may come from any sampler. Others pass only if their sweeps replay.
+  Verdict check_sweeps(const Gibbs::Output& output) const {
+    if (has_mixed_ && output.step_sizes.size() == 0) return {};
+    if (has_mixed_) return {.mismatch = replay_sweeps(input_, reference_, output).mismatch};
+    const Verdict betas = check_beta_draws(input_, output);
+    return betas.ok() ? replay_sweeps(input_, reference_, output) : betas;
+  }
+
   Gibbs::Input input_;
+  Gibbs::Output reference_;
+  /// Of the reference, so that no output can choose its own check.
+  bool has_mixed_;
   std::vector<Average> averages_;
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <vector>
 
 #include <gpuduel/reference.hpp>
 
@@ -46,6 +47,12 @@ class ReferenceChain {
       : input_(input), plan_(input), chain_(chain), state_(plan_.starts()[chain]), log_thetas_(plan_.rows) {}
 
   const ChainState& state() const { return state_; }
+
+  /// The next sweep will be this one, from this state.
+  void jump_to(int sweep, const ChainState& state) {
+    sweep_ = sweep;
+    state_ = state;
+  }
 
   /// After the burn-in, adds each theta to its total.
   void sweep(std::vector<double>& totals) {
@@ -96,7 +103,7 @@ class ReferenceChain {
       state_.beta = beta;
     }
     if (sweep_ < plan_.burn_in)
-      step = std::min(4.0, step * std::exp(((accepted ? 1 : 0) - 0.35) / std::sqrt(1 + sweep_ / 16.0)));
+      step = std::min<double>(most_step_size, step * std::exp(((accepted ? 1 : 0) - 0.35) / std::sqrt(1 + sweep_ / 16.0)));
   }
 
   void draw_beta() {
@@ -130,6 +137,7 @@ inline Gibbs::Output sample_on_cpu(const Gibbs::Input& input) {
   std::vector<double> totals(input.counts.size());
   std::vector<float> alphas;
   std::vector<float> betas;
+  std::vector<float> steps;
   for (int index = 0; index < input.chains; ++index) {
     ReferenceChain chain(input, index);
     for (int sweep = -input.burn_in; sweep < input.iterations; ++sweep) {
@@ -139,11 +147,13 @@ inline Gibbs::Output sample_on_cpu(const Gibbs::Input& input) {
       }
       chain.sweep(totals);
     }
+    steps.insert(steps.end(), {chain.state().alpha_step, chain.state().joint_step});
   }
   for (double& total : totals) total /= static_cast<double>(alphas.size());
   const Shape shape{input.chains, input.iterations};
   Gibbs::Output output = describe_samples({shape, std::move(alphas)}, {shape, std::move(betas)});
   output.theta_mean = std::move(totals);
+  output.step_sizes = {{input.chains, 2}, std::move(steps)};
   return output;
 }
 

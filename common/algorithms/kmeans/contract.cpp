@@ -41,13 +41,16 @@ void require_sizes(Index points, Index columns, int k) {
     throw InputError(fmt::format("{} clusters are more than the {} points; choose a smaller --k", k, points));
 }
 
-void validate(const Input& input) {
-  const Index columns = input.points.columns();
-  require_sizes(input.points.rows(), columns, input.k.value_or(1));
+void validate_options(const Input& input) {
   if (input.k.value_or(1) < 1) throw InputError("--k must be at least 1");
   if (input.iterations < 0) throw InputError("--iterations must not be negative");
   if (input.restarts < 1 || input.restarts > 1'000'000)
     throw InputError(fmt::format("--restarts must be 1 to 1000000, not {}", input.restarts));
+}
+
+void validate(const Input& input) {
+  const Index columns = input.points.columns();
+  require_sizes(input.points.rows(), columns, input.k.value_or(1));
   if (input.init.size() > 0 && input.init.columns() != columns) {
     throw InputError(
         fmt::format("--init has {} columns, but the points have {}", input.init.columns(), columns));
@@ -144,7 +147,8 @@ Algorithm KMeans::contract() {
            },
        .picture = draw_clusters,
        .summarise = summarise_clusters,
-       .warnings = warn_about_clusters});
+       .warnings = warn_about_clusters,
+       .validate_options = validate_options});
 }
 
 void add_kmeans(Registry& registry) { registry.add(KMeans::contract()); }
