@@ -2,8 +2,10 @@
 #include <gpuduel/check.hpp>
 #include <gpuduel/testing.hpp>
 
+#include <algorithm>
 #include <cmath>
 
+#include "geometry/two_sets.hpp"
 #include "support/maps.hpp"
 
 namespace gpuduel {
@@ -49,17 +51,37 @@ GPUDUEL_VARIANT_TEST(Hausdorff, "the halves of real maps", "[data]") {
   require(airports(), 8.3225950, 43.421724, 322);
 }
 
-TEST_CASE("hausdorff: the check of large sets sees one bit too much or too little", "[hausdorff]") {
+/// The definition: every pair, in the contract's floats.
+float farthest_by_all_pairs(const Array<float>& from, const Array<float>& to) {
+  float farthest = 0;
+  for (Index i = 0; i < from.size(); i += 2) {
+    float nearest = 1;
+    for (Index j = 0; j < to.size(); j += 2) {
+      const float dx = from[i] - to[j];
+      const float dy = from[i + 1] - to[j + 1];
+      nearest = std::min(nearest, dx * dx + dy * dy);
+    }
+    farthest = std::max(farthest, nearest);
+  }
+  return farthest;
+}
+
+TEST_CASE("hausdorff: the reference's tree gives the bits of all pairs, and one bit off differs", "[hausdorff]") {
   const Algorithm hausdorff = Hausdorff::contract();
+  const std::string size = GENERATE("1", "2x3", "4500x60", "700x333");
   for (const std::string& pattern : hausdorff.patterns) {
-    INFO(pattern);
-    const std::any input = hausdorff.make_input({.size = "2000x777", .pattern = pattern});
-    const auto right = std::any_cast<Hausdorff::Output>(hausdorff.run_reference(input));
-    CHECK(hausdorff.check_part(input, right).ok());
+    CAPTURE(size, pattern);
+    const auto input = std::any_cast<Hausdorff::Input>(hausdorff.make_input({.size = size, .pattern = pattern}));
+    const TwoSets placed(input);
+    const auto& [points, others] = placed.sets;
+    const Hausdorff::Output right = hausdorff_output(farthest_by_all_pairs(points, others),
+                                                     farthest_by_all_pairs(others, points), placed.unscale);
+    Checker checker(hausdorff, input);
+    CHECK(checker.check(right).describe() == "identical");
     for (const float towards : {-1.0F, 1e30F}) {
       Hausdorff::Output wrong = right;
       wrong.backward = std::nextafter(right.backward, towards);
-      CHECK_THAT(hausdorff.check_part(input, wrong).describe(), contains("backward"));
+      CHECK_THAT(checker.check(wrong).describe(), contains("backward"));
     }
   }
 }

@@ -1,9 +1,9 @@
 #include <gpuduel/algorithms/hausdorff.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include <gpuduel/check.hpp>
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
@@ -18,45 +18,14 @@ namespace {
 using Input = Hausdorff::Input;
 using Output = Hausdorff::Output;
 
-/// The squared distance from each point of `from` to the nearest of `to`.
-std::vector<float> nearest(const Array<float>& from, const Array<float>& to) {
-  constexpr Index block = 512;  // Side by side, so that the compiler can use vectors.
-  std::vector<float> least(from.size() / 2, 1);
-  parallel_for(std::ssize(least), to.size(), [&](Index begin, Index end) {
-    for (Index first = begin; first < end; first += block) {
-      const Index count = std::min(block, end - first);
-      float xs[block];
-      float ys[block];
-      for (Index i = 0; i < count; ++i) {
-        xs[i] = from[2 * (first + i)];
-        ys[i] = from[2 * (first + i) + 1];
-      }
-      for (Index target = 0; target < to.size(); target += 2) {
-        const float x = to[target];
-        const float y = to[target + 1];
-        for (Index i = 0; i < count; ++i)
-          least[first + i] =
-              std::min(least[first + i], (xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y));
-      }
-    }
-  });
-  return least;
-}
-
 Output reference(const Input& input) {
   const TwoSets placed(input);
-  const auto& [points, others] = placed.sets;
-  return hausdorff_output(std::ranges::max(nearest(points, others)),
-                          std::ranges::max(nearest(others, points)), placed.unscale);
-}
-
-/// No sample could show that a distance is too long. A tree finds the reference's bits without its cost.
-Verdict check_by_tree(const Input& input, const Output& got) {
-  const TwoSets placed(input);
-  const auto& [points, others] = placed.sets;
-  const Output expected = hausdorff_output(PointTree(others).farthest_of(points),
-                                           PointTree(points).farthest_of(others), placed.unscale);
-  return compare_outputs(Hausdorff::contract(), expected, got);
+  std::array<float, 2> squared{};
+  parallel_for(2, 100 * (input.points.rows() + input.others.rows()), [&](Index begin, Index end) {
+    for (Index from = begin; from < end; ++from)
+      squared.at(from) = PointTree(placed.sets.at(1 - from)).farthest_of(placed.sets.at(from)).nearest.squared;
+  });
+  return hausdorff_output(squared[0], squared[1], placed.unscale);
 }
 
 void validate(const Input& input) {
@@ -73,7 +42,7 @@ Work work(const Input& input) {
   return {.bytes_read = 8 * (points + others),
           .bytes_written = 12,
           .operations = 6 * (points + others),
-          .reference_operations = 12 * points * others};
+          .reference_bytes = 36 * (points + others)};
 }
 
 /// Both sets over the lower envelope of the one that is missed, and the pair that is farthest apart.
@@ -82,21 +51,15 @@ Picture picture(const Input& input, const Output& output) {
   const TwoSets placed(input);
   const bool is_forward = output.forward >= output.backward;
   const Array<float>& from = placed.sets.at(is_forward ? 0 : 1);
-  const Array<float>& to = placed.sets.at(is_forward ? 1 : 0);
+  const PointTree to(placed.sets.at(is_forward ? 1 : 0));
   const double half = 1.1 * std::max({placed.box.x1, placed.box.y1, 0.125});
   const Bounds view{.x0 = -half, .y0 = -half, .x1 = half, .y1 = half};
 
-  // With many points, several pixels share a cell.
-  const auto cells =
-      static_cast<Index>(std::clamp(std::sqrt(4e9 / static_cast<double>(to.size())), 16.0, 1.0 * side));
-  const Array<float> steps = cell_centres(-half, half, cells);
-  std::vector<float> centres;
-  for (Index cell = 0; cell < cells * cells; ++cell)
-    centres.insert(centres.end(), {steps[cell % cells], -steps[cell / cells]});
-  const std::vector<float> envelope = nearest(centres, to);
+  const Array<float> steps = cell_centres(-half, half, side);
   std::vector<float> pixels(Index{side} * side);
-  for (Index i = 0; i < std::ssize(pixels); ++i)
-    pixels[i] = std::sqrt(envelope[i / side * cells / side * cells + i % side * cells / side]);
+  parallel_for(std::ssize(pixels), 1000, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) pixels[i] = std::sqrt(to.nearest_to({steps[i % side], -steps[i / side]}).squared);
+  });
   Picture drawn = colour_map(AnyArray({side, side}, std::move(pixels)));
 
   const auto show = [&](const Array<float>& set, Colour colour) {
@@ -105,12 +68,8 @@ Picture picture(const Input& input, const Output& output) {
   show(placed.sets[0], {.red = 255, .green = 255, .blue = 255});
   show(placed.sets[1], {.red = 255, .green = 170, .blue = 0});
 
-  const std::vector<float> misses = nearest(from, to);
-  const Index lonely = 2 * (std::ranges::max_element(misses) - misses.begin());
-  const std::vector<float> reaches = nearest(to, {from[lonely], from[lonely + 1]});
-  const Index partner = 2 * (std::ranges::min_element(reaches) - reaches.begin());
-  const Pixel ends[] = {pixel_of(from[lonely], from[lonely + 1], view, drawn),
-                        pixel_of(to[partner], to[partner + 1], view, drawn)};
+  const auto [start, nearest] = to.farthest_of(from);
+  const Pixel ends[] = {pixel_of(start[0], start[1], view, drawn), pixel_of(nearest.point[0], nearest.point[1], view, drawn)};
   const Colour ink{.red = 230, .green = 30, .blue = 30};
   drawn.draw_line(ends[0], ends[1], ink);
   for (const Pixel& end : ends) drawn.draw_dot(end, 4, ink);
@@ -149,7 +108,6 @@ Algorithm Hausdorff::contract() {
        .reference = reference,
        .work = work,
        .size_text = [](const Input& input) { return size_of_two_sets(input.points, input.others); },
-       .check_part = check_by_tree,
        .picture = picture});
 }
 
