@@ -102,6 +102,12 @@ TEST_CASE("envelope: the partial check sees the last cell and the extremes", "[e
   const std::any input = envelope.make_input({.size = "9", .options = {{"grid", "100x100"}}});
   auto output = std::any_cast<Envelope::Output>(envelope.run_reference(input));
   CHECK(envelope.check_part(input, output).ok());
+  Envelope::Output inflated = output;
+  Floats with_peak = output.field.to_vector();
+  inflated.argmax = 1;
+  with_peak[1] = inflated.max = 1e30F;
+  inflated.field = {{100, 100}, with_peak};
+  CHECK_THAT(envelope.check_part(input, inflated).describe(), contains("field[0,1]"));
   ++output.argmax;
   CHECK_THAT(envelope.check_part(input, output).describe(), contains("argmax"));
   Floats field = output.field.to_vector();

@@ -67,6 +67,24 @@ TEST_CASE("even-split: the check of a part catches a worse mask and wrong sums",
   CHECK_FALSE(passes({.difference = 1, .mask = 9, .sums = {5, 6}}));
 }
 
+TEST_CASE("even-split: the check of a part finds the best of all masks, wherever the output's lies",
+          "[even-split]") {
+  const Algorithm split = EvenSplit::contract();
+  for (const std::string& pattern : split.patterns) {
+    for (const char* size : {"1", "2", "7", "12"}) {
+      CAPTURE(pattern, size);
+      const std::any input = split.make_input({.size = size, .pattern = pattern});
+      CHECK(split.check_part(input, split.run_reference(input)).ok());
+    }
+  }
+  // Mask 0 is the best of those that leave out the last two weights.
+  Integers weights(30, 0);
+  weights[28] = weights[29] = 7;
+  const Input input{.weights = weights};
+  CHECK(split.check_part(input, EvenSplit::Output{.difference = 14, .mask = 0, .sums = {0, 14}}).mismatch);
+  CHECK(split.check_part(input, EvenSplit::Output{.difference = 0, .mask = 1 << 28, .sums = {7, 7}}).ok());
+}
+
 TEST_CASE("even-split: too many or too heavy weights are refused", "[even-split]") {
   const Algorithm split = EvenSplit::contract();
   CHECK_THROWS_WITH(split.require_valid(Input{.weights = Integers(41, 1)}), testing::contains("not 41"));

@@ -96,17 +96,21 @@ TEST_CASE("gibbs: short chains from other random numbers are neither right nor w
 enum class Update { right, frozen, swapped, alpha_frozen, always_accepted };
 
 /// The last two keep beta / alpha as the right sweep leaves it, so only the replay can catch them.
-ChainState updated(Update update, const ChainState& from, ChainState to, std::uint32_t sweep, std::uint64_t seed) {
+ChainState updated(Update update, const ChainState& from, ChainState to, std::uint32_t sweep,
+                   std::uint64_t seed) {
   const auto with_alpha = [&](double alpha) {
     to.beta = static_cast<float>(to.beta * alpha / to.alpha);
     to.alpha = static_cast<float>(alpha);
   };
-  const auto normal = [&](std::uint32_t attempt) { return RandomNumbers({no_row, sweep, 0, attempt}, seed).normal(); };
+  const auto normal = [&](std::uint32_t attempt) {
+    return RandomNumbers({no_row, sweep, 0, attempt}, seed).normal();
+  };
   if (update == Update::frozen) return from;
   if (update == Update::swapped) std::swap(to.alpha, to.beta);
   if (update == Update::alpha_frozen) with_alpha(from.alpha);
   if (update == Update::always_accepted)
-    with_alpha(from.alpha * std::exp(from.alpha_step * normal(alpha_attempt) + from.joint_step * normal(joint_attempt)));
+    with_alpha(from.alpha *
+               std::exp(from.alpha_step * normal(alpha_attempt) + from.joint_step * normal(joint_attempt)));
   return to;
 }
 
@@ -132,8 +136,8 @@ Gibbs::Output sample_with(Update update, const Gibbs::Input& input) {
 }
 
 testing::Outcome compare_with(Update update, const std::string& options) {
-  return testing::compare_planted<Gibbs>(Gibbs::contract(), options,
-                                         [update](const Gibbs::Input& input) { return sample_with(update, input); });
+  return testing::compare_planted<Gibbs>(
+      Gibbs::contract(), options, [update](const Gibbs::Input& input) { return sample_with(update, input); });
 }
 
 TEST_CASE("gibbs: compare catches wrong updates in chains that have not mixed", "[gibbs]") {
@@ -141,7 +145,8 @@ TEST_CASE("gibbs: compare catches wrong updates in chains that have not mixed", 
   const testing::Outcome right = compare_with(Update::right, options);
   CHECK(right.code == 0);
   CHECK_THAT(right.out, contains("39 of their sweeps were replayed"));
-  for (const Update update : {Update::frozen, Update::swapped, Update::alpha_frozen, Update::always_accepted}) {
+  for (const Update update :
+       {Update::frozen, Update::swapped, Update::alpha_frozen, Update::always_accepted}) {
     CAPTURE(update);
     const testing::Outcome wrong = compare_with(update, options);
     CHECK(wrong.code == 1);
@@ -151,7 +156,8 @@ TEST_CASE("gibbs: compare catches wrong updates in chains that have not mixed", 
 
 /// It takes minutes, so it runs only when asked for by its tag.
 TEST_CASE("gibbs: compare catches frozen and swapped chains at the headline preset", "[.][gibbs-headline]") {
-  const testing::Outcome outcome = compare_with(GENERATE(Update::frozen, Update::swapped), "--preset headline");
+  const testing::Outcome outcome =
+      compare_with(GENERATE(Update::frozen, Update::swapped), "--preset headline");
   CHECK(outcome.code == 1);
   CHECK_THAT(outcome.out, contains("beta_samples[0,"));
 }

@@ -66,12 +66,14 @@ float farthest_by_all_pairs(const Array<float>& from, const Array<float>& to) {
   return farthest;
 }
 
-TEST_CASE("hausdorff: the reference's tree gives the bits of all pairs, and one bit off differs", "[hausdorff]") {
+TEST_CASE("hausdorff: the reference's tree gives the bits of all pairs, and one bit off differs",
+          "[hausdorff]") {
   const Algorithm hausdorff = Hausdorff::contract();
   const std::string size = GENERATE("1", "2x3", "4500x60", "700x333");
   for (const std::string& pattern : hausdorff.patterns) {
     CAPTURE(size, pattern);
-    const auto input = std::any_cast<Hausdorff::Input>(hausdorff.make_input({.size = size, .pattern = pattern}));
+    const auto input =
+        std::any_cast<Hausdorff::Input>(hausdorff.make_input({.size = size, .pattern = pattern}));
     const TwoSets placed(input);
     const auto& [points, others] = placed.sets;
     const Hausdorff::Output right = hausdorff_output(farthest_by_all_pairs(points, others),

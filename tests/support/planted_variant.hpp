@@ -40,9 +40,10 @@ Outcome compare_planted(const Algorithm& algorithm, const std::string& options,
   Registry planted;
   planted.add(algorithm);
   planted.add(registry().backend("cuda-sim"));
-  planted.add(Variant{{.name = "planted"}, algorithm.name, "cuda-sim", [function](Workspace&, const std::any&) {
-                        return std::make_unique<PlantedJob<A>>(function);
-                      }});
+  planted.add(
+      Variant{{.name = "planted"}, algorithm.name, "cuda-sim", [function](Workspace&, const std::any&) {
+                return std::make_unique<PlantedJob<A>>(function);
+              }});
   return command("compare " + algorithm.name + " --on cuda-sim/planted --budget 1 " + options, planted);
 }
 

@@ -70,7 +70,14 @@ Verdict check_some_cells(const Input& input, const Output& output) {
   if (output.field.shape() != input.grid.shape()) {
     return {.mismatch = Mismatch{.output = "field", .expected = to_text(input.grid), .got = "another size"}};
   }
-  const Output expected = fill(input, output.field.to_vector(), output.field.size() / 4099 + 1);
+  // The output's extremes are its headline, so their cells are always among those computed again.
+  std::vector<float> field = output.field.to_vector();
+  const PlacedFunctions placed(input);
+  std::vector<float> values(input.functions.rows());
+  for (const Index cell : {output.argmin, output.argmax}) {
+    if (cell >= 0 && cell < std::ssize(field)) field[cell] = value_of_cell(input, placed, cell, values);
+  }
+  const Output expected = fill(input, std::move(field), output.field.size() / 4099 + 1);
   return compare_outputs(Envelope::contract(), expected, output);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <mutex>
 
 #include <fmt/format.h>
@@ -28,8 +29,17 @@ Index sum_of(const Weights& weights, Index mask) {
   return sum;
 }
 
-/// The best of the masks from `first` up that differ only in their lowest `bits` bits.
-Output best_split(const Weights& weights, Index first, Index bits) {
+Output split_by(const Weights& weights, Index mask) {
+  const Index sum = sum_of(weights, mask);
+  const Index rest = sum_of(weights, ~mask);
+  return {.difference = std::abs(sum - rest),
+          .mask = static_cast<std::uint64_t>(mask),
+          .sums = {static_cast<std::int32_t>(sum), static_cast<std::int32_t>(rest)}};
+}
+
+Output reference(const Input& input) {
+  const Weights& weights = input.weights;
+  const Index bits = weights.size();
   const Index total = sum_of(weights, ~Index{0});
   std::vector<Index> low_sums(Index{1} << std::min<Index>(bits, 12));
   const Index run = std::ssize(low_sums);
@@ -41,7 +51,7 @@ Output best_split(const Weights& weights, Index first, Index bits) {
   std::mutex mutex;
   parallel_for((Index{1} << bits) / run, 4 * run, [&](Index begin, Index end) {
     Split mine = none;
-    for (Index high = first + begin * run; high < first + end * run; high += run) {
+    for (Index high = begin * run; high < end * run; high += run) {
       const Index high_sum = sum_of(weights, high);
       for (Index low = 0; low < run; ++low) {
         const Index difference = std::abs(2 * (high_sum + low_sums[low]) - total);
@@ -51,22 +61,29 @@ Output best_split(const Weights& weights, Index first, Index bits) {
     const std::scoped_lock lock(mutex);
     best = std::min(best, mine);
   });
-
-  const Index sum = sum_of(weights, best.second);
-  return {.difference = best.first,
-          .mask = static_cast<std::uint64_t>(best.second),
-          .sums = {static_cast<std::int32_t>(sum), static_cast<std::int32_t>(total - sum)}};
+  return split_by(weights, best.second);
 }
 
-Output reference(const Input& input) { return best_split(input.weights, 0, input.weights.size()); }
+/// Finds the reference's mask in 2^(n/2) steps: for each high half of a mask, the two low halves that come
+/// nearest to an even split are looked up by their sums (Horowitz and Sahni, 1974).
+Verdict check_by_halves(const Input& input, const Output& output) {
+  const Weights& weights = input.weights;
+  const Index total = sum_of(weights, ~Index{0});
+  const Index lows = Index{1} << weights.size() / 2;
+  std::map<Index, Index> lowest_by_doubled_sum;
+  for (Index low = 0; low < lows; ++low) lowest_by_doubled_sum.try_emplace(2 * sum_of(weights, low), low);
 
-/// The best mask of all is also the best of those that share its high bits.
-Verdict check_nearby_masks(const Input& input, const Output& output) {
-  const Index n = input.weights.size();
-  const Index bits = std::min<Index>(n, 28);
-  const auto mask = static_cast<Index>(output.mask % (std::uint64_t{1} << n));
-  return compare_outputs(EvenSplit::contract(), best_split(input.weights, mask >> bits << bits, bits),
-                         output);
+  std::pair<Index, Index> best{heaviest_total + 1, 0};  // The difference, then the mask.
+  for (Index high = 0; high < Index{1} << weights.size(); high += lows) {
+    const Index wanted = total - 2 * sum_of(weights, high);
+    const auto consider = [&](auto low) {
+      best = std::min(best, {std::abs(low->first - wanted), high + low->second});
+    };
+    const auto above = lowest_by_doubled_sum.lower_bound(wanted);
+    if (above != lowest_by_doubled_sum.end()) consider(above);
+    if (above != lowest_by_doubled_sum.begin()) consider(std::prev(above));
+  }
+  return compare_outputs(EvenSplit::contract(), split_by(weights, best.second), output);
 }
 
 void require_few_enough(Index count) {
@@ -170,7 +187,7 @@ Algorithm EvenSplit::contract() {
        .validate = validate,
        .reference = reference,
        .work = work,
-       .check_part = check_nearby_masks});
+       .check_part = check_by_halves});
 }
 
 void add_even_split(Registry& registry) { registry.add(EvenSplit::contract()); }

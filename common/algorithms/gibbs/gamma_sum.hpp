@@ -22,8 +22,8 @@ struct GammaSum {
     largest_scale = std::max(largest_scale, weight * term.largest_scale);
   }
 
-  /// How far the sum may lie from its mean: Bernstein's bound for a chance of e^-30 on each side, and then the
-  /// rounding of floats.
+  /// How far the sum may lie from its mean: Bernstein's bound for a chance of e^-30 on each side, and then
+  /// the rounding of floats.
   double bound() const { return std::sqrt(60 * variance) + 30 * largest_scale + 4e-6 * mean + 1e-37; }
 };
 

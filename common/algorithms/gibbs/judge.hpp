@@ -38,7 +38,8 @@ class GibbsJudge {
   }
 
   Verdict operator()(const Gibbs::Output& output) const {
-    for (const auto check : {&GibbsJudge::check_support, &GibbsJudge::check_thetas, &GibbsJudge::check_averages}) {
+    for (const auto check :
+         {&GibbsJudge::check_support, &GibbsJudge::check_thetas, &GibbsJudge::check_averages}) {
       if (Verdict verdict = (this->*check)(output); !verdict.ok()) return verdict;
     }
     if (Verdict verdict = check_summaries(output); !verdict.ok()) return verdict;

@@ -125,8 +125,10 @@ class Posterior {
       const std::vector<Cell> cells = cut(coarse_cells);
       const double floor = std::ranges::max(cells, {}, &Cell::log_mass).log_mass - 16;
       const auto matters = [&](const Cell& cell) { return cell.log_mass >= floor; };
-      const double low = std::max(high - reach, std::ranges::find_if(cells, matters)->at - reach / coarse_cells);
-      high = std::min(high, std::ranges::find_if(cells.rbegin(), cells.rend(), matters)->at + reach / coarse_cells);
+      const double low =
+          std::max(high - reach, std::ranges::find_if(cells, matters)->at - reach / coarse_cells);
+      high = std::min(high,
+                      std::ranges::find_if(cells.rbegin(), cells.rend(), matters)->at + reach / coarse_cells);
       shrinks = high - low < reach / 2;
       reach = high - low;
     }

@@ -103,7 +103,8 @@ class ReferenceChain {
       state_.beta = beta;
     }
     if (sweep_ < plan_.burn_in)
-      step = std::min<double>(most_step_size, step * std::exp(((accepted ? 1 : 0) - 0.35) / std::sqrt(1 + sweep_ / 16.0)));
+      step = std::min<double>(most_step_size,
+                              step * std::exp(((accepted ? 1 : 0) - 0.35) / std::sqrt(1 + sweep_ / 16.0)));
   }
 
   void draw_beta() {

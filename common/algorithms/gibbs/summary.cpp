@@ -83,9 +83,9 @@ std::string summarise_chains(const Gibbs::Input& input, const Gibbs::Output& out
                                  "97.5%", "R-hat", "ESS");
   for (const int which : {0, 1}) {
     const SampledParameter parameter(input, output, which);
-    text +=
-        fmt::format("{:5} {:11.5g} {:11.5g} {:11.5g} {:11.5g} {:7.3f} {:8.0f}\n", parameter.name, parameter.mean,
-                    parameter.deviation(), parameter.quantile(0.025), parameter.quantile(0.975), parameter.r_hat, parameter.ess);
+    text += fmt::format("{:5} {:11.5g} {:11.5g} {:11.5g} {:11.5g} {:7.3f} {:8.0f}\n", parameter.name,
+                        parameter.mean, parameter.deviation(), parameter.quantile(0.025),
+                        parameter.quantile(0.975), parameter.r_hat, parameter.ess);
   }
   constexpr Index most_shown = 64;
   const Index shown = output.theta_mean.size() > most_shown ? 5 : output.theta_mean.size();
@@ -107,8 +107,8 @@ std::vector<std::string> warn_about_chains(const Gibbs::Input& input, const Gibb
                       parameter.name, parameter.r_hat, parameter.ess));
     }
     if (parameter.quantile(0.975) > 0.9 * parameter.limit) {
-      found.push_back(fmt::format("{} reaches the end of its prior, so the answer depends on {}", parameter.name,
-                                  parameter.option));
+      found.push_back(fmt::format("{} reaches the end of its prior, so the answer depends on {}",
+                                  parameter.name, parameter.option));
     }
   }
   return found;

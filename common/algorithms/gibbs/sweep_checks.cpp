@@ -31,8 +31,8 @@ ChainState state_at(const Gibbs::Output& output, SampleIndex at) {
           .beta = output.beta_samples(at.chain, at.iteration)};
 }
 
-/// The samples whose sweeps are checked: all but each chain's first, or if those are too many, one from each of
-/// some equal stretches. The input alone decides.
+/// The samples whose sweeps are checked: all but each chain's first, or if those are too many, one from each
+/// of some equal stretches. The input alone decides.
 std::vector<SampleIndex> samples_to_check(const Gibbs::Input& input) {
   const Index per_chain = input.iterations - 1;
   const Index all = input.chains * per_chain;
@@ -125,8 +125,8 @@ ChainState with_steps(ChainState state, const Array<float>& step_sizes, int chai
   return state;
 }
 
-/// A step of 0 would excuse a chain that never moves. One acceptance that differs in the burn-in changes a step
-/// by a factor of up to e, so no closer match can be asked for.
+/// A step of 0 would excuse a chain that never moves. One acceptance that differs in the burn-in changes a
+/// step by a factor of up to e, so no closer match can be asked for.
 std::optional<Mismatch> check_step_sizes(const Gibbs::Input& input, const Array<float>& expected,
                                          const Array<float>& got) {
   if (input.burn_in == 0 || got.shape() != expected.shape())
@@ -191,7 +191,8 @@ Verdict check_beta_draws(const Gibbs::Input& input, const Gibbs::Output& output)
   return {.mismatch = repeats.beyond_chance()};
 }
 
-Verdict replay_sweeps(const Gibbs::Input& input, const Gibbs::Output& reference, const Gibbs::Output& output) {
+Verdict replay_sweeps(const Gibbs::Input& input, const Gibbs::Output& reference,
+                      const Gibbs::Output& output) {
   if (output.step_sizes.size() > 0) {
     if (std::optional<Mismatch> miss = check_step_sizes(input, reference.step_sizes, output.step_sizes))
       return {.mismatch = std::move(miss)};
@@ -200,8 +201,9 @@ Verdict replay_sweeps(const Gibbs::Input& input, const Gibbs::Output& reference,
   // This may be a right sampler with random numbers of its own.
   Verdict verdict = replay_with_steps(input, reference, reference.step_sizes, output);
   if (!verdict.mismatch) return verdict;
-  return {.unchecked = "the chains are too short to compare with the posterior, and they are not the "
-                       "contract's sweeps; raise --burn-in and --iterations"};
+  return {.unchecked =
+              "the chains are too short to compare with the posterior, and they are not the "
+              "contract's sweeps; raise --burn-in and --iterations"};
 }
 
 }  // namespace gpuduel

@@ -23,7 +23,8 @@ Output reference(const Input& input) {
   std::array<float, 2> squared{};
   parallel_for(2, 100 * (input.points.rows() + input.others.rows()), [&](Index begin, Index end) {
     for (Index from = begin; from < end; ++from)
-      squared.at(from) = PointTree(placed.sets.at(1 - from)).farthest_of(placed.sets.at(from)).nearest.squared;
+      squared.at(from) =
+          PointTree(placed.sets.at(1 - from)).farthest_of(placed.sets.at(from)).nearest.squared;
   });
   return hausdorff_output(squared[0], squared[1], placed.unscale);
 }
@@ -58,7 +59,8 @@ Picture picture(const Input& input, const Output& output) {
   const Array<float> steps = cell_centres(-half, half, side);
   std::vector<float> pixels(Index{side} * side);
   parallel_for(std::ssize(pixels), 1000, [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) pixels[i] = std::sqrt(to.nearest_to({steps[i % side], -steps[i / side]}).squared);
+    for (Index i = begin; i < end; ++i)
+      pixels[i] = std::sqrt(to.nearest_to({steps[i % side], -steps[i / side]}).squared);
   });
   Picture drawn = colour_map(AnyArray({side, side}, std::move(pixels)));
 
@@ -69,7 +71,8 @@ Picture picture(const Input& input, const Output& output) {
   show(placed.sets[1], {.red = 255, .green = 170, .blue = 0});
 
   const auto [start, nearest] = to.farthest_of(from);
-  const Pixel ends[] = {pixel_of(start[0], start[1], view, drawn), pixel_of(nearest.point[0], nearest.point[1], view, drawn)};
+  const Pixel ends[] = {pixel_of(start[0], start[1], view, drawn),
+                        pixel_of(nearest.point[0], nearest.point[1], view, drawn)};
   const Colour ink{.red = 230, .green = 30, .blue = 30};
   drawn.draw_line(ends[0], ends[1], ink);
   for (const Pixel& end : ends) drawn.draw_dot(end, 4, ink);

@@ -1,5 +1,5 @@
-// The reference's k-d tree (Bentley, 1975). It finds the bits that trying every pair would, and no GPU variant
-// uses one.
+// The reference's k-d tree (Bentley, 1975). It finds the bits that trying every pair would, and no GPU
+// variant uses one.
 #pragma once
 
 #include <algorithm>
@@ -42,7 +42,8 @@ class PointTree {
   Pair farthest_of(const Array<float>& points) const {
     const Point first{points[0], points[1]};
     Pair farthest{first, nearest_to(first)};
-    // Coarse passes find a long distance early, whatever the points' order, and that cuts most searches short.
+    // Coarse passes find a long distance early, whatever the points' order, and that cuts most searches
+    // short.
     for (const Index stride : {4096, 64, 1}) {
       for (Index i = 0; i < points.size(); i += 2 * stride) {
         const Point from{points[i], points[i + 1]};
@@ -90,7 +91,8 @@ class PointTree {
     const Point rim{std::clamp(from[0], root.low[0], root.high[0]),
                     std::clamp(from[1], root.low[1], root.high[1])};
     if (squared(from, rim) >= nearest.squared) return;
-    if (const float to_root = squared(from, root.point); to_root < nearest.squared) nearest = {root.point, to_root};
+    if (const float to_root = squared(from, root.point); to_root < nearest.squared)
+      nearest = {root.point, to_root};
 
     std::array halves{range.first(middle), range.subspan(middle + 1)};
     if (from[root.axis] > root.point[root.axis]) std::swap(halves[0], halves[1]);

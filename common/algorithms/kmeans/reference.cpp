@@ -19,7 +19,7 @@ namespace {
 /// Adds the weights by reduce's tree. Each sum keeps one of its halves' points, in proportion to their
 /// weights, so the root holds the total and a point drawn by weight. A level needs only one random number.
 std::pair<float, Index> sum_and_draw(std::vector<float> weights, std::uint64_t seed, std::uint32_t restart,
-                                   std::uint32_t centre) {
+                                     std::uint32_t centre) {
   std::vector<Index> drawn(weights.size());
   std::iota(drawn.begin(), drawn.end(), 0);
   std::uint32_t level = 0;

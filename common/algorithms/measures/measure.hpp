@@ -57,6 +57,9 @@ struct Frame {
   /// The direction at the angle `cell.x`, or the centre `cell` itself.
   Point place_of(Point cell) const;
 
+  /// In the original units.
+  double asked_gap() const { return allowed_gap * unscale; }
+
   /// No point is farther than this from `centre`.
   double reach_from(Point centre) const;
 
@@ -131,6 +134,8 @@ struct Description {
   Figure figure = Figure::centre;
 
   Family family() const { return turn == 0 ? Family::distance : Family::projection; }
+  bool seeks_centre() const { return family() == Family::distance; }
+  const char* name_of_where() const { return seeks_centre() ? "centre" : "direction"; }
   Index point_count(const Input& input) const {
     return input.points.rows() + (takes_two_sets ? input.others.rows() : 0);
   }

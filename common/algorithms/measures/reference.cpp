@@ -87,6 +87,11 @@ Estimate Reference::estimate(Point cell, const Reading& reading) const {
           .error = scaled.error * frame_.unscale};
 }
 
+double Reference::reachable_gap(const Array<double>& where) const {
+  if (where.size() != 2) return frame_.asked_gap();
+  return std::max(frame_.asked_gap(), 4 * estimate(cell_for({.x = where[0], .y = where[1]}), {}).error);
+}
+
 std::vector<Answer> Reference::evaluate(Evaluation evaluation, const std::vector<Sample>& samples) {
   if (samples.empty()) return {};
   const Points points = Points(points_).subspan(2 * evaluation.first_function, 2 * evaluation.functions);

@@ -21,6 +21,9 @@ class Reference final : private Evaluator {
   /// In the original units.
   Estimate estimate(Point cell, const Reading& reading) const;
 
+  /// The gap that rounding alone may leave at this direction or centre, or else the one that was asked for.
+  double reachable_gap(const Array<double>& where) const;
+
  private:
   std::vector<Answer> evaluate(Evaluation evaluation, const std::vector<Sample>& samples) override;
 

@@ -35,7 +35,8 @@ class Textbook final : public GibbsJob {
  public:
   Textbook(Workspace& gpu, const Input& shapes)
       : GibbsJob(gpu, shapes), widths_(ChainPlan::levels_of_sums(plan_.rows, 2)) {
-    for (const Index count : widths_) levels_.push_back(gpu.scratch<ThetaSums>("sums", {plan_.slots * count}));
+    for (const Index count : widths_)
+      levels_.push_back(gpu.scratch<ThetaSums>("sums", {plan_.slots * count}));
   }
 
  private:
@@ -60,6 +61,8 @@ class Textbook final : public GibbsJob {
 
 }  // namespace
 
-Variant textbook() { return variant.job<Textbook>({"textbook", "a thread for each theta, then a tree of sums"}); }
+Variant textbook() {
+  return variant.job<Textbook>({"textbook", "a thread for each theta, then a tree of sums"});
+}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::gibbs

@@ -114,6 +114,8 @@ class Tuned final : public GibbsJob {
 
 }  // namespace
 
-Variant tuned() { return variant.job<Tuned>({"tuned", "a sweep in one launch; with few rows, a chain in one block"}); }
+Variant tuned() {
+  return variant.job<Tuned>({"tuned", "a sweep in one launch; with few rows, a chain in one block"});
+}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::gibbs

@@ -63,8 +63,8 @@ class ChainUpdate {
       state.beta = beta;
     }
     if (sweep_ < plan_.burn_in)
-      step =
-          fminf(most_step_size, step * __expf((accepted ? 0.65F : -0.35F) * rsqrtf(1 + static_cast<float>(sweep_) / 16)));
+      step = fminf(most_step_size,
+                   step * __expf((accepted ? 0.65F : -0.35F) * rsqrtf(1 + static_cast<float>(sweep_) / 16)));
   }
 
   /// Where b0 cuts off most of the Gamma, w = log(beta / b0) is drawn under the tangent at b0 instead. Either

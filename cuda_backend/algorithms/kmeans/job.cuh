@@ -81,7 +81,7 @@ class KMeansJob : public LloydJob {
   void sum_weights_and_draw(std::uint32_t first_restart, std::uint32_t centre) {
     for (std::uint32_t level = 0; level + 1 < levels_.size(); ++level) {
       gpu_.launch<sum_and_draw>(for_each(levels_[level + 1].size() / layout_.slots), levels_[level],
-                              levels_[level + 1], RandomWords{level, centre, first_restart, 0}, seed_);
+                                levels_[level + 1], RandomWords{level, centre, first_restart, 0}, seed_);
     }
   }
 

@@ -31,7 +31,8 @@ __global__ void weigh_for_inertia(Clusters all, Span<Entry> entries) {
 }
 
 /// Four levels of reduce's tree. Each sum keeps one of its halves' points, in proportion to their weights.
-__global__ void sum_and_draw(Span<const Entry> from, Span<Entry> to, RandomWords counter, std::uint64_t seed) {
+__global__ void sum_and_draw(Span<const Entry> from, Span<Entry> to, RandomWords counter,
+                             std::uint64_t seed) {
   const Index count = from.size / gridDim.y;
   const Index first = thread_index() * entries_per_sum;
   if (first >= count) return;

@@ -83,7 +83,8 @@ class Textbook final : public KMeansJob {
 }  // namespace
 
 Variant textbook() {
-  return variant.job<Textbook>({"textbook", "a thread for each point tries every centre; each centre gathers its points"});
+  return variant.job<Textbook>(
+      {"textbook", "a thread for each point tries every centre; each centre gathers its points"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans

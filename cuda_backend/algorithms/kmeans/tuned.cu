@@ -49,7 +49,8 @@ class Tuned final : public KMeansJob {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<Tuned>({"tuned", "dot products with an exact recheck; only points that move are summed"});
+  return variant.job<Tuned>(
+      {"tuned", "dot products with an exact recheck; only points that move are summed"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans

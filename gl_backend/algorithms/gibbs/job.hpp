@@ -87,15 +87,16 @@ class GibbsJob : public ChainsJob {
   void update_chains(int sweep, const SumTree& sums) const {
     // The pitch is a power of two, so a sweep's states never straddle two rows.
     const Index first = place_of(sweep) + first_chain_;
-    draw(update_, sweep,
-         {.into = history_[sweep % 2],
-          .textures = {{"level", sums.top()}},
-          .uniforms = {{"count", sums.width_of(sums.top())},
-                       {"first_written", first},
-                       {"adapts", sweep < plan_.burn_in},
-                       {"most", glm::vec2(plan_.most_alpha, plan_.most_beta)}},
-          .turns = 1024,
-          .region = Region{static_cast<int>(first % fold_), static_cast<int>(first / fold_), plan_.slots, 1}});
+    draw(
+        update_, sweep,
+        {.into = history_[sweep % 2],
+         .textures = {{"level", sums.top()}},
+         .uniforms = {{"count", sums.width_of(sums.top())},
+                      {"first_written", first},
+                      {"adapts", sweep < plan_.burn_in},
+                      {"most", glm::vec2(plan_.most_alpha, plan_.most_beta)}},
+         .turns = 1024,
+         .region = Region{static_cast<int>(first % fold_), static_cast<int>(first / fold_), plan_.slots, 1}});
   }
 
   /// One sweep of every chain that is running.

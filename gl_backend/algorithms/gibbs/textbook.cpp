@@ -31,6 +31,8 @@ class Textbook final : public GibbsJob {
 
 }  // namespace
 
-Variant textbook() { return variant.job<Textbook>({"textbook", "a fragment for each theta, then a tree of sums"}); }
+Variant textbook() {
+  return variant.job<Textbook>({"textbook", "a fragment for each theta, then a tree of sums"});
+}
 
 }  // namespace gpuduel::gl::gibbs

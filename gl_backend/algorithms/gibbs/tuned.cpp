@@ -23,7 +23,8 @@ class Tuned final : public GibbsJob {
     draw(thetas_, sweep,
          {.into = {sums_.leaves(), recent_.back()},
           .textures = {{"recent", recent_.front()}},
-          .uniforms = {{"fragments", fragments_}, {"adds_to_recent", kept > 0 && kept % sweeps_between_folds != 0}},
+          .uniforms = {{"fragments", fragments_},
+                       {"adds_to_recent", kept > 0 && kept % sweeps_between_folds != 0}},
           .turns = 4 * turns_per_theta});
     recent_.swap();
     if (kept >= 0 && ((kept + 1) % sweeps_between_folds == 0 || sweep + 1 == plan_.sweeps)) {
@@ -44,6 +45,8 @@ class Tuned final : public GibbsJob {
 
 }  // namespace
 
-Variant tuned() { return variant.job<Tuned>({"tuned", "four thetas a fragment, totals in floats, and a tree of 32 branches"}); }
+Variant tuned() {
+  return variant.job<Tuned>({"tuned", "four thetas a fragment, totals in floats, and a tree of 32 branches"});
+}
 
 }  // namespace gpuduel::gl::gibbs

@@ -52,8 +52,7 @@ class KMeansJob : public LloydJob {
             gpu.ping_pong(words("centres of each restart", f32, layout_.slots * given_.size(), packing))),
         labels_before_(gpu.scratch(words("labels before", i32, labels_.front().size(), packing))),
         last_moves_(gpu.scratch(words("last moves", u32, labels_.front().size(), packing))),
-        totals_(
-            gpu.scratch(words("totals", u32, words_of_totals(), rgba))),
+        totals_(gpu.scratch(words("totals", u32, words_of_totals(), rgba))),
         kept_labels_(gpu.output(words("labels", i32, layout_.point_stride, packing))),
         kept_centres_(gpu.output(words("centres", f32, given_.size(), packing))),
         note_moves_(gpu.program("kmeans/note_moves.frag")),
@@ -141,7 +140,8 @@ class KMeansJob : public LloydJob {
   bool assign(int step) final {
     if (step > 0) gpu_.copy(labels_before_, labels_.front());
     const Index batch = max_turns / turns_per_centre() - 8;
-    for (Index first = 0; first < layout_.k; first += batch) try_centres(first, std::min<Index>(first + batch, layout_.k));
+    for (Index first = 0; first < layout_.k; first += batch)
+      try_centres(first, std::min<Index>(first + batch, layout_.k));
     return step == 0 ||
            note_moves_.count(
                {.into = last_moves_,

@@ -40,7 +40,8 @@ class Textbook final : public KMeansJob {
 }  // namespace
 
 Variant textbook() {
-  return variant.job<Textbook>({"textbook", "a fragment for each point tries every centre; each centre gathers its points"});
+  return variant.job<Textbook>(
+      {"textbook", "a fragment for each point tries every centre; each centre gathers its points"});
 }
 
 }  // namespace gpuduel::gl::kmeans

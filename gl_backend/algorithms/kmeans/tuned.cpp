@@ -46,6 +46,8 @@ class Tuned final : public KMeansJob {
 
 }  // namespace
 
-Variant tuned() { return variant.job<Tuned>({"tuned", "4 points by 8 centres a fragment; centres gather by bit masks"}); }
+Variant tuned() {
+  return variant.job<Tuned>({"tuned", "4 points by 8 centres a fragment; centres gather by bit masks"});
+}
 
 }  // namespace gpuduel::gl::kmeans

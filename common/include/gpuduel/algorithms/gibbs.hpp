@@ -37,8 +37,8 @@ struct Gibbs {
     /// Split R-hat and the effective sample size, of alpha and of beta. NaN with under four iterations.
     Array<double> r_hat;
     Array<double> ess;
-    /// One row for each chain: the sizes of alpha's step and of the joint step, after the burn-in. A sampler with
-    /// sweeps or random numbers of its own leaves this empty.
+    /// One row for each chain: the sizes of alpha's step and of the joint step, after the burn-in. A sampler
+    /// with sweeps or random numbers of its own leaves this empty.
     Array<float> step_sizes;
   };
 
