@@ -1,4 +1,4 @@
-// The stencil, for one cell or for four.
+// The stencil, for the four cells of a texel.
 
 #define INSULATED 0
 #define FIXED 1

@@ -5,12 +5,30 @@
 
 #include <cuda_pipeline.h>
 
+#include <gpuduel/algorithms/heat.hpp>
+#include <gpuduel/cuda.cuh>
+
 #include <algorithm>
 
-#include "algorithms/heat/stencil.cuh"
 #include "primitives/tree_reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::heat {
+
+struct Physics {
+  float ax;
+  float ay;
+  Heat::Boundary boundary;
+};
+
+/// 2T is exact, so fusing it into the subtraction saves an instruction and changes no bit.
+__device__ inline float diffuse(float here, float west, float east, float north, float south,
+                                const Physics& physics) {
+  const float dx = fmaf(-2.0F, here, east + west);
+  const float dy = fmaf(-2.0F, here, south + north);
+  return (here + physics.ax * dx) + physics.ay * dy;
+}
+
+__device__ inline bool on_edge(int index, int size) { return index == 0 || index == size - 1; }
 
 inline constexpr int strip_threads = 128;
 /// Each step costs a thread 12 registers, and the loop must fit the instruction cache.

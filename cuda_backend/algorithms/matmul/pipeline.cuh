@@ -7,10 +7,10 @@
 
 #include <algorithm>
 
-#include "algorithms/matmul/ladder.cuh"
+#include "algorithms/matmul/job.cuh"
 #include "primitives/tree_reduction.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul {
 
 using Quad = Four<float>;
 
@@ -212,4 +212,4 @@ __global__ void __launch_bounds__(Tiles::threads, Tiles::blocks_per_multiprocess
   tile.store(product, corner);
 }
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul

@@ -6,7 +6,7 @@
 #include "primitives/look_back.cuh"
 #include "primitives/stretch.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::summed_area {
 
 struct TableTiles {
   static constexpr int width = 128;
@@ -191,4 +191,4 @@ class SinglePassTable {
   Buffer<std::uint64_t> memory_;
 };
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::summed_area

@@ -3,19 +3,14 @@
 #include "peers/support/cublas.hpp"
 
 namespace gpuduel::peer::matmul {
-namespace {
 
-class CublasMatmul final : public cuda::MatmulJob {
- public:
-  CublasMatmul(cuda::Workspace& gpu, const Input& shapes) : MatmulJob(gpu, shapes), cublas_(gpu) {}
+struct CublasMatmul final : cuda::matmul::MatmulJob {
+  using MatmulJob::MatmulJob;
 
-  void compute() override { cublas_.multiply(a_, b_, product_); }
+  Cublas library{gpu};
 
- private:
-  Cublas cublas_;
+  void compute() override { library.multiply(a, b, product); }
 };
-
-}  // namespace
 
 Variant cublas() {
   return variant.job<CublasMatmul>({.name = "cublas", .idea = "cublasSgemm, in plain float32"});
