@@ -50,7 +50,8 @@ std::vector<std::string> sources_from(const Registry& registry, const std::strin
     }
   }
   const auto device_code = std::ranges::find_if(sources, [&](const std::string& path) {
-    return path.ends_with(".frag") || registry.source(path)->find("__global__") != std::string::npos;
+    return path.ends_with(".frag") || path.ends_with(".vert") || path.ends_with(".geom") ||
+           registry.source(path)->find("__global__") != std::string::npos;
   });
   if (device_code != sources.end()) std::rotate(sources.begin(), device_code, device_code + 1);
   return sources;

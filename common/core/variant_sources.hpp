@@ -10,7 +10,7 @@ namespace gpuduel {
 
 /// `file`, and in turn whatever each file names: a shader or a header in quotes, that header's own source
 /// file, and a variant of the same folder that it declares as `Variant NAME();`. The nearest file with a
-/// fragment shader or a kernel comes first. Only files that the registry has are listed.
+/// shader stage or a kernel comes first. Only files that the registry has are listed.
 std::vector<std::string> sources_from(const Registry& registry, const std::string& file);
 
 /// Adds what a variant's file defines, with its sources.

@@ -1,40 +1,10 @@
-// The operations of a scan, and scans within a warp and a block. Those take any operation that has an
-// `identity` and a call operator, such as the ones of reduction.cuh, and always combine in the same order.
+// Scans within a warp and a block. They take any operation that has an `identity` and a call operator, those
+// of a reduction too, and always combine in the same order.
 #pragma once
 
-#include <gpuduel/cuda.cuh>
-
-#include "numerics/ordered_key.hpp"
+#include "primitives/scan_operations.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
-
-// An operation lifts each Value to a Partial of 32 bits, combines those, and lowers the results to Values.
-
-/// Integers wrap.
-template <class T>
-struct Add {
-  using Value = T;
-  using Partial = std::conditional_t<std::is_integral_v<T>, std::uint32_t, T>;
-  static constexpr Partial identity = 0;
-
-  __device__ Partial lift(T value) const { return static_cast<Partial>(value); }
-  __device__ Partial operator()(Partial a, Partial b) const { return a + b; }
-  __device__ T lower(Partial sum) const { return static_cast<T>(sum); }
-};
-
-/// min, or with `largest` max.
-template <class T>
-struct Best {
-  using Value = T;
-  using Partial = Key;
-
-  bool largest;
-  Key identity = winning_key(sure_loser<T>(largest), largest);
-
-  __device__ Key lift(T value) const { return winning_key(value, largest); }
-  __device__ Key operator()(Key a, Key b) const { return a < b ? a : b; }
-  __device__ T lower(Key winner) const { return value_of_winning_key<T>(winner, largest); }
-};
 
 /// Inclusive: lane i gets the result of lanes 0 to i. All lanes must call it.
 template <class Op, class Partial>

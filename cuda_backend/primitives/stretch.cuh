@@ -4,7 +4,7 @@
 
 #include <cuda_pipeline.h>
 
-#include "primitives/tree_reduction.cuh"
+#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "primitives/four.cuh"
 #include "primitives/reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
@@ -18,11 +19,6 @@ struct WideTiles {
 
   template <class Op, class Source>
   static void launch(Workspace& gpu, Op op, Span<const Source> from, Span<typename Op::Partial> to);
-};
-
-template <class T>
-struct alignas(16) Four {
-  T at[4];
 };
 
 template <class Op, class Source>

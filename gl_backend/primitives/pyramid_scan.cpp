@@ -1,14 +1,6 @@
 #include "primitives/pyramid_scan.hpp"
 
-#include "primitives/values.hpp"
-
 namespace gpuduel::gl {
-
-Defines scan_defines(ElementType type, Scan::Op op) {
-  const bool sums = op == Scan::Op::sum;
-  // Signed and unsigned sums have the same bits, and so can share a program.
-  return {{"SUMS", sums ? 1 : 0}, type_define(sums && type == ElementType::i32 ? ElementType::u32 : type)};
-}
 
 PyramidScan::PyramidScan(Workspace& gpu, Index count, const ScanKind& kind)
     : kind_(kind),

@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include <gpuduel/algorithms/scan.hpp>
-#include <gpuduel/gl.hpp>
+#include "primitives/scan_operations.hpp"
 
 namespace gpuduel::gl {
 
@@ -14,12 +13,9 @@ struct ScanKind {
   ElementType type = ElementType::u32;
   Scan::Op op = Scan::Op::sum;
   bool exclusive = false;
-  /// For a pyramid: scans each row of a grid that has this many.
+  /// Scans each row of a grid that has this many.
   std::optional<Index> rows;
 };
-
-/// What shaders/scan/operation.glsl needs. It also takes the uniform `largest`.
-Defines scan_defines(ElementType type, Scan::Op op);
 
 /// Totals of ever larger groups on the way up, and their scans on the way down: O(n) work in all.
 class PyramidScan {

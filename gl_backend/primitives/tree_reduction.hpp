@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include <gpuduel/algorithms/reduce.hpp>
-#include <gpuduel/gl.hpp>
+#include "primitives/reduce_operations.hpp"
 
 namespace gpuduel::gl {
 
@@ -19,7 +18,6 @@ struct TreeMethod {
 
 inline constexpr TreeMethod by_pairs{"reduce/pairs.frag", {}, 2};
 inline constexpr TreeMethod by_subtrees{"reduce/subtrees.frag", rgba, 16};
-inline constexpr TreeMethod by_planes{"reduce/subtrees.frag", {.channels = 4, .planes = 8}, 16};
 
 class TreeReduction {
  public:
@@ -29,12 +27,11 @@ class TreeReduction {
   /// `values` is a list of bits with the method's packing. Returns a texture of one texel.
   const Texture& run(const Texture& values) const;
 
-  Scalar download() const;
+  Scalar download() const { return operation_.download(levels_.back()); }
 
  private:
-  ElementType type_;
+  ReduceOperation operation_;
   Index count_;
-  Reduce::Op op_;
   Program first_pass_;
   Program later_pass_;
   std::vector<Texture> levels_;

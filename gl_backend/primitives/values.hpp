@@ -20,4 +20,8 @@ inline TextureSpec list_like(std::string name, const AnyArray& values, Packing p
           .as_bits = true};
 }
 
+inline TextureSpec word_list(std::string name, Index count, Packing packing = {}) {
+  return {.name = std::move(name), .type = ElementType::u32, .shape = {count}, .packing = packing};
+}
+
 }  // namespace gpuduel::gl

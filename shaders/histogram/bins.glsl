@@ -7,9 +7,6 @@ uniform usampler2D starts;
 uniform uint first_key;
 uniform uint last_key;
 uniform uint last_bin;
-uniform float first_value;
-uniform float scale;
-uniform float bias;
 
 const uint NO_BIN = 0xffffffffu;
 
@@ -27,14 +24,4 @@ uint searched_bin(uint bits) {
     }
   }
   return low;
-}
-
-// The same bin. Float arithmetic nearly always finds it, and two edges confirm it.
-uint guessed_bin(uint bits) {
-  uint key = ordered_key(bits);
-  float along = TYPE == F32 ? uintBitsToFloat(bits) - first_value : float(key - first_key);
-  uint guess = min(uint(max(along * scale + bias, 0.0)), last_bin);
-  uint start = fetch(starts, guess).x;
-  uint end = guess == last_bin ? last_key + 1u : fetch(starts, guess + 1u).x;
-  return key - start < end - start ? guess : searched_bin(bits);
 }

@@ -86,5 +86,12 @@ TEST_CASE("sort: the reference merges its runs", "[sort]") {
   CHECK(std::ranges::equal(std::any_cast<Sort::Output>(sort.run_reference(input)).indices.value(), expected));
 }
 
+GPUDUEL_TEST("the bitonic sort lists all its shaders, and no other variant's", "[sort]") {
+  std::vector<std::string> shaders = testing::registry().variant("sort", "gl/textbook").sources;
+  std::erase_if(shaders, [](const std::string& path) { return !path.starts_with("shaders/sort/"); });
+  CHECK(shaders == std::vector<std::string>{"shaders/sort/bitonic.frag", "shaders/sort/places.frag",
+                                            "shaders/sort/gather.frag"});
+}
+
 }  // namespace
 }  // namespace gpuduel

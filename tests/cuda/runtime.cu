@@ -51,7 +51,7 @@ Index count_shared_words(gpuduel::Workspace& workspace, Index& expected) {
   return gpu.read(total.span())[0];
 }
 
-__global__ void halve_once(Span<int> slots) { Sequential::halve(Sum<int>{}, slots.data, blockDim.x / 2); }
+__global__ void halve_once(Span<int> slots) { reduce::halve(Sum<int>{}, slots.data, blockDim.x / 2); }
 
 Values halve(gpuduel::Workspace& workspace, const Values& values) {
   Workspace& gpu = own(workspace);

@@ -1,4 +1,4 @@
-// The job of every CUDA compaction, the peer's included.
+// The job of the tuned compaction and of the peer.
 #pragma once
 
 #include <gpuduel/algorithms/compact.hpp>

@@ -1,9 +1,7 @@
-// The job of every CUDA scan, the peer's included.
+// The job of the tuned scan and of the peer.
 #pragma once
 
-#include <gpuduel/algorithms/scan.hpp>
-
-#include "primitives/block_scan.cuh"
+#include "primitives/scan_operations.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
@@ -26,16 +24,5 @@ class ScanJob final : public Job<Scan> {
   Buffer<typename Op::Value> scanned_;
   Method method_;
 };
-
-/// Picks the operation that an input asks for.
-template <template <class...> class Method>
-std::unique_ptr<AnyJob> prepare_scan(Workspace& gpu, const Scan::Input& shapes) {
-  const auto job = [&]<class Op>(Op op) -> std::unique_ptr<AnyJob> {
-    return std::make_unique<ScanJob<Op, Method<Op>>>(gpu, shapes, op);
-  };
-  return with_32_bit_type(shapes.values.type(), [&]<class T>(T) {
-    return shapes.op == Scan::Op::sum ? job(Add<T>{}) : job(Best<T>{.largest = shapes.op == Scan::Op::max});
-  });
-}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

@@ -1,12 +1,12 @@
 // Compaction in one pass: the scan of the counts happens between a tile's load and its store.
-#pragma once
+#include <algorithm>
 
-#include "algorithms/compact/key_filter.hpp"
+#include "algorithms/compact/job.cuh"
 #include "primitives/block_scan.cuh"
 #include "primitives/look_back.cuh"
 #include "primitives/stretch.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::compact {
 
 struct CompactTiles {
   static constexpr int threads = 256;
@@ -89,4 +89,10 @@ class SinglePassCompaction {
   LookBack look_back_;
 };
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+Variant tuned() {
+  return variant.prepared_by<Compact>(
+      {"tuned", "one pass: warps pack by ballot, and tiles look back for their place"},
+      prepare_compact<SinglePassCompaction>);
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::compact

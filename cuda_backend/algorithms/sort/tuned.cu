@@ -1,19 +1,19 @@
 // A radix sort that reads and writes the keys once for each 8-bit digit, after Adinets and Merrill's Onesweep
 // (2022). A tile is put in order in shared memory, learns from the earlier tiles where each digit's keys go,
 // and leaves in runs.
-#pragma once
-
 #include <utility>
 
+#include "algorithms/sort/radix_job.cuh"
 #include "numerics/ordered_key.hpp"
 #include "primitives/block_scan.cuh"
 #include "primitives/visit_values.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::sort {
+namespace {
 
-inline constexpr int digit_bits = 8;
-inline constexpr int radix = 1 << digit_bits;
-inline constexpr int digits_per_key = 4;
+constexpr int digit_bits = 8;
+constexpr int radix = 1 << digit_bits;
+constexpr int digits_per_key = 4;
 
 /// Digit 0 is the lowest.
 template <class T>
@@ -28,7 +28,7 @@ struct DigitCounts {
   unsigned tiles_taken[digits_per_key];
 };
 
-inline constexpr int digit_counting_threads = 512;
+constexpr int digit_counting_threads = 512;
 
 /// Counts all four digits in one reading. Each bank of shared memory counts one position of digit, and the
 /// lanes of a warp take the positions in different orders, so no two ever meet in a bank.
@@ -59,10 +59,9 @@ __global__ void __launch_bounds__(digit_counting_threads)
 }
 
 /// One block for each position of digit.
-template <int threads = radix>
 __global__ void scan_digit_totals(Span<DigitCounts> digits) {
   unsigned& total = digits[0].totals[blockIdx.x][threadIdx.x];
-  total = exclusive_scan_block<threads>(Add<unsigned>{}, total).before;
+  total = exclusive_scan_block<radix>(Add<unsigned>{}, total).before;
 }
 
 /// What each tile tells the later ones about one digit: first its own count, and then, once it knows, the
@@ -106,7 +105,7 @@ struct DigitNotes {
 };
 
 /// The lanes for which `bit` is zero or not zero just as it is for this one.
-__device__ inline unsigned lanes_agreeing(unsigned bit) {
+__device__ unsigned lanes_agreeing(unsigned bit) {
 #ifdef __CUDA_ARCH__
   // The C++ below, in two instructions. Votes keep the logic unit busy, so the multiplier takes the
   // complement, as -x - 1. A constant -1 would be folded back into logic, so it comes from gridDim.y.
@@ -123,7 +122,7 @@ __device__ inline unsigned lanes_agreeing(unsigned bit) {
 #endif
 }
 
-__device__ inline unsigned in_all_three(unsigned a, unsigned b, unsigned c) {
+__device__ unsigned in_all_three(unsigned a, unsigned b, unsigned c) {
 #ifdef __CUDA_ARCH__
   // One instruction, where the compiler would use two.
   asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
@@ -134,7 +133,7 @@ __device__ inline unsigned in_all_three(unsigned a, unsigned b, unsigned c) {
 }
 
 /// Gives the lanes that share a digit that digit's next slots, in the order of the lanes.
-__device__ inline unsigned take_slot(unsigned* next_slots, unsigned digit) {
+__device__ unsigned take_slot(unsigned* next_slots, unsigned digit) {
   unsigned peers = all_lanes;
 #pragma unroll
   for (int bit = 0; bit < digit_bits; bit += 2) {
@@ -171,13 +170,6 @@ struct SweepMemory {
   unsigned offsets[radix];
   int tile;
   unsigned position;
-};
-
-/// With no indices, a key's index is its place in the list.
-template <class T>
-struct KeyList {
-  Span<T> keys;
-  Span<unsigned> indices;
 };
 
 template <class T, class Tiles>
@@ -277,4 +269,50 @@ __global__ void __launch_bounds__(Tiles::threads, Tiles::blocks_per_multiprocess
   }
 }
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+template <class T>
+class OneSweepJob final : public RadixJob<T> {
+ public:
+  OneSweepJob(Workspace& gpu, const Sort::Input& shapes)
+      : RadixJob<T>(gpu, shapes),
+        tiles_(ceil_div(this->count(), shapes.indices ? SweepTiles<true>::size : SweepTiles<false>::size)),
+        digits_(gpu.scratch<DigitCounts>("digit counts", {1})),
+        notes_(gpu.scratch<unsigned>("tile notes", {digits_per_key * tiles_ * radix})) {}
+
+  void compute() override {
+    Workspace& gpu = this->gpu();
+    gpu.fill_bytes(digits_.span());
+    gpu.fill_bytes(notes_.span());
+    gpu.launch<count_digits<T>>(visiting(gpu, this->count(), digit_counting_threads, 4),
+                                this->after_passes(0).keys, digits_);
+    gpu.launch<scan_digit_totals>({.blocks = digits_per_key, .threads = radix}, digits_);
+    if (this->with_indices()) {
+      sweep_all_digits<SweepTiles<true>>(gpu);
+    } else {
+      sweep_all_digits<SweepTiles<false>>(gpu);
+    }
+  }
+
+ private:
+  template <class Tiles>
+  void sweep_all_digits(Workspace& gpu) {
+    for (int position = 0; position < digits_per_key; ++position) {
+      gpu.launch<sweep<T, Tiles>>(
+          {.blocks = tiles_, .threads = Tiles::threads, .shared_bytes = sizeof(SweepMemory<T, Tiles>)},
+          this->after_passes(position), this->after_passes(position + 1), position, digits_,
+          notes_.span().subspan(position * tiles_ * radix, tiles_ * radix));
+    }
+  }
+
+  Index tiles_;
+  Buffer<DigitCounts> digits_;
+  Buffer<unsigned> notes_;
+};
+
+}  // namespace
+
+Variant tuned() {
+  return variant.job<OneSweepJob>({"tuned", "radix sort with one sweep for each 8-bit digit"},
+                                  &Sort::Input::keys);
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::sort

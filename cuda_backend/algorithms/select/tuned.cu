@@ -1,19 +1,19 @@
 // Selection in one pass over the values. A sample brackets the answer, a filter keeps the few values inside
 // the bracket, and radix selection finishes among those. The host never waits: kernels leave notes for the
 // next.
-#pragma once
+#include <gpuduel/algorithms/select.hpp>
 
 #include "algorithms/select/selection.hpp"
 #include "primitives/block_scan.cuh"
 #include "primitives/visit_values.cuh"
 
-namespace gpuduel::cuda::inline GPUDUEL_TARGET {
+namespace gpuduel::cuda::inline GPUDUEL_TARGET::select {
 
-inline constexpr int select_threads = 512;
-inline constexpr int bucket_bits = 11;
-inline constexpr int buckets = 1 << bucket_bits;
+constexpr int select_threads = 512;
+constexpr int bucket_bits = 11;
+constexpr int buckets = 1 << bucket_bits;
 /// So many rounds narrow any 32-bit numbers down to one.
-inline constexpr int select_rounds = 3;
+constexpr int select_rounds = 3;
 
 /// The wanted number is one of first...last, and `rank` of the numbers in there come before it.
 struct Window {
@@ -39,13 +39,13 @@ struct SelectNotes {
   } rounds[2 * select_rounds];
 };
 
-__device__ inline void clear_buckets(unsigned* counts) {
+__device__ void clear_buckets(unsigned* counts) {
   for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += select_threads) counts[bucket] = 0;
   __syncthreads();
 }
 
 /// The bucket of a window that holds the wanted number. Every thread of the block calls it and gets it.
-__device__ inline Window narrowed(Window window, const unsigned* counts) {
+__device__ Window narrowed(Window window, const unsigned* counts) {
   constexpr int buckets_per_thread = buckets / select_threads;
   __shared__ Window found;
   const unsigned first_bucket = threadIdx.x * buckets_per_thread;
@@ -104,7 +104,7 @@ struct FilterTiles {
   static constexpr Index size = Index{threads} * per_thread;
 };
 
-/// Counts the keys below the bracket and copies those inside it, in any order, while there is room.
+/// Counts the keys below the bracket and copies those inside it, in any order, as long as they fit.
 template <class T>
 __global__ void __launch_bounds__(FilterTiles::threads, 4)
     filter_by_bracket(Span<const T> values, Span<SelectNotes> notes, Span<Key> candidates) {
@@ -157,7 +157,7 @@ __global__ void __launch_bounds__(FilterTiles::threads, 4)
 
 /// Adds a block's counts to the round's. In the last block to do so it returns true, with the totals in
 /// `counts`.
-__device__ inline bool pool_counts(unsigned* counts, SelectNotes::Round& round) {
+__device__ bool pool_counts(unsigned* counts, SelectNotes::Round& round) {
   __syncthreads();
   for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += select_threads) {
     if (counts[bucket] != 0) atomicAdd(&round.counts[bucket], counts[bucket]);
@@ -235,4 +235,56 @@ __global__ void __launch_bounds__(select_threads)
   if (has_result) answer[0] = values[rounds[round].result.first];
 }
 
-}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET
+template <class T>
+class SamplingJob final : public Job<Select> {
+ public:
+  SamplingJob(Workspace& gpu, const Input& shapes)
+      : gpu_(gpu),
+        rank_(static_cast<unsigned>(shapes.k_or_median() - 1)),
+        values_(gpu.input<T>("values", {shapes.values.size()})),
+        candidates_(gpu.scratch<Key>("candidates", {most_candidates(gpu, values_.size())})),
+        notes_(gpu.scratch<SelectNotes>("notes", {1})),
+        answer_(gpu.output<T>("value", {1})) {}
+
+  void upload(const Input& input) override { values_.upload(input.values); }
+
+  void compute() override {
+    gpu_.fill_bytes(notes_.span());
+    if (candidates_.size() > 0) {
+      gpu_.launch<bracket_by_sample<T>>({.blocks = 2, .threads = select_threads}, values_, rank_, notes_);
+      gpu_.launch<filter_by_bracket<T>>(
+          {.blocks = ceil_div(values_.size(), FilterTiles::size), .threads = FilterTiles::threads}, values_,
+          notes_, candidates_);
+    }
+    const Launch launch = visiting(gpu_, values_.size(), select_threads, 2);
+    for (int round = 0; round < select_rounds; ++round)
+      gpu_.launch<narrow_keys<T>>(launch, values_, candidates_, rank_, round, notes_, answer_);
+    if constexpr (std::is_same_v<T, float>) {
+      for (int round = 0; round < select_rounds; ++round)
+        gpu_.launch<narrow_ties<T>>(launch, values_, round, notes_, answer_);
+    }
+  }
+
+  Output download() override { return {.value = answer_.download()[0]}; }
+
+ private:
+  /// A bracket holds about a twentieth of the values. For a short list, three readings are quicker than a
+  /// sample.
+  static Index most_candidates(const Workspace& gpu, Index count) {
+    return count >= Index{16384} * gpu.multiprocessors() ? count / 8 + FilterTiles::size : 0;
+  }
+
+  Workspace& gpu_;
+  unsigned rank_;
+  Buffer<T> values_;
+  Buffer<Key> candidates_;
+  Buffer<SelectNotes> notes_;
+  Buffer<T> answer_;
+};
+
+Variant tuned() {
+  return variant.job<SamplingJob>(
+      {"tuned", "a sample, one filtering pass, and radix selection among the rest"}, &Select::Input::values);
+}
+
+}  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::select
