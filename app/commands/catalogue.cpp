@@ -3,6 +3,7 @@
 
 #include "commands/input_request.hpp"
 #include "compare/opened_backends.hpp"
+#include "results/json.hpp"
 #include "terminal/comparison_text.hpp"
 #include "terminal/json_text.hpp"
 #include "terminal/text_table.hpp"

@@ -4,16 +4,28 @@
 
 #include <fmt/format.h>
 
-#include "commands/inputs.hpp"
-#include "commands/tournament.hpp"
+#include <gpuduel/compare.hpp>
+
+#include "commands/input_request.hpp"
+#include "core/input_loading.hpp"
 #include "core/words.hpp"
 #include "formats/output_file.hpp"
 #include "formats/text/ascii.hpp"
 #include "report/html_report.hpp"
+#include "terminal/comparison_text.hpp"
 #include "terminal/summary_text.hpp"
 
 namespace gpuduel::app {
 namespace {
+
+struct CompareRequest {
+  InputRequest input;
+  CompareOptions options;
+  OpenOptions open;
+  std::string save;
+  std::string html;
+  bool verbose = false;
+};
 
 int exit_code_of(const Results& results, const std::vector<std::string>& required, Console& console) {
   std::set<Status> statuses;
@@ -42,19 +54,6 @@ int exit_code_of(const Results& results, const std::vector<std::string>& require
   return has_device ? bad_input : device_failed;
 }
 
-void require_consistent(const Registry& registry, const CompareRequest& request) {
-  const InputRequest& input = request.input;
-  if (!input.algorithm.empty()) std::ignore = registry.algorithm(input.algorithm);
-  if (input.algorithm.empty() && (input.size || input.pattern || input.type)) {
-    throw InputError("--size, --pattern and --type need an algorithm, as in: compare reduce --size 2^20");
-  }
-  if (!request.sizes) return;
-  if (input.algorithm.empty() && *request.sizes != "auto")
-    throw InputError("a size means another thing to each algorithm: name one, or use --sizes auto");
-  if (input.size) throw InputError("give --size or --sizes, not both");
-  if (!input.files.empty()) throw InputError("--sizes makes inputs, so it does not go with a file");
-}
-
 /// A name of another format is a slip, and may be that of a table or of earlier results.
 void require_output(std::string_view option, const std::string& path, std::string_view own_ending,
                     const InputRequest& input) {
@@ -77,55 +76,74 @@ void require_outputs(const CompareRequest& request) {
     throw InputError("--save and --html need a file each");
 }
 
-int compare_command(const Registry& registry, const CompareRequest& request, Console& console) {
-  require_consistent(registry, request);
-  require_outputs(request);
-  // Files are replaced after every comparison, so that an interrupted run keeps what it finished.
-  const auto keep = [&](const Results& results) {
-    const auto is_due = [&](const std::string& path) {
-      return !path.empty() && (results.is_complete || is_replaceable(path));
-    };
-    if (is_due(request.save)) write_file(request.save, to_json(results));
-    if (is_due(request.html)) write_file(request.html, html_report({results}));
+/// The files are replaced after every comparison, so that an interrupted run keeps what it finished.
+void write_outputs(const CompareRequest& request, const Results& results) {
+  const auto is_due = [&](const std::string& path) {
+    return !path.empty() && (results.is_complete || is_replaceable(path));
   };
-  const Results results = play_tournament(registry, request, console, keep);
-  console.print(summary_text(results));
-  keep(results);
-  return exit_code_of(results, request.required, console);
+  if (is_due(request.save)) write_results(request.save, results);
+  if (is_due(request.html)) write_file(request.html, html_report({results}));
 }
 
-double parse_budget(const std::string& text) {
-  double milliseconds = 0;
-  from_text(text, milliseconds);
-  if (!(milliseconds >= 0)) throw InputError("it must be 0 or more");
-  return milliseconds;
+int compare_command(const Registry& registry, const CompareRequest& request, Console& console) {
+  require_outputs(request);
+  const bool shows_every_variant = request.verbose || !request.input.algorithm.empty();
+  CompareOptions options = request.options;
+  options.device = request.open.device;
+  options.with_pictures = !request.save.empty() || !request.html.empty();
+  options.on_progress = [&](double done, const std::string& activity) { console.progress(done, activity); };
+  options.on_note = [&](const std::string& note) { console.note(note); };
+  options.on_results = [&](const Results& so_far) {
+    if (so_far.comparisons.empty()) {
+      console.print(backends_text(so_far.backends));
+      return;
+    }
+    write_outputs(request, so_far);
+    const Comparison& latest = so_far.comparisons.back();
+    const std::string& program = options.command.front();
+    console.print(shows_every_variant ? comparison_text(latest, so_far, program)
+                                      : faults_text(latest, program));
+  };
+
+  const Results results = compare(registry, request.input, options);
+  console.print(summary_text(results));
+  if (!shows_every_variant)
+    console.print("For every variant's time, and why any was skipped, name an algorithm or add --verbose.\n");
+  write_outputs(request, results);
+  return exit_code_of(results, options.required, console);
 }
 
 }  // namespace
 
 void declare_compare(const Syntax& program, const Invocation& invocation) {
-  const auto request = std::make_shared<CompareRequest>(CompareRequest{.command = invocation.words});
+  const auto request =
+      std::make_shared<CompareRequest>(CompareRequest{.options = {.command = invocation.words}});
   const Syntax command = program.command("compare", "Check variants against the CPU reference, and time them",
                                          [request, &invocation](Console& console) {
                                            return compare_command(invocation.registry, *request, console);
                                          });
   declare_input(command, invocation, request->input, Need::optional);
-  command.list({"--on", "A,B", "The variants; gl means gl/tuned (default: all)"}, request->on, ',');
+  command.list({"--on", "A,B", "The variants; gl means gl/tuned (default: all)"}, request->options.on, ',');
   command.text({"--preset", "quick|full|headline",
                 "Small sizes, sizes that fill a GPU, or the published table (default quick)"},
                [request](const std::string& text) {
-                 request->preset = static_cast<Preset>(position_of(text, {"quick", "full", "headline"}));
+                 request->options.preset =
+                     static_cast<CompareOptions::Preset>(position_of(text, {"quick", "full", "headline"}));
                });
   command.text({"--sizes", "A,B|2^10..2^26[:FACTOR]|auto",
                 "Several sizes. An option or the pattern takes a list too, as in --steps 10,100"},
-               [request](const std::string& text) { request->sizes = text; });
+               [request](const std::string& text) { request->options.sizes = text; });
   command.text(
-      {"--budget", "MS", "The most time for sampling each variant (default 1000; 30 in a quick tour)"},
-      [request](const std::string& text) { request->budget_ms = parse_budget(text); });
-  command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->required, ',');
+      {"--budget", "MS",
+       "The most time for sampling each variant (default 1000; 30 with no algorithm and the quick preset)"},
+      [request](const std::string& text) { from_text(text, request->options.budget_ms); });
+  command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->options.required, ',');
   command.text({"--save", "FILE", "Write the results as JSON"}, request->save);
   command.text({"--html", "FILE", "Write a page that explains them"}, request->html);
+  command.flag("--verbose", "Show every variant, as when an algorithm is named", request->verbose);
   declare_device(command, request->open);
+  command.flag("--same-gpu", "GL and CUDA are on one GPU although their UUIDs differ, as under WSL2",
+               request->options.same_gpu);
 }
 
 }  // namespace gpuduel::app

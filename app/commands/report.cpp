@@ -34,7 +34,7 @@ Format format_of(const std::string& path) {
 /// Without their folders, since reports get published, unless only the folders tell them apart.
 std::vector<std::string> names_of(const std::vector<std::string>& paths) {
   std::vector<std::string> names;
-  for (const std::string& path : paths) report::add_once(names, path.substr(path.rfind('/') + 1));
+  for (const std::string& path : paths) add_once(names, path.substr(path.rfind('/') + 1));
   return names.size() == paths.size() ? names : paths;
 }
 
@@ -42,14 +42,13 @@ void keep_only(const std::vector<std::string>& algorithms, std::vector<Results>&
   std::vector<std::string> present;
   for (Results& results : all) {
     std::erase_if(results.comparisons, [&](const Comparison& comparison) {
-      report::add_once(present, comparison.workload.algorithm);
+      add_once(present, comparison.workload.algorithm);
       return std::ranges::count(algorithms, comparison.workload.algorithm) == 0;
     });
   }
   for (const std::string& name : algorithms) {
     if (std::ranges::count(present, name) == 0)
-      throw InputError("--algorithm: there is no " + name + " in these results, only " +
-                       report::joined(present));
+      throw InputError("--algorithm: there is no " + name + " in these results, only " + joined(present));
   }
 }
 
@@ -95,11 +94,10 @@ void declare_report(const Syntax& program) {
                request->outputs);
   command.list({"--algorithm", "A,B", "Only these algorithms (default: all)"}, request->algorithms, ',');
   const std::vector<std::string> figures(report::figure_names.begin(), report::figure_names.end());
-  command.text(
-      {"--figure", report::joined(figures, "|"), "What an .svg shows (default speed-up, or else times)"},
-      [request, figures](const std::string& text) {
-        request->figure = static_cast<report::FigureKind>(position_of(text, figures));
-      });
+  command.text({"--figure", joined(figures, "|"), "What an .svg shows (default speed-up, or else times)"},
+               [request, figures](const std::string& text) {
+                 request->figure = static_cast<report::FigureKind>(position_of(text, figures));
+               });
 }
 
 }  // namespace gpuduel::app

@@ -2,7 +2,7 @@
 
 #include "commands/inputs.hpp"
 #include "commands/outputs.hpp"
-#include "report/markup.hpp"
+#include "terminal/json_string.hpp"
 #include "trace/trace_pictures.hpp"
 #include "trace/trace_text.hpp"
 #include "trace/tracer.hpp"
@@ -83,12 +83,13 @@ void note_what_is_left_out(const TraceEnd& end, PassRange range, Console& consol
 int trace_command(const Registry& registry, const TraceRequest& request, Console& console) {
   const Algorithm& algorithm = *registry.algorithm(request.input.algorithm);
   const Variant variant = registry.variant(algorithm.name, request.on);
-  const std::any input = load_small_input(algorithm, request.input, console);
+  require_valid_request(algorithm, request.input, {.size = algorithm.presets.quick.size});
   const Backend backend = registry.open(variant.backend, request.open);
   const std::string& device = backend.device().info().name;
-  Run run = prepare_small_job(backend, variant, input);
   std::optional<TracePictures> pictures;
   if (request.folder) pictures.emplace(*request.folder);
+  const std::any input = load_small_input(algorithm, request.input, console);
+  Run run = prepare_small_job(backend, variant, input);
 
   // Text appears pass by pass, so it shows how far a faulty job came. JSON appears whole or not at all.
   if (!request.json) console.print(fmt::format("{} {} on {}\n", algorithm.name, variant.id(), device));

@@ -5,15 +5,13 @@
 #include <fmt/format.h>
 
 #include "core/words.hpp"
+#include "results/wording.hpp"
 #include "terminal/json_text.hpp"
-#include "terminal/text_table.hpp"
 
 namespace gpuduel::lab {
 namespace {
 
 using app::Json;
-using app::three_digits;
-
 std::string indented(std::string_view text) {
   std::string lines;
   for (const std::string& line : split(text.substr(0, text.find_last_not_of('\n') + 1), '\n'))

@@ -52,16 +52,16 @@ std::string csv_options(const Settings& options) {
 
 std::vector<CsvField> csv_fields(const Origin& origin, const Comparison& comparison, const Result& result) {
   const Workload& workload = comparison.workload;
-  const Timing& timing = result.compute.timing;
+  const Timing& timing = result.compute;
   const BackendRecord* const backend = origin.results->find(result.backend());
   const auto measured = [&](const auto& value) { return result.ran() ? fmt::format("{}", value) : ""; };
   const Timing* const held = held_timing(result);
 
   // A speed-up stands in the line of the CUDA variant that has it.
-  const Attribution attribution = attribute(comparison, *origin.results);
+  const Analysis analysis = analyse(comparison, *origin.results);
   std::optional<SpeedUp> speed_up;
-  if (result.variant == "cuda/textbook") speed_up = attribution.textbook;
-  if (&result == champion(comparison, "cuda")) speed_up = attribution.tuned;
+  if (result.variant == "cuda/textbook") speed_up = analysis.textbook_speed_up;
+  if (&result == comparison.representative("cuda")) speed_up = analysis.speed_up;
 
   return {{"file", csv_text(origin.file)},
           {"device", csv_text(backend != nullptr && backend->device ? backend->device->name : "")},
@@ -71,7 +71,7 @@ std::vector<CsvField> csv_fields(const Origin& origin, const Comparison& compari
           {"type", csv_text(name_of(workload.type))},
           {"options", csv_options(workload.options)},
           {"pattern", csv_text(workload.pattern)},
-          {"seed", workload.files.empty() ? std::to_string(workload.seed) : ""},
+          {"seed", workload.is_generated() ? std::to_string(workload.seed) : ""},
           {"files", csv_text(joined(workload.files))},
           {"columns", csv_text(joined(workload.columns))},
           {"variant", csv_text(result.variant)},
@@ -118,7 +118,7 @@ std::vector<Figure> panels_of(Entries entries, std::optional<Figure> (*figure_of
     if (!figure) continue;
     const bool shows_every_size = figure_of == scaling_figure;
     const std::string name = shows_every_size ? joined({entry.algorithm(), entry.detail}) : entry.title();
-    Canvas title;
+    SvgDrawing title;
     title.text({2, 10}, shortened(name, font, figure_width - 4), font);
     panels.push_back({markup("{}<g transform=\"translate(0 {})\">\n{}</g>\n", title.drawing(), title_height,
                              figure->drawing),
@@ -162,8 +162,9 @@ std::string markdown_report(const Outline& outline) {
   for (const std::string& caveat : caveats_of(outline)) text += "\n" + markdown_text(caveat) + "\n";
   text += "\n## Verdict\n" + markdown_of(verdict_table(outline.entries));
   for (const Entry& entry : outline.entries) {
-    text += fmt::format("\n## {}\n\nFrom {}\n", markdown_text(entry.title()),
-                        markdown_text(command_of(*entry.main)));
+    text += fmt::format("\n## {}\n", markdown_text(entry.title()));
+    if (const std::string command = command_of(*entry.main); !command.empty())
+      text += fmt::format("\nFrom {}\n", markdown_text(command));
     for (const auto table_of : {variants_table, remarks_table, crossover_table, sizes_table})
       text += markdown_of(table_of(entry));
   }
@@ -180,7 +181,7 @@ std::string csv_report(const Outline& outline) {
   const Results nothing;
   std::string text = csv_line(csv_fields({&nothing}, {}, {}), &CsvField::heading);
   for (const Entry& entry : outline.entries) {
-    for (const Comparison* comparison : entry.sweep) {
+    for (const Comparison* comparison : entry.series) {
       for (const Result& result : comparison->results)
         text += csv_line(csv_fields(entry.origin, *comparison, result), &CsvField::value);
     }

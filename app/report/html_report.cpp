@@ -81,7 +81,7 @@ Markup picture_of(const std::string& png, const std::string& name, const std::st
 
 Markup pictures_of(const Entry& entry) {
   const Comparison* shown = nullptr;
-  for (const Comparison* comparison : entry.sweep) {
+  for (const Comparison* comparison : entry.series) {
     if (comparison->pictures) shown = comparison;
   }
   if (shown == nullptr) return {};
@@ -100,12 +100,18 @@ Markup pictures_of(const Entry& entry) {
 
 Markup section_of(const Entry& entry) {
   const std::optional<Figure> scaling = scaling_figure(entry);
-  return markup("<h3>{}</h3>\n<p class=\"command\"><code>{}</code></p>\n{}{}{}{}{}{}",
-                joined({"At " + size_text(entry.main->workload.size), entry.detail}), command_of(*entry.main),
-                html_of(variants_table(entry), "variants"), html_of(remarks_table(entry)),
-                html_of({scaling ? scaling : variants_figure(entry), roofline_figure(entry)}),
-                html_of(crossover_table(entry)), folded("Every size", html_of(sizes_table(entry))),
-                pictures_of(entry));
+  const std::string command = command_of(*entry.main);
+  return markup(
+      "<h3>{}</h3>\n{}{}{}{}{}{}{}", joined({"At " + size_text(entry.main->workload.size), entry.detail}),
+      command.empty() ? Markup() : markup("<p class=\"command\"><code>{}</code></p>\n", command),
+      html_of(variants_table(entry), "variants"), html_of(remarks_table(entry)),
+      html_of({scaling ? scaling : variants_figure(entry), roofline_figure(entry)}),
+      html_of(crossover_table(entry)), folded("Every size", html_of(sizes_table(entry))), pictures_of(entry));
+}
+
+/// Otherwise the file may hold several variants, under headings, as those in release 1.0's results do.
+bool is_own_file(const std::string& path, const std::string& variant_name) {
+  return path.ends_with("/" + variant_name + ".cu");
 }
 
 /// The main source file of the variant with this name, on the first of the backends that has it.
@@ -119,7 +125,8 @@ Markup pane_of(const Entry& entry, const std::string& name, const std::vector<st
     return markup(
         "<figure class=\"code {}\"><figcaption><b>{}</b> {}<code>{}</code></figcaption>{}</figure>\n",
         backend == "gl" ? "shader" : "kernel", variant, result->idea, path,
-        backend == "gl" ? whole_listing(sources.at(path)) : kernel_listing(sources.at(path), name));
+        backend == "gl" ? whole_listing(sources.at(path))
+                        : kernel_listing(sources.at(path), is_own_file(path, name) ? "" : name));
   }
   return {};
 }

@@ -106,7 +106,7 @@ std::string_view heading_in(std::string_view line) {
 /// It relies on the usual layout: a function starts and ends in the first column.
 Lines kernels_among(Lines lines, std::string_view variant_name) {
   auto first = std::ranges::find_if(lines, [&](std::string_view line) {
-    return formats::equal_in_any_case(heading_in(line), variant_name);
+    return !variant_name.empty() && formats::equal_in_any_case(heading_in(line), variant_name);
   });
   auto end = lines.end();
   if (first != end) {

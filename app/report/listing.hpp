@@ -11,7 +11,7 @@ namespace gpuduel::app::report {
 Markup whole_listing(std::string_view source);
 
 /// The same without the host's code. Where comments such as "// Textbook: ..." head the parts of a file, only
-/// the part of the variant with this name.
+/// the part of the variant with this name, unless that is empty.
 Markup kernel_listing(std::string_view source, std::string_view variant_name);
 
 }  // namespace gpuduel::app::report

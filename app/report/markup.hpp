@@ -8,17 +8,11 @@
 
 namespace gpuduel::app {
 
-/// Valid UTF-8 on one line. Control codes, and marks that reorder the text around them, become U+FFFD.
-std::string printable(std::string_view text);
-
 /// For a heading, a table's cell, or the middle of a line.
 std::string markdown_text(std::string_view text);
 
 /// Quoted, and with an apostrophe before what a spreadsheet would take for a formula.
 std::string csv_text(std::string_view text);
-
-/// With its quotes.
-std::string json_string(std::string_view text);
 
 /// A piece of HTML or SVG. Text is escaped as it becomes one, so escaping cannot be forgotten.
 class Markup {

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "formats/text/ascii.hpp"
-#include "terminal/text_table.hpp"
 
 namespace gpuduel::app::report {
 namespace {
@@ -39,10 +38,10 @@ std::vector<Origin> origins_of(const std::vector<Results>& all, const std::vecto
   return origins;
 }
 
-const Comparison* main_of(const Sweep& sweep) {
+const Comparison* main_of(const SizeSeries& series) {
   const Comparison* main = nullptr;
   std::size_t most = 0;
-  for (const Comparison* comparison : sweep) {
+  for (const Comparison* comparison : series) {
     std::vector<std::string> backends;
     for (const Result& result : comparison->results) {
       // The reference is left out of sizes at which it would take minutes.
@@ -53,15 +52,6 @@ const Comparison* main_of(const Sweep& sweep) {
     main = comparison;
   }
   return main;
-}
-
-/// All that makes a workload, but for its algorithm and size.
-std::vector<std::string> settings_of(const Workload& workload) {
-  std::vector<std::string> settings{joined(workload.files), joined(workload.columns),
-                                    std::string(name_of(workload.type)), workload.pattern};
-  if (workload.files.empty()) settings.push_back(fmt::format("seed {}", workload.seed));
-  for (const auto& [name, value] : workload.options) add_once(settings, joined({name, value}, " "));
-  return settings;
 }
 
 /// After the last entry of the same work, or else of the same algorithm, or else at the end.
@@ -112,38 +102,16 @@ Outline outline_of(const std::vector<Results>& all, const std::vector<std::strin
   Outline outline{.origins = origins_of(all, files)};
   std::vector<Entry>& entries = outline.entries;
   for (const Origin& origin : outline.origins) {
-    for (const Sweep& sweep : sweeps_of(*origin.results)) {
-      const Entry entry{.origin = origin, .sweep = sweep, .main = main_of(sweep)};
+    for (const SizeSeries& series : size_series_of(*origin.results)) {
+      const Entry entry{.origin = origin, .series = series, .main = main_of(series)};
       entries.insert(entries.begin() + place_for(entry, entries), entry);
     }
   }
-  std::vector<const Workload*> workloads;
-  workloads.reserve(entries.size());
-  for (const Entry& entry : entries) workloads.push_back(&entry.main->workload);
+  WorkloadLabels labels;
+  for (const Entry& entry : entries) labels.add(entry.main->workload);
   for (Entry& entry : entries)
-    entry.detail = joined({entry.origin.label, detail_of(entry.main->workload, workloads)});
+    entry.detail = joined({entry.origin.label, labels.detail_of(entry.main->workload)});
   return outline;
-}
-
-std::string detail_of(const Workload& workload, const std::vector<const Workload*>& others) {
-  std::vector<std::string> detail{joined(workload.files), joined(workload.columns)};
-  for (const std::string& setting : settings_of(workload)) {
-    const auto lacks_it = [&](const Workload* other) {
-      return other->algorithm == workload.algorithm && std::ranges::count(settings_of(*other), setting) == 0;
-    };
-    if (std::ranges::any_of(others, lacks_it)) add_once(detail, setting);
-  }
-  return joined(detail);
-}
-
-const Result* timed_champion(const Comparison& comparison, const std::string& backend) {
-  const Result* const best = champion(comparison, backend);
-  return best != nullptr && best->passed() ? best : nullptr;
-}
-
-const Timing* held_timing(const Result& result) {
-  const bool is_right = result.passed() && result.equal_share && result.equal_share->status < Status::differs;
-  return is_right ? &result.equal_share->compute : nullptr;
 }
 
 std::string size_text(const std::string& size) {
@@ -172,19 +140,6 @@ std::string count_text(double count) {
   std::string text = prefixed(count);
   std::erase(text, ' ');
   return text;
-}
-
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (!text.empty() && !part.empty()) text += separator;
-    text += part;
-  }
-  return text;
-}
-
-void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
 }
 
 }  // namespace gpuduel::app::report

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "results/analysis.hpp"
+#include "results/scaling.hpp"
+#include "results/wording.hpp"
 
 namespace gpuduel::app::report {
 
@@ -18,11 +20,11 @@ struct Origin {
   std::string label;
 };
 
-/// One sweep of one file. Most sweeps have a single size.
+/// One series of sizes from one file. Most have a single size.
 struct Entry {
   Origin origin;
-  Sweep sweep;
-  /// Stands for the sweep: the largest of the sizes at which the most backends ran.
+  SizeSeries series;
+  /// Stands for the series: the largest of the sizes at which the most backends ran.
   const Comparison* main = nullptr;
   /// The origin and the settings, as far as they tell it from the algorithm's other entries.
   std::string detail;
@@ -47,15 +49,6 @@ struct Outline {
 /// `files` has the name of each of `all`, or is empty.
 Outline outline_of(const std::vector<Results>& all, const std::vector<std::string>& files);
 
-/// Its files, and those of its settings that tell it from the other workloads of its algorithm.
-std::string detail_of(const Workload& workload, const std::vector<const Workload*>& others);
-
-/// A champion that may be plotted: wrong results have no speed.
-const Result* timed_champion(const Comparison& comparison, const std::string& backend);
-
-/// The variant's run on an equal share of the GPU, if it had one and was right.
-const Timing* held_timing(const Result& result);
-
 /// "8192x8192" as "8192²", and "268435456" as "2²⁸".
 std::string size_text(const std::string& size);
 
@@ -67,11 +60,5 @@ std::string prefixed(double number);
 
 /// Such as "10k".
 std::string count_text(double count);
-
-/// Leaves out the empty parts.
-std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
-
-/// Unless it is there already.
-void add_once(std::vector<std::string>& list, const std::string& item);
 
 }  // namespace gpuduel::app::report

@@ -23,7 +23,7 @@ double plot_height(std::size_t name_count) {
 }
 
 /// Each name as near to the height of its point as the others allow.
-void draw_names(Canvas& canvas, std::vector<Name> names, double bottom) {
+void draw_names(SvgDrawing& svg, std::vector<Name> names, double bottom) {
   std::ranges::sort(names, {}, [](const Name& name) { return std::tie(name.at.y, name.text); });
   std::vector<double> heights;
   heights.reserve(names.size());
@@ -36,9 +36,9 @@ void draw_names(Canvas& canvas, std::vector<Name> names, double bottom) {
     lowest = y - name_pitch;
     constexpr Font font{ink, 10.5};
     constexpr double left = plot_right + 28;
-    canvas.line({name.at, {plot_right + 2, name.at.y}, {left - 15, y}}, {"#b8bfc9", 0.6});
-    canvas.marker({left - 9, y}, name.look);
-    canvas.text({left, y}, shortened(name.text, font, figure_width - left), font);
+    svg.line({name.at, {plot_right + 2, name.at.y}, {left - 15, y}}, {"#b8bfc9", 0.6});
+    svg.marker({left - 9, y}, name.look);
+    svg.text({left, y}, shortened(name.text, font, figure_width - left), font);
   }
 }
 
@@ -62,9 +62,9 @@ Pen pen_of(const std::string& variant, const Look& look) {
   return {look.colour, 1};
 }
 
-std::vector<Curve> curves_of(const Sweep& sweep) {
+std::vector<Curve> curves_of(const SizeSeries& series) {
   std::vector<Curve> curves;
-  for (const Comparison* comparison : sweep) {
+  for (const Comparison* comparison : series) {
     const double values = input_values(comparison->workload);
     for (const Result& result : comparison->results) {
       const auto add = [&](const std::string& name, const Look& look, const Timing& timing) {
@@ -73,33 +73,33 @@ std::vector<Curve> curves_of(const Sweep& sweep) {
         curve->samples.push_back({values, &timing, result.fits_in_cache || result.was_throttled});
       };
       if (!result.passed() || values == 0) continue;
-      add(result.variant, look_of(result.backend()), result.compute.timing);
+      add(result.variant, look_of(result.backend()), result.compute);
       const Timing* const held = held_timing(result);
-      if (held != nullptr && &result == champion(*comparison, "cuda")) add(held_name, held_look, *held);
+      if (held != nullptr && &result == comparison->representative("cuda")) add(held_name, held_look, *held);
     }
   }
   return curves;
 }
 
-void draw_curve(Canvas& canvas, const Curve& curve, const LogAxis& x, const LogAxis& y) {
+void draw_curve(SvgDrawing& svg, const Curve& curve, const LogAxis& x, const LogAxis& y) {
   std::vector<Point> points;
   points.reserve(curve.samples.size());
   for (const Sample& sample : curve.samples) points.push_back({x(sample.values), y(sample.timing->median)});
-  canvas.line(points, curve.pen);
+  svg.line(points, curve.pen);
   for (const auto& [values, timing, is_marked] : curve.samples) {
     const double across = x(values);
     const double low = y(timing->low);
     const double high = y(timing->high);
     if (low - high > 4) {  // A shorter one would hide behind its marker.
-      canvas.line({{across - 2.5, low},
-                   {across + 2.5, low},
-                   {across, low},
-                   {across, high},
-                   {across - 2.5, high},
-                   {across + 2.5, high}},
-                  {curve.look.colour});
+      svg.line({{across - 2.5, low},
+                {across + 2.5, low},
+                {across, low},
+                {across, high},
+                {across - 2.5, high},
+                {across + 2.5, high}},
+               {curve.look.colour});
     }
-    canvas.marker({across, y(timing->median)}, {curve.look.colour, curve.look.glyph, is_marked});
+    svg.marker({across, y(timing->median)}, {curve.look.colour, curve.look.glyph, is_marked});
   }
 }
 
@@ -130,25 +130,25 @@ std::vector<Roof> roofs_of(const Entry& entry) {
   for (const BackendRecord& backend : results.backends) {
     // Libraries stand under CUDA's roof, and the CPU's lies so low that it would squash the rest.
     if (backend.name != "peer" && backend.name != "cpu" &&
-        timed_champion(*entry.main, backend.name) != nullptr)
+        passing_representative(*entry.main, backend.name) != nullptr)
       add(backend.name, look_of(backend.name), backend.ceilings);
   }
   if (results.equal_share) add(held_name, held_look, results.equal_share->ceilings);
   return roofs;
 }
 
-void draw_roof(Canvas& canvas, const Roof& roof, const LogAxis& x, const LogAxis& y) {
+void draw_roof(SvgDrawing& svg, const Roof& roof, const LogAxis& x, const LogAxis& y) {
   const double start = std::max(x.least(), y.least() / roof.bytes_per_s);
   const Point ridge{x(roof.ridge()), y(roof.operations_per_s)};
-  canvas.line({{x(start), y(start * roof.bytes_per_s)}, ridge, {plot_right, ridge.y}},
-              {roof.series.look.colour, 1.6});
-  canvas.marker(ridge, {roof.series.look.colour, roof.series.look.glyph, true});
+  svg.line({{x(start), y(start * roof.bytes_per_s)}, ridge, {plot_right, ridge.y}},
+           {roof.series.look.colour, 1.6});
+  svg.marker(ridge, {roof.series.look.colour, roof.series.look.glyph, true});
 }
 
 }  // namespace
 
 std::optional<Figure> scaling_figure(const Entry& entry) {
-  const std::vector<Curve> curves = curves_of(entry.sweep);
+  const std::vector<Curve> curves = curves_of(entry.series);
   if (std::ranges::none_of(curves, [](const Curve& curve) { return curve.samples.size() > 1; })) return {};
   std::vector<double> sizes;
   std::vector<double> times;
@@ -161,22 +161,22 @@ std::optional<Figure> scaling_figure(const Entry& entry) {
         legend = {{"hollow: fits in the cache, or throttled", {faint_ink, Glyph::circle, true}}};
     }
   }
-  Canvas canvas;
-  const double top = canvas.legend(legend) + 26;
+  SvgDrawing svg;
+  const double top = svg.legend(legend) + 26;
   const double bottom = top + plot_height(curves.size());
   const LogAxis x(sizes, plot_left, plot_right, Ends::snug);
   const LogAxis y(times, bottom, top);
-  canvas.horizontal_axis(x, top, bottom, count_text, "Values in the input");
-  canvas.vertical_axis(y, plot_left, plot_right, duration_text, "Time");
+  svg.horizontal_axis(x, top, bottom, count_text, "Values in the input");
+  svg.vertical_axis(y, plot_left, plot_right, duration_text, "Time");
   std::vector<Name> names;
   names.reserve(curves.size());
   for (const Curve& curve : curves) {
     const Sample& last = curve.samples.back();
     names.push_back({curve.name, curve.look, {x(last.values), y(last.timing->median)}});
   }
-  draw_names(canvas, names, bottom);
-  for (const Curve& curve : curves) draw_curve(canvas, curve, x, y);
-  return Figure{canvas.drawing(), bottom + axis_height, "Time against size",
+  draw_names(svg, names, bottom);
+  for (const Curve& curve : curves) draw_curve(svg, curve, x, y);
+  return Figure{svg.drawing(), bottom + axis_height, "Time against size",
                 "Medians, with 95% intervals where wider than the mark. A flat stretch is overhead."};
 }
 
@@ -203,19 +203,19 @@ std::optional<Figure> roofline_figure(const Entry& entry) {
     names.push_back({curve.name, curve.look, {intensity, rates.back()}});
   }
 
-  Canvas canvas;
-  const double top = canvas.legend(legend) + 22;
+  SvgDrawing svg;
+  const double top = svg.legend(legend) + 22;
   const double bottom = top + plot_height(names.size());
   const LogAxis x(intensities, plot_left, plot_right);
   const LogAxis y(rates, bottom, top);
-  canvas.horizontal_axis(
+  svg.horizontal_axis(
       x, top, bottom, [](double tick) { return fmt::format("{:g}", tick); }, "Operations per byte");
-  canvas.vertical_axis(y, plot_left, plot_right, count_text, "Operations per second");
+  svg.vertical_axis(y, plot_left, plot_right, count_text, "Operations per second");
   for (Name& name : names) name.at = {x(name.at.x), y(name.at.y)};
-  draw_names(canvas, names, bottom);
-  for (const Roof& roof : roofs) draw_roof(canvas, roof, x, y);
-  for (const Name& name : names) canvas.marker(name.at, name.look);
-  return Figure{canvas.drawing(), bottom + axis_height, "Roofline",
+  draw_names(svg, names, bottom);
+  for (const Roof& roof : roofs) draw_roof(svg, roof, x, y);
+  for (const Name& name : names) svg.marker(name.at, name.look);
+  return Figure{svg.drawing(), bottom + axis_height, "Roofline",
                 "Memory limits what lies under a slope, and arithmetic what lies under a flat roof. The gap "
                 "up to a variant's own roof is the most that it could gain."};
 }

@@ -1,12 +1,11 @@
 // What the measurements mean, and where they come from.
 #include <algorithm>
-#include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "core/replay.hpp"
 #include "report/tables.hpp"
-#include "terminal/text_table.hpp"
 
 namespace gpuduel::app::report {
 namespace {
@@ -30,34 +29,10 @@ Cell tally_of(const Outline& outline) {
   return cell;
 }
 
-/// The geometric mean, because the means of the two factors then multiply to the mean of the totals.
-std::optional<SpeedUp> mean_of(const std::vector<SpeedUp>& speed_ups) {
-  if (speed_ups.empty()) return {};
-  const double weight = 1.0 / static_cast<double>(speed_ups.size());
-  double total = 1;
-  double model = 1;
-  bool are_all_split = true;
-  for (const SpeedUp& speed_up : speed_ups) {
-    total *= std::pow(speed_up.total, weight);
-    model *= std::pow(speed_up.programming_model.value_or(1), weight);
-    are_all_split = are_all_split && speed_up.programming_model;
-  }
-  return are_all_split ? SpeedUp{total, model, total / model} : SpeedUp{total};
-}
-
 std::string caveat_on_hardware(const Results& results) {
-  const BackendRecord* const gl = results.find("gl");
-  const BackendRecord* kernels = results.find("cuda");
-  if ((kernels == nullptr || !kernels->device) && results.find("cuda-sim") != nullptr)
-    kernels = results.find("cuda-sim");
-  if (gl == nullptr || kernels == nullptr) return "";
-  if (const auto reason = reason_against_ratio(*gl, *kernels))
-    return fmt::format("There is no speed-up to show: {}.", *reason);
   if (!results.equal_share) return "";
-
   const EqualShare& share = *results.equal_share;
-  const std::string reach = fmt::format("Fragment shaders reach about {} of this GPU's {} multiprocessors.",
-                                        share.gl_multiprocessors, share.all_multiprocessors);
+  const std::string reach = reach_sentence(share);
   if (share.held_multiprocessors == 0) {
     return fmt::format("{} The speed-ups include that, and cannot be split: {}.", reach, share.problem);
   }
@@ -72,7 +47,7 @@ std::string caveat_on_stand_ins(const Outline& outline, const Results& results) 
   std::map<std::string, std::vector<std::string>> algorithms;
   for (const Entry& entry : outline.entries) {
     if (entry.origin.results != &results) continue;
-    const std::string stand_ins = attribute(*entry.main, results).stand_ins;
+    const std::string stand_ins = analyse(*entry.main, results).stand_ins;
     if (!stand_ins.empty()) add_once(algorithms[stand_ins], entry.algorithm());
   }
   if (algorithms.empty()) return "";
@@ -100,7 +75,7 @@ std::vector<Cell> headlines_of(const Outline& outline) {
   if (outline.origins.size() > 1) return headlines;  // A mean over different cards would describe none.
   std::vector<SpeedUp> speed_ups;
   for (const Entry& entry : outline.entries) {
-    if (const auto tuned = attribute(*entry.main, *entry.origin.results).tuned) speed_ups.push_back(*tuned);
+    if (const auto tuned = analyse(*entry.main, *entry.origin.results).speed_up) speed_ups.push_back(*tuned);
   }
   const std::optional<SpeedUp> mean = mean_of(speed_ups);
   if (!mean) return headlines;
@@ -119,8 +94,8 @@ std::vector<std::string> caveats_of(const Outline& outline) {
   for (const Origin& origin : outline.origins) {
     const std::string unfinished = "The run was interrupted. This is what it had finished.";
     for (const std::string& text :
-         {origin.results->is_complete ? "" : unfinished, caveat_on_hardware(*origin.results),
-          caveat_on_stand_ins(outline, *origin.results)}) {
+         {origin.results->is_complete ? "" : unfinished, same_gpu_sentence(*origin.results),
+          caveat_on_hardware(*origin.results), caveat_on_stand_ins(outline, *origin.results)}) {
       if (text.empty()) continue;
       add_once(texts, text);
       labels[text].push_back(origin.label);
@@ -132,6 +107,7 @@ std::vector<std::string> caveats_of(const Outline& outline) {
 }
 
 std::string command_of(const Comparison& comparison) {
+  if (comparison.workload.arguments.empty()) return "";
   std::vector<std::string> words{"gpuduel", "compare", comparison.workload.algorithm};
   words.insert(words.end(), comparison.workload.arguments.begin(), comparison.workload.arguments.end());
   return shell_command(words);
@@ -203,7 +179,7 @@ Table provenance_table(const Origin& origin) {
   const Provenance& provenance = origin.results->provenance;
   std::vector<std::string> seeds;
   for (const Comparison& comparison : origin.results->comparisons) {
-    if (comparison.workload.files.empty()) add_once(seeds, std::to_string(comparison.workload.seed));
+    if (comparison.workload.is_generated()) add_once(seeds, std::to_string(comparison.workload.seed));
   }
   Table table{.columns = {{"Run", Content::names}, {"As recorded", Content::prose}}};
   const auto add = [&](const char* name, const std::string& text) {

@@ -12,7 +12,7 @@ constexpr Look hardware_look{"#f2c879", Glyph::swatch};
 constexpr Look unsplit_look{"#9aa3af", Glyph::swatch};
 
 /// Above the rows, for the headings of columns.
-constexpr double heading_room = 4;
+constexpr double heading_height = 4;
 
 struct RowName {
   std::string name;
@@ -25,63 +25,64 @@ RowName name_of(const Entry& entry) {
   return {entry.algorithm(), size_text(entry.main->workload.size), entry.detail};
 }
 
-/// The names down the left side, and the room that they leave.
+/// The names down the left side, and the space that they leave.
 class Rows {
  public:
-  Rows(Canvas& canvas, const std::vector<RowName>& names, double top) : top_(top), count_(names.size()) {
+  Rows(SvgDrawing& svg, const std::vector<RowName>& names, double top) : top_(top), count_(names.size()) {
     for (const RowName& row : names) {
       const double first_line = width_of(row.name, {}) + width_of(" " + row.size, small_font);
-      room_ = std::min(std::max({room_, first_line + 1, width_of(row.detail, small_font)}), most_room);
+      names_width_ =
+          std::min(std::max({names_width_, first_line + 1, width_of(row.detail, small_font)}), widest_names);
       if (!row.detail.empty()) pitch_ = 30;
     }
-    for (std::size_t row = 0; row < names.size(); ++row) draw(canvas, names[row], row);
+    for (std::size_t row = 0; row < names.size(); ++row) draw(svg, names[row], row);
   }
 
-  double left() const { return room_ + 16; }
+  double left() const { return names_width_ + 16; }
   double middle(std::size_t row) const { return top_ + (static_cast<double>(row) + 0.5) * pitch_; }
   double bottom() const { return top_ + static_cast<double>(count_) * pitch_; }
 
  private:
-  static constexpr double most_room = 170;
+  static constexpr double widest_names = 170;
 
-  void draw(Canvas& canvas, const RowName& name, std::size_t row) const {
+  void draw(SvgDrawing& svg, const RowName& name, std::size_t row) const {
     const double y = middle(row);
-    if (row % 2 == 0) canvas.box({1, y - pitch_ / 2}, {figure_width - 1, y + pitch_ / 2}, {"#f6f7f9"});
+    if (row % 2 == 0) svg.box({1, y - pitch_ / 2}, {figure_width - 1, y + pitch_ / 2}, {"#f6f7f9"});
     const double first_line = name.detail.empty() ? y : y - 6;
-    const std::string size = shortened(name.size, small_font, room_ / 2);
-    canvas.text({4, first_line}, shortened(name.name, {}, room_ - width_of(" " + size, small_font)));
-    canvas.text({4 + room_, first_line}, size, {faint_ink, small_font.size, "end"});
-    canvas.text({4, y + 7}, shortened(name.detail, small_font, room_), small_font);
+    const std::string size = shortened(name.size, small_font, names_width_ / 2);
+    svg.text({4, first_line}, shortened(name.name, {}, names_width_ - width_of(" " + size, small_font)));
+    svg.text({4 + names_width_, first_line}, size, {faint_ink, small_font.size, "end"});
+    svg.text({4, y + 7}, shortened(name.detail, small_font, names_width_), small_font);
   }
 
   double top_;
   std::size_t count_;
-  double room_ = 80;
+  double names_width_ = 80;
   double pitch_ = 21;
 };
 
 /// From `from` times to `to` times, with the factor between them written inside if it fits.
-void draw_factor(Canvas& canvas, const LogAxis& axis, Point from, Point to, const Look& look) {
+void draw_factor(SvgDrawing& svg, const LogAxis& axis, Point from, Point to, const Look& look) {
   const Font font{look.colour == model_look.colour ? "#fff" : ink, 10, "middle"};
   const std::string text = factor_text(to.x / from.x);
   from.x = axis(from.x);
   to.x = axis(to.x);
-  canvas.box(from, to, look);
+  svg.box(from, to, look);
   if (std::abs(to.x - from.x) > width_of(text, font) && to.y - from.y > font.size)
-    canvas.text({(from.x + to.x) / 2, (from.y + to.y) / 2}, text, font);
+    svg.text({(from.x + to.x) / 2, (from.y + to.y) / 2}, text, font);
 }
 
-void draw_speed_up(Canvas& canvas, const LogAxis& axis, const SpeedUp& speed_up, double y) {
+void draw_speed_up(SvgDrawing& svg, const LogAxis& axis, const SpeedUp& speed_up, double y) {
   constexpr double half = 6.5;
   if (!speed_up.programming_model) {
-    draw_factor(canvas, axis, {1, y - half}, {speed_up.total, y + half}, unsplit_look);
+    draw_factor(svg, axis, {1, y - half}, {speed_up.total, y + half}, unsplit_look);
     return;
   }
   // Factors that pull in opposite directions would cover each other, so each gets half of the height.
   const double model = *speed_up.programming_model;
   const double overlap = (model - 1) * (*speed_up.hardware_share - 1) < 0 ? 0 : half;
-  draw_factor(canvas, axis, {model, y - overlap}, {speed_up.total, y + half}, hardware_look);
-  draw_factor(canvas, axis, {1, y - half}, {model, y + overlap}, model_look);
+  draw_factor(svg, axis, {model, y - overlap}, {speed_up.total, y + half}, hardware_look);
+  draw_factor(svg, axis, {1, y - half}, {model, y + overlap}, model_look);
 }
 
 struct Dot {
@@ -105,35 +106,35 @@ Figure dot_plot(const std::vector<DotRow>& dot_rows, const std::vector<LegendIte
     names.push_back(row.name);
     for (const Dot& dot : row.dots) times.insert(times.end(), {dot.timing.low, dot.timing.high});
   }
-  Canvas canvas;
-  const double top = canvas.legend(legend) + heading_room;
-  const Rows rows(canvas, names, top);
+  SvgDrawing svg;
+  const double top = svg.legend(legend) + heading_height;
+  const Rows rows(svg, names, top);
   const LogAxis axis(times, rows.left(), figure_width - (prints_time ? 70 : 24), Ends::snug);
-  canvas.horizontal_axis(axis, top, rows.bottom(), duration_text, "Time (left is faster)");
+  svg.horizontal_axis(axis, top, rows.bottom(), duration_text, "Time (left is faster)");
   for (std::size_t row = 0; row < dot_rows.size(); ++row) {
     const double y = rows.middle(row);
     const std::vector<Dot>& dots = dot_rows[row].dots;
     std::vector<Point> thread;
     thread.reserve(dots.size());
     for (const Dot& dot : dots) thread.push_back({axis(dot.timing.median), y});
-    canvas.line(thread, {"#b8bfc9"});
+    svg.line(thread, {"#b8bfc9"});
     for (const auto& [series, timing, drop] : dots) {
-      canvas.line({{axis(timing.low), y + drop}, {axis(timing.high), y + drop}}, {series.look.colour, 3});
-      canvas.marker({axis(timing.median), y + drop}, series.look);
+      svg.line({{axis(timing.low), y + drop}, {axis(timing.high), y + drop}}, {series.look.colour, 3});
+      svg.marker({axis(timing.median), y + drop}, series.look);
     }
     if (prints_time)
-      canvas.text({figure_width - 4, y}, duration_text(dots.back().timing.median), {ink, 11, "end"});
+      svg.text({figure_width - 4, y}, duration_text(dots.back().timing.median), {ink, 11, "end"});
   }
-  return {.drawing = canvas.drawing(), .height = rows.bottom() + axis_height};
+  return {.drawing = svg.drawing(), .height = rows.bottom() + axis_height};
 }
 
-std::vector<Dot> champions_of(const Entry& entry) {
+std::vector<Dot> representatives_of(const Entry& entry) {
   std::vector<Dot> dots;
   for (const Result& result : entry.main->results) {
-    if (&result != timed_champion(*entry.main, result.backend())) continue;
+    if (&result != passing_representative(*entry.main, result.backend())) continue;
     // A library often ties with CUDA, whose dot it would hide.
     const double drop = result.backend() == "peer" ? 5 : 0;
-    dots.push_back({{result.backend(), look_of(result.backend())}, result.compute.timing, drop});
+    dots.push_back({{result.backend(), look_of(result.backend())}, result.compute, drop});
     if (const Timing* const held = held_timing(result)) dots.push_back({{held_name, held_look}, *held});
   }
   return dots;
@@ -147,11 +148,11 @@ std::optional<Figure> speed_up_figure(Entries entries) {
   std::vector<double> factors{1};
   std::vector<LegendItem> legend;
   for (const Entry& entry : entries) {
-    const Attribution attribution = attribute(*entry.main, *entry.origin.results);
-    const std::optional<SpeedUp>& tuned = attribution.tuned;
+    const Analysis analysis = analyse(*entry.main, *entry.origin.results);
+    const std::optional<SpeedUp>& tuned = analysis.speed_up;
     if (!tuned) continue;
     names.push_back(name_of(entry));
-    names.back().detail = joined({entry.detail, attribution.stand_ins});
+    names.back().detail = joined({entry.detail, analysis.stand_ins});
     speed_ups.push_back(*tuned);
     factors.insert(factors.end(), {tuned->total, tuned->programming_model.value_or(1)});
     if (tuned->programming_model) {
@@ -164,27 +165,26 @@ std::optional<Figure> speed_up_figure(Entries entries) {
 
   constexpr double model_column = figure_width - 56;
   constexpr double total_column = figure_width - 4;
-  Canvas canvas;
-  const double top = canvas.legend(legend) + heading_room;
-  const Rows rows(canvas, names, top);
+  SvgDrawing svg;
+  const double top = svg.legend(legend) + heading_height;
+  const Rows rows(svg, names, top);
   const LogAxis axis(factors, rows.left(), model_column - 52, Ends::snug);
-  canvas.horizontal_axis(
+  svg.horizontal_axis(
       axis, top, rows.bottom(), [](double tick) { return fmt::format("{:g}×", tick); },
       "GL's time over CUDA's");
-  canvas.text({total_column, top - 8}, "total", {faint_ink, small_font.size, "end"});
+  svg.text({total_column, top - 8}, "total", {faint_ink, small_font.size, "end"});
   if (std::ranges::any_of(speed_ups, [](const SpeedUp& each) { return each.programming_model.has_value(); }))
-    canvas.text({model_column, top - 8}, "model", {faint_ink, small_font.size, "end"});
+    svg.text({model_column, top - 8}, "model", {faint_ink, small_font.size, "end"});
   for (std::size_t row = 0; row < names.size(); ++row) {
     const SpeedUp& speed_up = speed_ups[row];
     const double y = rows.middle(row);
-    draw_speed_up(canvas, axis, speed_up, y);
+    draw_speed_up(svg, axis, speed_up, y);
     if (speed_up.programming_model)
-      canvas.text({model_column, y}, factor_text(*speed_up.programming_model),
-                  {model_look.colour, 11, "end"});
-    canvas.text({total_column, y}, factor_text(speed_up.total), {ink, 11, "end", true});
+      svg.text({model_column, y}, factor_text(*speed_up.programming_model), {model_look.colour, 11, "end"});
+    svg.text({total_column, y}, factor_text(speed_up.total), {ink, 11, "end", true});
   }
-  canvas.line({{axis(1), top}, {axis(1), rows.bottom()}}, {ink});
-  return Figure{canvas.drawing(), rows.bottom() + axis_height, "Where the speed-up comes from",
+  svg.line({{axis(1), top}, {axis(1), rows.bottom()}}, {ink});
+  return Figure{svg.drawing(), rows.bottom() + axis_height, "Where the speed-up comes from",
                 "The two factors multiply, so on this logarithmic axis they lie end to end. One that points "
                 "left favours the shaders."};
 }
@@ -193,7 +193,7 @@ std::optional<Figure> times_figure(Entries entries) {
   std::vector<DotRow> rows;
   std::vector<LegendItem> legend;
   for (const Entry& entry : entries) {
-    const std::vector<Dot> dots = champions_of(entry);
+    const std::vector<Dot> dots = representatives_of(entry);
     if (!dots.empty()) rows.push_back({name_of(entry), dots});
     for (const Dot& dot : dots) legend.push_back(dot.series);
   }
@@ -211,11 +211,11 @@ std::optional<Figure> variants_figure(const Entry& entry) {
   for (const Result& result : entry.main->results) {
     if (!result.passed()) continue;
     const Look look = look_of(result.backend());
-    const double whole = result.upload_ms + result.compute.timing.median + result.download_ms;
+    const double whole = result.upload_ms + result.compute.median + result.download_ms;
     DotRow row{.name = {result.variant}};
     if (result.backend() != "cpu")
       row.dots.push_back({{"", {look.colour, look.glyph, true}}, {whole, whole, whole}});
-    row.dots.push_back({{"", look}, result.compute.timing});
+    row.dots.push_back({{"", look}, result.compute});
     rows.push_back(std::move(row));
     if (const Timing* const held = held_timing(result))
       rows.push_back({{"\u2003on an equal share"}, {{{"", held_look}, *held}}});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/printable.hpp"
 #include "report/outline.hpp"
 
 namespace gpuduel::app::report {
@@ -55,13 +56,13 @@ double width_of(std::string_view text, const Font& font) {
   return ems * font.size * (font.is_bold ? 1.12 : 1);
 }
 
-std::string shortened(std::string text, const Font& font, double room) {
+std::string shortened(std::string text, const Font& font, double width) {
   text = printable(text);
-  if (width_of(text, font) <= room) return text;
+  if (width_of(text, font) <= width) return text;
   std::size_t kept = 0;
   for (std::size_t end = 1; end < text.size(); ++end) {
     if (!starts_character(text[end])) continue;
-    if (width_of(text.substr(0, end), font) + font.size > room) break;
+    if (width_of(text.substr(0, end), font) + font.size > width) break;
     kept = end;
   }
   return text.substr(0, kept) + "…";
@@ -111,7 +112,7 @@ std::string duration_text(double milliseconds) {
                             : fmt::format("{:.0f} s", milliseconds / 1000);
 }
 
-void Canvas::text(Point at, std::string_view text, const Font& font) {
+void SvgDrawing::text(Point at, std::string_view text, const Font& font) {
   if (text.empty()) return;
   drawing_ += markup(R"(<text x="{}" y="{}" font-size="{}" fill="{}" text-anchor="{}"{}>{}</text>)"
                      "\n",
@@ -119,7 +120,7 @@ void Canvas::text(Point at, std::string_view text, const Font& font) {
                      font.is_bold ? markup(R"( font-weight="bold")") : Markup(), text);
 }
 
-void Canvas::line(const std::vector<Point>& points, const Pen& pen) {
+void SvgDrawing::line(const std::vector<Point>& points, const Pen& pen) {
   Markup path;
   for (const Point& point : points) path += markup("{}{} {}", path.empty() ? "M" : "L", point.x, point.y);
   drawing_ += markup(R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}"/>)"
@@ -127,32 +128,32 @@ void Canvas::line(const std::vector<Point>& points, const Pen& pen) {
                      path, pen.colour, pen.width, pen.dashes);
 }
 
-void Canvas::box(Point corner, Point opposite, const Look& look) {
+void SvgDrawing::box(Point corner, Point opposite, const Look& look) {
   drawing_ += markup("<path d=\"M{0} {1}H{2}V{3}H{0}z\" {4}/>\n", corner.x, corner.y, opposite.x, opposite.y,
                      paint_of(look));
 }
 
-void Canvas::marker(Point at, const Look& look) {
+void SvgDrawing::marker(Point at, const Look& look) {
   drawing_ += markup("<path d=\"M{} {}{}\" {}/>\n", at.x, at.y, path_of(look.glyph), paint_of(look));
 }
 
-void Canvas::horizontal_axis(const LogAxis& axis, double top, double bottom, const TickText& text_of,
-                             std::string_view name) {
+void SvgDrawing::horizontal_axis(const LogAxis& axis, double top, double bottom, const TickText& text_of,
+                                 std::string_view name) {
   for (const double tick : axis.ticks(1)) line({{axis(tick), top}, {axis(tick), bottom}}, {grid_ink});
   for (const double tick : axis.ticks(42))
     text({axis(tick), bottom + 10}, text_of(tick), {faint_ink, small_font.size, "middle"});
   text({(axis(axis.least()) + axis(axis.greatest())) / 2, bottom + 27}, name, {ink, 11, "middle"});
 }
 
-void Canvas::vertical_axis(const LogAxis& axis, double left, double right, const TickText& text_of,
-                           std::string_view name) {
+void SvgDrawing::vertical_axis(const LogAxis& axis, double left, double right, const TickText& text_of,
+                               std::string_view name) {
   for (const double tick : axis.ticks(1)) line({{left, axis(tick)}, {right, axis(tick)}}, {grid_ink});
   for (const double tick : axis.ticks(18))
     text({left - 8, axis(tick)}, text_of(tick), {faint_ink, small_font.size, "end"});
   text({2, axis(axis.greatest()) - 16}, name, {ink, 11});
 }
 
-double Canvas::legend(const std::vector<LegendItem>& items) {
+double SvgDrawing::legend(const std::vector<LegendItem>& items) {
   constexpr Font font{ink, 11};
   constexpr double line_height = 17;
   std::vector<std::string> shown;

@@ -55,7 +55,7 @@ inline constexpr Font small_font{faint_ink, 10.5};
 /// An estimate, on the wide side, since the reader's font is unknown.
 double width_of(std::string_view text, const Font& font);
 /// With an ellipsis, if it is too wide.
-std::string shortened(std::string text, const Font& font, double room);
+std::string shortened(std::string text, const Font& font, double width);
 
 /// Where an axis ends: at powers of ten, or just past its values if that leaves it two ticks.
 enum class Ends { decades, snug };
@@ -90,7 +90,7 @@ struct LegendItem {
   Look look;
 };
 
-class Canvas {
+class SvgDrawing {
  public:
   /// `at.y` is the middle of the letters.
   void text(Point at, std::string_view text, const Font& font = {});
@@ -113,7 +113,7 @@ class Canvas {
   Markup drawing_;
 };
 
-/// The room that Canvas::horizontal_axis takes below its grid.
+/// The height that SvgDrawing::horizontal_axis takes below its grid.
 inline constexpr double axis_height = 38;
 
 /// An `svg` element, which is also a whole SVG file. `title` is what a screen reader says of it.

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "terminal/text_table.hpp"
-
 namespace gpuduel::app::report {
 namespace {
 
@@ -27,11 +25,11 @@ Cell time_cell(const Result& result, Table& table) {
   mark(result.fits_in_cache, "†",
        "The arrays fit in the GPU's cache, so the time says little about its memory.");
   mark(result.was_throttled, "‡", "Heat or the power limit held the GPU's clock down.");
-  return {.text = joined({marks, three_digits(result.compute.timing.median)}, "\u00A0")};
+  return {.text = joined({marks, three_digits(result.compute.median)}, "\u00A0")};
 }
 
-Cell champion_cell(const Comparison& comparison, const std::string& backend, Table& table) {
-  const Result* const best = champion(comparison, backend);
+Cell representative_cell(const Comparison& comparison, const std::string& backend, Table& table) {
+  const Result* const best = comparison.representative(backend);
   if (best == nullptr) return {};
   if (!best->passed()) return status_cell(best->status);
   Cell cell = time_cell(*best, table);
@@ -60,19 +58,19 @@ Table duel_table(const std::string& first_heading) {
 }
 
 void add_duel(Table& table, const Cell& name, const Comparison& comparison, const Results& results) {
-  const Attribution attribution = attribute(comparison, results);
-  const std::optional<SpeedUp>& tuned = attribution.tuned;
-  const std::optional<SpeedUp>& textbook = attribution.textbook;
+  const Analysis analysis = analyse(comparison, results);
+  const std::optional<SpeedUp>& tuned = analysis.speed_up;
+  const std::optional<SpeedUp>& textbook = analysis.textbook_speed_up;
   table.rows.push_back(
-      {name, status_cell(verdict_of(comparison)), champion_cell(comparison, "gl", table),
-       champion_cell(comparison, "cuda", table), champion_cell(comparison, "cuda-sim", table),
+      {name, status_cell(analysis.verdict), representative_cell(comparison, "gl", table),
+       representative_cell(comparison, "cuda", table), representative_cell(comparison, "cuda-sim", table),
        tuned ? factor_cell(tuned->total, Tone::strong) : Cell{},
        tuned ? factor_cell(tuned->programming_model) : Cell{},
        tuned ? factor_cell(tuned->hardware_share) : Cell{}, textbook ? factor_cell(textbook->total) : Cell{},
-       champion_cell(comparison, "peer", table), champion_cell(comparison, "cpu", table)});
+       representative_cell(comparison, "peer", table), representative_cell(comparison, "cpu", table)});
 }
 
-bool has_fault(const Comparison& comparison) { return verdict_of(comparison) >= Status::differs; }
+bool has_fault(const Comparison& comparison) { return std::ranges::any_of(comparison.results, is_faulty); }
 
 Cell interval_cell(const Timing& timing) {
   if (timing.samples.size() == 1) return {.text = "one run", .tone = Tone::faint};
@@ -92,7 +90,7 @@ void add_variant(Table& table, const Result& result) {
   const auto on_device = [&](std::string text) {
     return result.backend() == "cpu" ? Cell{} : Cell{std::move(text)};
   };
-  table.rows.push_back({name, status_cell(result.status), time, interval_cell(result.compute.timing),
+  table.rows.push_back({name, status_cell(result.status), time, interval_cell(result.compute),
                         share_cell(result.share_of_ceiling), on_device(std::to_string(result.dispatches)),
                         on_device(three_digits(result.prepare_ms)), on_device(three_digits(result.upload_ms)),
                         on_device(three_digits(result.download_ms)),
@@ -129,7 +127,7 @@ void Table::drop_empty_columns() {
 Table verdict_table(Entries entries) {
   Table table = duel_table("Work");
   for (const Entry& entry : entries) {
-    for (const Comparison* comparison : entry.sweep) {
+    for (const Comparison* comparison : entry.series) {
       if (comparison != entry.main && !has_fault(*comparison)) continue;
       const Cell name{.text = entry.algorithm(),
                       .aside = joined({size_text(comparison->workload.size), entry.detail}),
@@ -142,9 +140,9 @@ Table verdict_table(Entries entries) {
 }
 
 Table sizes_table(const Entry& entry) {
-  if (entry.sweep.size() < 2) return {};
+  if (entry.series.size() < 2) return {};
   Table table = duel_table("Size");
-  for (const Comparison* comparison : entry.sweep)
+  for (const Comparison* comparison : entry.series)
     add_duel(table, {size_text(comparison->workload.size)}, *comparison, *entry.origin.results);
   table.drop_empty_columns();
   return table;
@@ -187,13 +185,13 @@ Table remarks_table(const Entry& entry) {
     std::vector<std::string> sizes;
   };
   std::vector<Remark> remarks;
-  for (const Comparison* comparison : entry.sweep) {
+  for (const Comparison* comparison : entry.series) {
     const auto add = [&](const std::string& text, const std::string& variant) {
       if (text.empty()) return;
       auto found = std::ranges::find(remarks, text, &Remark::text);
       if (found == remarks.end()) found = remarks.insert(found, {text});
       add_once(found->variants, variant);
-      if (entry.sweep.size() > 1) add_once(found->sizes, size_text(comparison->workload.size));
+      if (entry.series.size() > 1) add_once(found->sizes, size_text(comparison->workload.size));
     };
     for (const Result& result : comparison->results) {
       if (!lacks_device(result, *entry.origin.results)) add(result.reason, result.variant);
@@ -214,7 +212,7 @@ Table crossover_table(const Entry& entry) {
   Table table{.columns = {{"Overtakes the CPU", Content::names},
                           {"Computing alone", Content::prose},
                           {"With upload and download", Content::prose}}};
-  for (const Crossover& crossover : crossovers_of(entry.sweep))
+  for (const Crossover& crossover : crossovers_of(entry.series))
     table.rows.push_back(
         {{crossover.backend}, cell(crossover.compute_alone), cell(crossover.with_transfers)});
   return table;

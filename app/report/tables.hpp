@@ -55,7 +55,7 @@ std::string subtitle_of(const Outline& outline);
 std::vector<Cell> headlines_of(const Outline& outline);
 /// What a reader must know before quoting a speed-up.
 std::vector<std::string> caveats_of(const Outline& outline);
-/// The command that makes the comparison again.
+/// The command that makes the comparison again. Empty for an input that was given in memory.
 std::string command_of(const Comparison& comparison);
 Table method_table();
 Table devices_table(const Results& results);

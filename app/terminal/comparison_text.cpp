@@ -6,6 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "core/replay.hpp"
+#include "results/analysis.hpp"
+#include "results/wording.hpp"
 #include "terminal/text_table.hpp"
 
 namespace gpuduel::app {
@@ -37,7 +39,7 @@ Row timed_row(std::string name, Status status, const Timing& timing, std::option
 }
 
 Row row_of(const Result& result, const Work& work) {
-  Row row = timed_row(result.variant, result.status, result.compute.timing, result.share_of_ceiling, work);
+  Row row = timed_row(result.variant, result.status, result.compute, result.share_of_ceiling, work);
   if (result.ran()) {
     row.insert(row.end(), {result.dispatches > 0 ? std::to_string(result.dispatches) : "",
                            three_digits(result.prepare_ms), three_digits(result.upload_ms),
@@ -115,6 +117,20 @@ std::string comparison_text(const Comparison& comparison, const Results& results
   }
   return fmt::format("\n{}\n{}{}{}", heading(comparison.workload), work_text(work), lay_out(rows, 2),
                      remarks_of(shown, comparison.workload, program));
+}
+
+std::string faults_text(const Comparison& comparison, const std::string& program) {
+  std::vector<Row> rows;
+  std::vector<const Result*> faulty;
+  for (const Result& result : comparison.results) {
+    if (!is_faulty(result)) continue;
+    faulty.push_back(&result);
+    rows.push_back({result.variant, status_text(result.status)});
+    if (result.equal_share) rows.push_back({"  on GL's share", status_text(result.equal_share->status)});
+  }
+  if (faulty.empty()) return "";
+  return fmt::format("\n{}\n{}{}", heading(comparison.workload), lay_out(rows, 2),
+                     remarks_of(faulty, comparison.workload, program));
 }
 
 }  // namespace gpuduel::app

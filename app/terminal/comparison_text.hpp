@@ -15,4 +15,7 @@ std::string backends_text(const std::vector<BackendRecord>& backends);
 /// A row for each variant, then what went wrong and how to replay it.
 std::string comparison_text(const Comparison& comparison, const Results& results, const std::string& program);
 
+/// The same for the variants that differ or failed, without their times. Empty if there are none.
+std::string faults_text(const Comparison& comparison, const std::string& program);
+
 }  // namespace gpuduel::app

@@ -1,6 +1,10 @@
 #include "terminal/console.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
+
+#include "core/printable.hpp"
 
 namespace gpuduel::app {
 
@@ -19,13 +23,13 @@ void Console::note(std::string_view line) { write(err_, fmt::format("gpuduel: {}
 void Console::write(std::ostream& stream, std::string_view text) {
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  stream << text << std::flush;
+  stream << printable_lines(text) << std::flush;
 }
 
-void Console::progress(double fraction_done, std::string activity) {
+void Console::progress(double fraction_done, std::string_view activity) {
   const std::scoped_lock lock(mutex_);
   fraction_done_ = fraction_done;
-  activity_ = std::move(activity);
+  activity_ = printable(activity);
 }
 
 void Console::erase_bar() {

@@ -12,7 +12,8 @@ namespace gpuduel::app {
 
 enum ExitCode { fine = 0, outputs_differ = 1, bad_input = 2, device_failed = 3 };
 
-/// Results on one stream; notes, and on a terminal a progress bar, on the other.
+/// Results on one stream; notes, and on a terminal a progress bar, on the other. Whatever it is given,
+/// it lets no escape code through.
 class Console {
  public:
   Console(std::ostream& out, std::ostream& err, bool shows_progress);
@@ -24,7 +25,7 @@ class Console {
   void note(std::string_view line);
 
   /// The bar appears only once the work has taken a while.
-  void progress(double fraction_done, std::string activity);
+  void progress(double fraction_done, std::string_view activity);
 
  private:
   void write(std::ostream& stream, std::string_view text);

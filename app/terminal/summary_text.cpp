@@ -6,6 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "results/analysis.hpp"
+#include "results/scaling.hpp"
+#include "results/wording.hpp"
 #include "terminal/comparison_text.hpp"
 #include "terminal/text_table.hpp"
 
@@ -44,24 +46,18 @@ void drop_empty_columns(std::vector<Row>& rows) {
 }
 
 std::string side_by_side_text(const Results& results) {
-  const BackendRecord* const cuda = results.find("cuda");
-  const BackendRecord* const peer = results.find("peer");
-  const bool has_peer_ratio = cuda != nullptr && peer != nullptr && !reason_against_ratio(*cuda, *peer);
-
   std::vector<Row> rows{{"algorithm", "outputs", "cpu ms", "gl ms", "cuda ms", "cuda-sim ms", "peer ms",
                          "gl / cuda", "peer / cuda"}};
   for (const Comparison& comparison : results.comparisons) {
-    const std::optional<Status> verdict = verdict_of(comparison);
-    Row& row =
-        rows.emplace_back(Row{label_of(comparison.workload, results), verdict ? status_text(*verdict) : "-"});
+    const Analysis analysis = analyse(comparison, results);
+    Row& row = rows.emplace_back(
+        Row{label_of(comparison.workload, results), analysis.verdict ? status_text(*analysis.verdict) : "-"});
     for (const char* const backend : {"cpu", "gl", "cuda", "cuda-sim", "peer"}) {
-      const Result* const best = champion(comparison, backend);
-      row.push_back(best == nullptr ? "" : three_digits(best->compute.timing.median));
+      const Result* const best = comparison.representative(backend);
+      row.push_back(best == nullptr ? "" : three_digits(best->compute.median));
     }
-    const std::optional<SpeedUp> speed_up = attribute(comparison, results).tuned;
-    row.push_back(speed_up ? times(speed_up->total) : "");
-    row.push_back(
-        has_peer_ratio ? times(time_ratio(champion(comparison, "peer"), champion(comparison, "cuda"))) : "");
+    row.push_back(analysis.speed_up ? times(analysis.speed_up->total) : "");
+    row.push_back(times(analysis.peer_over_cuda));
   }
   drop_empty_columns(rows);
   return "\nSide by side: each backend's tuned variant, or else its fastest\n" + lay_out(rows, 2);
@@ -83,8 +79,7 @@ std::string ceilings_text(const Ceilings& gl, const Ceilings& cuda, const std::o
 
 std::string share_text(const std::optional<EqualShare>& share) {
   if (!share) return "Both sides reach the whole GPU, so each speed-up is the programming model's.\n";
-  const std::string reach = fmt::format("Fragment shaders reach about {} of this GPU's {} multiprocessors.",
-                                        share->gl_multiprocessors, share->all_multiprocessors);
+  const std::string reach = reach_sentence(*share);
   if (share->held_multiprocessors > 0)
     return fmt::format("{} CUDA ran again, held to {}.\n", reach, share->held_multiprocessors);
   return fmt::format("{} Each speed-up includes that, as CUDA could not be held to the same: {}.\n", reach,
@@ -96,15 +91,15 @@ Row factors_of(const std::optional<SpeedUp>& speed_up) {
   return {times(speed_up->total), times(speed_up->programming_model), times(speed_up->hardware_share)};
 }
 
-std::string attribution_text(const Results& results) {
+std::string factors_text(const Results& results) {
   std::vector<Row> rows{{"algorithm", "gl / cuda", "= programming model", "x hardware share", "textbooks",
                          "= model", "x share"}};
   for (const Comparison& comparison : results.comparisons) {
-    const Attribution attribution = attribute(comparison, results);
-    if (!attribution.tuned && !attribution.textbook) continue;
+    const Analysis analysis = analyse(comparison, results);
+    if (!analysis.speed_up && !analysis.textbook_speed_up) continue;
     Row& row = rows.emplace_back(Row{label_of(comparison.workload, results)});
-    if (!attribution.stand_ins.empty()) row.front() += " (" + attribution.stand_ins + ")";
-    for (const auto& speed_up : {attribution.tuned, attribution.textbook})
+    if (!analysis.stand_ins.empty()) row.front() += " (" + analysis.stand_ins + ")";
+    for (const auto& speed_up : {analysis.speed_up, analysis.textbook_speed_up})
       std::ranges::copy(factors_of(speed_up), std::back_inserter(row));
   }
   if (rows.size() == 1) return "";
@@ -113,28 +108,22 @@ std::string attribution_text(const Results& results) {
 }
 
 /// The speed-ups with what is behind them, or why there are none.
-std::string duel_text(const Results& results) {
-  const BackendRecord* const gl = results.find("gl");
-  const BackendRecord* cuda = results.find("cuda");
-  if (const BackendRecord* const simulator = results.find("cuda-sim");
-      simulator != nullptr && (cuda == nullptr || !cuda->device))
-    cuda = simulator;
-  if (gl == nullptr || cuda == nullptr) return "";
-  if (const std::optional<std::string> reason = reason_against_ratio(*gl, *cuda))
-    return fmt::format("There is no speed-up to show: {}.\n", *reason);
-  if (!gl->ceilings || !cuda->ceilings)
-    return attribution_text(results) +
-           "Without the ceilings, nothing shows whether both had the same hardware.\n";
+std::string speed_ups_text(const Results& results) {
+  std::string text = factors_text(results);
+  if (const std::string sentence = same_gpu_sentence(results); !sentence.empty()) text += sentence + '\n';
+  if (!are_on_one_gpu(results, "gl", "cuda")) return text;
+  const std::optional<Ceilings>& gl = results.find("gl")->ceilings;
+  const std::optional<Ceilings>& cuda = results.find("cuda")->ceilings;
+  if (!gl || !cuda) return text + "Without the ceilings, nothing shows whether both had the same hardware.\n";
   const std::optional<EqualShare>& share = results.equal_share;
-  return attribution_text(results) + share_text(share) +
-         ceilings_text(*gl->ceilings, *cuda->ceilings, share ? share->ceilings : std::nullopt);
+  return text + share_text(share) + ceilings_text(*gl, *cuda, share ? share->ceilings : std::nullopt);
 }
 
 std::string crossover_text(const Results& results) {
   std::vector<Row> rows{{"algorithm", "backend", "computing alone", "with upload and download"}};
-  for (const Sweep& sweep : sweeps_of(results)) {
-    for (const Crossover& crossover : crossovers_of(sweep)) {
-      rows.push_back({label_of(sweep.front()->workload, results, false), crossover.backend,
+  for (const SizeSeries& series : size_series_of(results)) {
+    for (const Crossover& crossover : crossovers_of(series)) {
+      rows.push_back({label_of(series.front()->workload, results, false), crossover.backend,
                       describe(crossover.compute_alone), describe(crossover.with_transfers)});
     }
   }
@@ -152,7 +141,7 @@ std::string tally_text(const Results& results) {
 }  // namespace
 
 std::string summary_text(const Results& results) {
-  return side_by_side_text(results) + duel_text(results) + crossover_text(results) + tally_text(results);
+  return side_by_side_text(results) + speed_ups_text(results) + crossover_text(results) + tally_text(results);
 }
 
 }  // namespace gpuduel::app

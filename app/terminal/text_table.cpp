@@ -1,9 +1,6 @@
 #include "terminal/text_table.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include <fmt/format.h>
 
 namespace gpuduel::app {
 
@@ -24,11 +21,6 @@ std::string lay_out(const std::vector<Row>& rows, std::size_t left_aligned) {
     text += '\n';
   }
   return text;
-}
-
-std::string three_digits(double number) {
-  const double magnitude = number > 0 ? std::floor(std::log10(number)) : 0;
-  return fmt::format("{:.{}f}", number, static_cast<int>(std::clamp(2 - magnitude, 0.0, 4.0)));
 }
 
 }  // namespace gpuduel::app

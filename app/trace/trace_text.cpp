@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "commands/outputs.hpp"
-#include "report/markup.hpp"
+#include "terminal/json_string.hpp"
 #include "terminal/text_table.hpp"
 
 namespace gpuduel::app {

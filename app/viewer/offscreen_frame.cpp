@@ -39,7 +39,7 @@ Array<float> ramp_palette() {
 
 }  // namespace
 
-Canvas::Canvas(Device& gl)
+OffscreenFrame::OffscreenFrame(Device& gl)
     : mesh_limit_(gl.info().kind == DeviceKind::gpu ? 512 : 96),
       gpu_(dynamic_cast<gl::Context&>(gl)),
       ramp_(list_of_fours(gpu_, "ramp", ramp_palette())),
@@ -47,7 +47,7 @@ Canvas::Canvas(Device& gl)
       surface_painter_(gl, "viewer/surface.vert", "viewer/surface.frag"),
       dot_painter_(gl, "viewer/dot.vert", "viewer/dot.frag") {}
 
-void Canvas::resize(glm::ivec2 size) {
+void OffscreenFrame::resize(glm::ivec2 size) {
   size_ = size;
   const auto attach = [&](GLenum attachment, const gl::Object& texture, GLint kind, GLenum format,
                           GLenum type) {
@@ -60,8 +60,8 @@ void Canvas::resize(glm::ivec2 size) {
   attach(GL_DEPTH_ATTACHMENT, depths_, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT);
 }
 
-void Canvas::draw_panes(glm::ivec2 size, const Look& look, const Comparison& comparison,
-                        const Camera& camera) {
+void OffscreenFrame::draw_panes(glm::ivec2 size, const Look& look, const Comparison& comparison,
+                                const Camera& camera) {
   // First, because allocating binds a framebuffer of its own.
   if (!dots_ && look.dots.size() > 0) dots_ = list_of_fours(gpu_, "dots", look.dots);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
@@ -83,7 +83,8 @@ void Canvas::draw_panes(glm::ivec2 size, const Look& look, const Comparison& com
   gl::check_errors("drawing the panes");
 }
 
-void Canvas::draw_pane(int pane, const Look& look, const Comparison& comparison, const Camera& camera) {
+void OffscreenFrame::draw_pane(int pane, const Look& look, const Comparison& comparison,
+                               const Camera& camera) {
   const Rectangle area = pane_rectangle(pane, size_);
   glViewport(area.corner.x, size_.y - area.end().y, area.size.x, area.size.y);
   glScissor(area.corner.x, size_.y - area.end().y, area.size.x, area.size.y);
@@ -108,8 +109,8 @@ void Canvas::draw_pane(int pane, const Look& look, const Comparison& comparison,
   }
 }
 
-void Canvas::draw_surface(const Look& look, bool is_flat, std::vector<gl::Binding> textures,
-                          std::vector<gl::Uniform> uniforms) const {
+void OffscreenFrame::draw_surface(const Look& look, bool is_flat, std::vector<gl::Binding> textures,
+                                  std::vector<gl::Uniform> uniforms) const {
   const Shape& shape = look.fields.front().shape;
   const glm::ivec2 mesh = glm::min(glm::ivec2(shape.back(), shape.front()), is_flat ? 1 : mesh_limit_);
   uniforms.insert(uniforms.end(), {{"mesh", mesh}, {"extent", look.extent}, {"relief", look.relief}});
@@ -117,8 +118,8 @@ void Canvas::draw_surface(const Look& look, bool is_flat, std::vector<gl::Bindin
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (mesh.x + 1), mesh.y);
 }
 
-void Canvas::draw_dots(const Look& look, float zoom, std::vector<gl::Binding> textures,
-                       std::vector<gl::Uniform> uniforms) {
+void OffscreenFrame::draw_dots(const Look& look, float zoom, std::vector<gl::Binding> textures,
+                               std::vector<gl::Uniform> uniforms) {
   const Index count = look.dots.size() / 4;
   textures.push_back({"places", *dots_});
   dot_painter_.use(std::move(textures), std::move(uniforms));
@@ -127,26 +128,26 @@ void Canvas::draw_dots(const Look& look, float zoom, std::vector<gl::Binding> te
   glPointSize(1);  // Passes scatter with points.
 }
 
-void Canvas::draw_over() const {
+void OffscreenFrame::draw_over() const {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
   glDrawBuffer(colour_attachment);
   glViewport(0, 0, size_.x, size_.y);
   glDisable(GL_DEPTH_TEST);
 }
 
-void Canvas::read_from(GLenum attachment) const {
+void OffscreenFrame::read_from(GLenum attachment) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
   glReadBuffer(attachment);
 }
 
-std::optional<Index> Canvas::element_at(glm::ivec2 pixel) const {
+std::optional<Index> OffscreenFrame::element_at(glm::ivec2 pixel) const {
   GLint element = -1;
   read_from(element_attachment);
   glReadPixels(pixel.x, size_.y - 1 - pixel.y, 1, 1, GL_RED_INTEGER, GL_INT, &element);
   return element < 0 ? std::nullopt : std::optional<Index>(element);
 }
 
-void Canvas::copy_to_window(glm::ivec2 framebuffer_size) const {
+void OffscreenFrame::copy_to_window(glm::ivec2 framebuffer_size) const {
   read_from(colour_attachment);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   glDisable(GL_SCISSOR_TEST);
@@ -154,7 +155,7 @@ void Canvas::copy_to_window(glm::ivec2 framebuffer_size) const {
                     GL_NEAREST);
 }
 
-Picture Canvas::picture() const {
+Picture OffscreenFrame::picture() const {
   std::vector<std::array<std::uint8_t, 4>> pixels(Index{size_.x} * size_.y);
   read_from(colour_attachment);
   glReadPixels(0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());

@@ -12,9 +12,9 @@ namespace gpuduel::viewer {
 
 /// The frame, off the screen. Beside each pixel's colour it keeps the element that the pixel shows, so the
 /// cursor finds its cell or its dot in any view.
-class Canvas {
+class OffscreenFrame {
  public:
-  explicit Canvas(Device& gl);
+  explicit OffscreenFrame(Device& gl);
 
   void draw_panes(glm::ivec2 size, const Look& look, const Comparison& comparison, const Camera& camera);
   std::optional<Index> element_at(glm::ivec2 pixel) const;

@@ -103,7 +103,7 @@ bool show(const Registry& registry, const Algorithm& algorithm, const Request& r
     }
     request.print(viewer.report());
   }
-  if (!request.screenshot.empty()) write_png(request.screenshot, viewer.canvas().picture());
+  if (!request.screenshot.empty()) write_png(request.screenshot, viewer.offscreen().picture());
   return viewer.sides_agree();
 }
 

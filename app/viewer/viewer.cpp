@@ -13,7 +13,7 @@ Viewer::Viewer(Scene& scene, Transfer transfer, const Request& request)
       transfer_(transfer),
       print_(request.print),
       gui_(sides().front().backend.device()),
-      canvas_(sides().front().backend.device()) {
+      offscreen_(sides().front().backend.device()) {
   camera_.tilt_by(request.tilt);
 }
 
@@ -47,7 +47,7 @@ void Viewer::draw_frame(glm::ivec2 size, double seconds, bool clicked_with_shift
   for (int pane = 0; pane < pane_count; ++pane) show_marks(pane);
   show_captions();
   ImGui::End();
-  canvas_.draw_over();
+  offscreen_.draw_over();
   gui_.render();
   for (; reports_wanted_ > 0; --reports_wanted_) print_(report());
 }
@@ -66,8 +66,8 @@ void Viewer::draw_panes() {
   const Look look = scene_.look();
   make_room_for(look);
   comparison_->refresh();
-  canvas_.draw_panes(size_, look, *comparison_, camera_);
-  element_under_mouse_ = pointer_ ? canvas_.element_at(to_glm(ImGui::GetMousePos())) : std::nullopt;
+  offscreen_.draw_panes(size_, look, *comparison_, camera_);
+  element_under_mouse_ = pointer_ ? offscreen_.element_at(to_glm(ImGui::GetMousePos())) : std::nullopt;
 }
 
 /// A change that is refused is no reason to close the window.

@@ -9,7 +9,7 @@
 
 namespace gpuduel::viewer {
 
-/// One frame after another: it takes ImGui's input, steps the scene, and draws on the canvas.
+/// One frame after another: it takes ImGui's input, steps the scene, and draws off the screen.
 class Viewer {
  public:
   Viewer(Scene& scene, Transfer transfer, const Request& request);
@@ -23,7 +23,7 @@ class Viewer {
   bool is_idle() const { return is_paused_ && !ImGui::IsAnyItemActive(); }
   bool is_done() const { return is_done_; }
   bool sides_agree() const { return comparison_->differing_count() == 0; }
-  const Canvas& canvas() const { return canvas_; }
+  const OffscreenFrame& offscreen() const { return offscreen_; }
 
   /// What the last frame says, as lines of text.
   std::string report() const;
@@ -61,7 +61,7 @@ class Viewer {
   Transfer transfer_;
   std::function<void(std::string_view)> print_;
   Gui gui_;
-  Canvas canvas_;
+  OffscreenFrame offscreen_;
   std::optional<Comparison> comparison_;
   Camera camera_;
   glm::ivec2 size_ = first_window_size;

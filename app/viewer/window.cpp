@@ -138,7 +138,7 @@ void Window::run(Viewer& viewer) {
     const double now = glfwGetTime();
     viewer.draw_frame(glm::max(size, least_window_size), now - std::exchange(last_frame, now),
                       events.clicked_with_shift());
-    viewer.canvas().copy_to_window(framebuffer_size);
+    viewer.offscreen().copy_to_window(framebuffer_size);
     glfwSwapBuffers(window);
 
     glfwPollEvents();

@@ -1,6 +1,6 @@
 #include "compare/ceilings.hpp"
 
-#include <algorithm>
+#include <memory>
 
 #include "compare/timing.hpp"
 
@@ -28,14 +28,6 @@ std::optional<Ceilings> measure_ceilings(Device& device) {
                   .copy = rate_of(device, Ceiling::copy),
                   .scatter = rate_of(device, Ceiling::scatter),
                   .arithmetic = rate_of(device, Ceiling::arithmetic)};
-}
-
-double floor_ms(const Work& work, const Ceilings& ceilings) {
-  // Reads that pair up with writes move at the speed of a copy, and the rest at that of a read.
-  const double paired = std::min(work.bytes_read, work.bytes_written);
-  const double moving =
-      (work.bytes_written + paired) / ceilings.copy + (work.bytes_read - paired) / ceilings.read;
-  return 1000 * std::max(moving, work.operations / ceilings.arithmetic);
 }
 
 }  // namespace gpuduel

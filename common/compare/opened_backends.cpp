@@ -1,6 +1,6 @@
 #include "compare/opened_backends.hpp"
 
-namespace gpuduel::app {
+namespace gpuduel {
 namespace {
 
 bool takes_work(Device& device) try {
@@ -44,4 +44,4 @@ std::vector<BackendRecord> OpenedBackends::records() const {
   return records;
 }
 
-}  // namespace gpuduel::app
+}  // namespace gpuduel

@@ -7,7 +7,7 @@
 
 #include <gpuduel/results.hpp>
 
-namespace gpuduel::app {
+namespace gpuduel {
 
 /// Opens each backend when it is first wanted, and keeps what became of it.
 class OpenedBackends {
@@ -36,4 +36,4 @@ class OpenedBackends {
   std::vector<Backend> lost_;
 };
 
-}  // namespace gpuduel::app
+}  // namespace gpuduel

@@ -18,10 +18,11 @@ double time_transfer(double budget_ms, const std::function<void()>& transfer) {
 
 }  // namespace
 
-Trial::Trial(const Entrant& entrant, const Algorithm& algorithm, const std::any& input, double budget_ms)
-    : entrant_(entrant),
+TimedJob::TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input,
+                   double budget_ms)
+    : opened_(opened),
       budget_ms_(budget_ms),
-      run_(entrant.backend->prepare(algorithm.name, input, entrant.variant.name)),
+      run_(opened.backend->prepare(algorithm.name, input, opened.variant.name)),
       sampler_(run_.device(), experiment(), budget_ms) {
   result_.prepare_ms = preparing_.milliseconds();
   const Device::Scope scope(run_.device());
@@ -29,10 +30,10 @@ Trial::Trial(const Entrant& entrant, const Algorithm& algorithm, const std::any&
   result_.upload_ms = time_transfer(budget_ms, [&] { run_.upload(input); });
 }
 
-Experiment Trial::experiment() {
+Experiment TimedJob::experiment() {
   const auto reset = [this] {
     // Every rule demands the same bits from run to run, so the first run is kept to compare with the last.
-    if (runs_++ == 1 && entrant_.must_repeat) first_output_ = run_.download();
+    if (runs_++ == 1 && opened_.must_repeat) first_output_ = run_.download();
     run_.poison();
   };
   const auto compute = [this] {
@@ -44,15 +45,17 @@ Experiment Trial::experiment() {
   return {.reset = reset, .run = compute};
 }
 
-void Trial::take_sample() {
+void TimedJob::take_sample() {
   sampler_.take_sample();
-  if (entrant_.witness != nullptr && entrant_.witness->is_throttled().value_or(false))
+  if (opened_.gpu_monitor != nullptr && opened_.gpu_monitor->is_throttled().value_or(false))
     result_.was_throttled = true;
 }
 
-std::any Trial::finish() {
-  result_.compute = sampler_.measurement();
-  if (result_.compute.timer == Timer::wall_clock_overruling)
+std::any TimedJob::finish() {
+  const Measurement measured = sampler_.measurement();
+  result_.compute = measured.timing;
+  result_.is_timed_by_device = measured.timer == Timer::device;
+  if (measured.timer == Timer::wall_clock_overruling)
     result_.notes.emplace_back("timed by the wall clock, which contradicted the device's timer");
   const Device::Scope scope(run_.device());
   std::any output;

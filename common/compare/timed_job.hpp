@@ -3,26 +3,19 @@
 #include <any>
 
 #include <gpuduel/backend.hpp>
-
 #include <gpuduel/results.hpp>
+
+#include "compare/opened_variant.hpp"
+#include "compare/timing.hpp"
 
 namespace gpuduel {
 
-/// A variant that is to be timed, and where.
-struct Entrant {
-  const Backend* backend = nullptr;
-  Variant variant;
-  bool must_repeat = true;
-  /// A device that can tell when this one's GPU is throttled. OpenGL cannot, but CUDA on the same GPU can.
-  Device* witness = nullptr;
-};
-
 /// One variant on one input, prepared and uploaded, which is timed one sample at a time.
-class Trial {
+class TimedJob {
  public:
-  Trial(const Entrant& entrant, const Algorithm& algorithm, const std::any& input, double budget_ms);
-  Trial(const Trial&) = delete;
-  Trial& operator=(const Trial&) = delete;
+  TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input, double budget_ms);
+  TimedJob(const TimedJob&) = delete;
+  TimedJob& operator=(const TimedJob&) = delete;
 
   void warm_up() { sampler_.warm_up(); }
   bool wants_sample() const { return sampler_.wants_sample(); }
@@ -40,7 +33,7 @@ class Trial {
  private:
   Experiment experiment();
 
-  const Entrant& entrant_;
+  const OpenedVariant& opened_;
   double budget_ms_;
   Result result_;
   Stopwatch preparing_;

@@ -1,8 +1,5 @@
 #include "compare/timing.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace gpuduel {
 namespace {
 
@@ -13,32 +10,7 @@ constexpr double tight_interval = 0.005;
 /// An idle GPU needs about this long to raise its clocks.
 constexpr double gpu_warm_up_ms = 30;
 
-/// How many samples at each end lie outside the median's interval. Each sample falls below the true median
-/// like a coin toss, so this needs no assumption about their distribution.
-std::size_t outside_interval(std::size_t count) {
-  const auto tosses = static_cast<double>(count);
-  double exactly = std::exp2(-tosses);
-  double at_most = exactly;
-  for (std::size_t heads = 0;; ++heads) {
-    exactly *= (tosses - static_cast<double>(heads)) / static_cast<double>(heads + 1);
-    at_most += exactly;
-    if (at_most > 0.025) return heads;
-  }
-}
-
 }  // namespace
-
-Timing summarise_samples(std::vector<double> samples) {
-  if (samples.empty()) return {};
-  std::vector<double> sorted = samples;
-  std::ranges::sort(sorted);
-  const std::size_t count = sorted.size();
-  const std::size_t outside = outside_interval(count);
-  return {.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
-          .low = sorted[outside],
-          .high = sorted[count - 1 - outside],
-          .samples = std::move(samples)};
-}
 
 void Sampler::warm_up() {
   const DeviceKind kind = device_.info().kind;

@@ -7,17 +7,9 @@
 
 #include <gpuduel/device.hpp>
 
+#include "results/statistics.hpp"
+
 namespace gpuduel {
-
-/// Milliseconds. `low` and `high` are the median's 95% interval; with under six samples, their range.
-struct Timing {
-  double median = 0;
-  double low = 0;
-  double high = 0;
-  std::vector<double> samples;
-};
-
-Timing summarise_samples(std::vector<double> samples);
 
 class Stopwatch {
  public:

@@ -4,47 +4,39 @@
 #include <functional>
 #include <vector>
 
-#include <gpuduel/check.hpp>
-
-#include "compare/timed_job.hpp"
+#include "compare/opened_variant.hpp"
+#include "compare/output_checker.hpp"
 
 namespace gpuduel {
 
-/// Times variants on one input, and checks the output of the timed runs.
-class Referee {
+/// Times variants on one input, and has the output of the timed runs checked.
+class VariantRunner {
  public:
   /// A reference that needs more than `affordable_operations` is only run on a part.
-  Referee(const Algorithm& algorithm, std::any input, double budget_ms,
-          double affordable_operations = operations_in_a_minute());
+  VariantRunner(const Algorithm& algorithm, std::any input, double budget_ms,
+                double affordable_operations = operations_in_a_minute());
 
-  /// Samples the entrants in turns, so that a drifting clock or a busy machine touches them all alike.
+  /// Samples the variants in turns, so that a drifting clock or a busy machine touches them all alike.
   /// Never throws for a variant's fault: its result says what happened.
-  std::vector<Result> judge(const std::vector<Entrant>& entrants);
-  Result judge(const Backend& backend, const Variant& variant, bool must_repeat);
+  std::vector<Result> run(const std::vector<OpenedVariant>& variants);
 
+  /// Called each time that the variants have had a turn. It may throw, to end the run.
+  std::function<void()> on_round = [] {};
   /// Sees each output once it is checked.
-  std::function<void(const Entrant&, const std::any&)> on_output = [](const Entrant&, const std::any&) {};
+  std::function<void(const OpenedVariant&, const std::any&)> on_output = [](const auto&, const auto&) {};
 
  private:
-  struct Lane;
+  struct Attempt;
 
-  /// A rough figure for plain loops on all cores.
-  static double operations_in_a_minute();
-
-  void judge_in_heats(const std::vector<Lane*>& lanes);
-  void enter(Lane& lane);
-  void run_heat(const std::vector<Lane*>& heat);
-  void conclude(Lane& lane);
-  Verdict check_in_part(const std::any& output, const Variant& variant, Result& result);
+  void run_in_batches(const std::vector<Attempt*>& attempts);
+  void prepare(Attempt& attempt);
+  void run_batch(const std::vector<Attempt*>& batch);
+  void finish(Attempt& attempt);
 
   const Algorithm& algorithm_;
   std::any input_;
   double budget_ms_;
-  bool checks_only_a_part_;
-  Checker checker_;
-  /// When only a part is checked: the first output that passed, which the others must match in full.
-  std::any first_output_;
-  std::string first_variant_;
+  OutputChecker checker_;
 };
 
 }  // namespace gpuduel

@@ -1,5 +1,9 @@
 #include "core/replay.hpp"
 
+#include <fmt/format.h>
+
+#include "core/printable.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -7,6 +11,16 @@ std::string quote(const std::string& word) {
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=_^";
   if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
+  if (printable(word) != word) {
+    // Spelled in octal, so that the command can be shown and still names the same file.
+    std::string spelled = "$'";
+    for (const char letter : word) {
+      spelled += plain.find(letter) != std::string_view::npos
+                     ? std::string(1, letter)
+                     : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+    }
+    return spelled + "'";
+  }
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   return quoted + "'";

@@ -12,7 +12,7 @@ std::vector<std::string> arguments_of(const Settings& options);
 /// Spells out every option, so that no preset can fill one in.
 std::vector<std::string> arguments_of(const Algorithm& algorithm, const Case& generated);
 
-/// Quoted for a POSIX shell.
+/// Quoted for a POSIX shell. A word with control codes gets the form $'\033', which bash and zsh know.
 std::string shell_command(const std::vector<std::string>& words);
 
 std::string replay_command(const std::string& program, const std::string& algorithm,

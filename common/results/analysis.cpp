@@ -1,79 +1,15 @@
 #include "results/analysis.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
-#include <tuple>
+#include <cmath>
 
-#include "compare/equal_share.hpp"
+#include "results/wording.hpp"
 
 namespace gpuduel {
 namespace {
 
-double median_of(const Result& result) { return result.compute.timing.median; }
-
-double with_transfers(const Result& result) {
-  return result.upload_ms + median_of(result) + result.download_ms;
-}
-
 bool has_status(const Result& result, Status status) {
   return result.status == status || (result.equal_share && result.equal_share->status == status);
-}
-
-std::optional<SpeedUp> speed_up(const Result* shader, const Result* kernel, const Results& results) {
-  const std::optional<double> total = time_ratio(shader, kernel);
-  if (!total) return {};
-  if (!results.equal_share) {
-    // Only the ceilings show that the two sides had the same hardware.
-    const BackendRecord& gl = *results.find("gl");
-    const BackendRecord& cuda = *results.find("cuda");
-    if (!gl.ceilings || !cuda.ceilings || find_unequal_share(gl, cuda)) return SpeedUp{*total};
-    return SpeedUp{*total, total, 1.0};
-  }
-  const std::optional<HeldRun>& held = kernel->equal_share;
-  if (!held || held->status >= Status::differs || !(held->compute.median > 0)) return SpeedUp{*total};
-  return SpeedUp{*total, median_of(*shader) / held->compute.median,
-                 held->compute.median / median_of(*kernel)};
-}
-
-auto all_but_size(const Workload& workload) {
-  return std::tie(workload.algorithm, workload.type, workload.options, workload.pattern, workload.seed,
-                  workload.files, workload.columns);
-}
-
-struct Race {
-  const Workload* workload;
-  const Result* reference;
-  const Result* rival;
-};
-
-Overtaking overtaking_in(const std::vector<Race>& races, double (*time_of)(const Result&)) {
-  Overtaking overtaking;
-  for (const Race& race : races) {
-    if (time_of(*race.rival) >= median_of(*race.reference)) {
-      overtaking = {.behind_at = race.workload->size};
-    } else if (overtaking.from_size.empty()) {
-      overtaking.from_size = race.workload->size;
-    }
-  }
-  return overtaking;
-}
-
-}  // namespace
-
-bool is_same_work(const Workload& first, const Workload& second) {
-  return all_but_size(first) == all_but_size(second) && first.size == second.size &&
-         first.shapes == second.shapes;
-}
-
-const Result* champion(const Comparison& comparison, const std::string& backend) {
-  const Result* best = nullptr;
-  for (const Result& result : comparison.results) {
-    if (result.backend() != backend || !result.ran()) continue;
-    if (result.variant == backend + "/tuned") return &result;
-    if (best == nullptr || median_of(result) < median_of(*best)) best = &result;
-  }
-  return best;
 }
 
 std::optional<Status> verdict_of(const Comparison& comparison) {
@@ -82,18 +18,75 @@ std::optional<Status> verdict_of(const Comparison& comparison) {
       if (has_status(result, fault)) return fault;
     }
   }
-  std::optional<Status> loosest;
-  for (const char* const backend : {"gl", "cuda", "cuda-sim"}) {
-    if (const Result* const best = champion(comparison, backend)) loosest = std::max(loosest, {best->status});
+  std::optional<Status> of_gl_and_cuda;
+  std::optional<Status> of_others;
+  for (const Result& result : comparison.results) {
+    const std::string backend = result.backend();
+    if (backend == "cpu" || &result != comparison.representative(backend)) continue;
+    const bool is_gl_or_cuda = backend == "gl" || backend == "cuda" || backend == "cuda-sim";
+    std::optional<Status>& loosest = is_gl_or_cuda ? of_gl_and_cuda : of_others;
+    loosest = std::max(loosest, {result.status});
   }
-  return loosest;
+  return of_gl_and_cuda ? of_gl_and_cuda : of_others;
+}
+
+std::optional<SpeedUp> speed_up_of(const Result* shader, const Result* kernel, const Results& results) {
+  const std::optional<double> total = time_ratio(shader, kernel);
+  if (!total) return {};
+  if (!results.equal_share) {
+    // Only the ceilings show that the two sides had the same hardware.
+    const bool is_equal =
+        results.find("gl")->ceilings && results.find("cuda")->ceilings && !find_unequal_share(results);
+    return is_equal ? SpeedUp{*total, total, 1.0} : SpeedUp{*total};
+  }
+  const Timing* const held = held_timing(*kernel);
+  if (held == nullptr || !(held->median > 0)) return SpeedUp{*total};
+  return SpeedUp{*total, shader->compute.median / held->median, held->median / kernel->compute.median};
+}
+
+/// Such as "gl runs on the CPU". Empty for a backend on a GPU.
+std::string why_not_on_a_gpu(const BackendRecord& record) {
+  if (!record.device) return record.name + " has no device";
+  if (record.device->kind == DeviceKind::gpu) return "";
+  return record.name + (record.device->kind == DeviceKind::simulator ? " is simulated" : " runs on the CPU");
+}
+
+}  // namespace
+
+Analysis analyse(const Comparison& comparison, const Results& results) {
+  Analysis analysis{.verdict = verdict_of(comparison)};
+  const Result* const shader = comparison.representative("gl");
+  const Result* const kernel = comparison.representative("cuda");
+  if (are_on_one_gpu(results, "peer", "cuda"))
+    analysis.peer_over_cuda = time_ratio(comparison.representative("peer"), kernel);
+  if (!are_on_one_gpu(results, "gl", "cuda")) return analysis;
+  analysis.speed_up = speed_up_of(shader, kernel, results);
+  if (analysis.speed_up && (shader->variant != "gl/tuned" || kernel->variant != "cuda/tuned"))
+    analysis.stand_ins = shader->variant + " over " + kernel->variant;
+  analysis.textbook_speed_up =
+      speed_up_of(comparison.find("gl/textbook"), comparison.find("cuda/textbook"), results);
+  return analysis;
+}
+
+const Result* passing_representative(const Comparison& comparison, std::string_view backend) {
+  const Result* const result = comparison.representative(backend);
+  return result != nullptr && result->passed() ? result : nullptr;
+}
+
+const Timing* held_timing(const Result& result) {
+  const bool is_right = result.passed() && result.equal_share && result.equal_share->status < Status::differs;
+  return is_right ? &result.equal_share->compute : nullptr;
+}
+
+bool is_faulty(const Result& result) {
+  return has_status(result, Status::differs) || has_status(result, Status::failed);
 }
 
 Tally tally_of(const Results& results) {
   Tally tally;
   for (const Comparison& comparison : results.comparisons) {
     for (const Result& result : comparison.results) {
-      if (has_status(result, Status::differs) || has_status(result, Status::failed)) {
+      if (is_faulty(result)) {
         ++tally.wrong;
       } else if (result.status == Status::skipped) {
         ++tally.skipped;
@@ -107,73 +100,68 @@ Tally tally_of(const Results& results) {
 
 std::optional<double> time_ratio(const Result* slower, const Result* faster) {
   if (slower == nullptr || faster == nullptr || !slower->passed() || !faster->passed()) return {};
-  const bool are_timed = median_of(*slower) > 0 && median_of(*faster) > 0;
+  const bool are_timed = slower->compute.median > 0 && faster->compute.median > 0;
   if (!are_timed) return {};
-  return median_of(*slower) / median_of(*faster);
+  return slower->compute.median / faster->compute.median;
 }
 
-Attribution attribute(const Comparison& comparison, const Results& results) {
+std::optional<SpeedUp> mean_of(const std::vector<SpeedUp>& speed_ups) {
+  if (speed_ups.empty()) return {};
+  const double weight = 1.0 / static_cast<double>(speed_ups.size());
+  double total = 1;
+  double model = 1;
+  bool are_all_split = true;
+  for (const SpeedUp& speed_up : speed_ups) {
+    total *= std::pow(speed_up.total, weight);
+    model *= std::pow(speed_up.programming_model.value_or(1), weight);
+    are_all_split = are_all_split && speed_up.programming_model;
+  }
+  return are_all_split ? SpeedUp{total, model, total / model} : SpeedUp{total};
+}
+
+bool are_on_one_gpu(const Results& results, std::string_view first, std::string_view second) {
+  const BackendRecord* const one = results.find(first);
+  const BackendRecord* const other = results.find(second);
+  for (const BackendRecord* record : {one, other}) {
+    if (record == nullptr || !why_not_on_a_gpu(*record).empty()) return false;
+  }
+  return results.is_same_gpu_declared || have_one_uuid(*one->device, *other->device);
+}
+
+std::string why_no_speed_up(const Results& results) {
   const BackendRecord* const gl = results.find("gl");
-  const BackendRecord* const cuda = results.find("cuda");
-  if (gl == nullptr || cuda == nullptr || reason_against_ratio(*gl, *cuda)) return {};
-  const Result* const shader = champion(comparison, "gl");
-  const Result* const kernel = champion(comparison, "cuda");
-  if (shader == nullptr || kernel == nullptr) return {};
-  Attribution attribution{
-      .tuned = speed_up(shader, kernel, results),
-      .textbook = speed_up(comparison.find("gl/textbook"), comparison.find("cuda/textbook"), results)};
-  if (attribution.tuned && (shader->variant != "gl/tuned" || kernel->variant != "cuda/tuned"))
-    attribution.stand_ins = shader->variant + " over " + kernel->variant;
-  return attribution;
+  const BackendRecord* kernels = results.find("cuda");
+  if ((kernels == nullptr || !kernels->device) && results.find("cuda-sim") != nullptr)
+    kernels = results.find("cuda-sim");
+  if (gl == nullptr || kernels == nullptr || are_on_one_gpu(results, "gl", "cuda")) return "";
+  std::string reasons = joined({why_not_on_a_gpu(*gl), why_not_on_a_gpu(*kernels)}, " and ");
+  if (!reasons.empty()) return reasons;
+  return "gl and " + kernels->name +
+         " are not on the same GPU, going by their UUIDs (if they are, as under WSL2, use --same-gpu)";
 }
 
-double input_values(const Workload& workload) {
-  double values = 0;
-  for (const Shape& shape : workload.shapes) {
-    if (!shape.empty()) values += std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
-  }
-  return values;
+std::optional<EqualShare> find_unequal_share(const Results& results) {
+  if (!are_on_one_gpu(results, "gl", "cuda")) return {};
+  const BackendRecord& gl = *results.find("gl");
+  const BackendRecord& cuda = *results.find("cuda");
+  if (!gl.ceilings || !cuda.ceilings) return {};
+  // Arithmetic scales with the multiprocessors, and both languages come close to its peak. Memory does
+  // neither.
+  const double reach = gl.ceilings->arithmetic / cuda.ceilings->arithmetic;
+  const bool is_unequal = reach > 0 && reach < 0.5;
+  if (!is_unequal) return {};
+  // A shader falls a little short of the peak, so this rounds up, but for a margin of noise.
+  const int all = cuda.device->multiprocessors;
+  return EqualShare{.gl_multiprocessors = std::max(1, static_cast<int>(std::ceil(reach * all - 0.1))),
+                    .all_multiprocessors = all};
 }
 
-std::vector<Sweep> sweeps_of(const Results& results) {
-  std::vector<Sweep> sweeps;
-  for (const Comparison& comparison : results.comparisons) {
-    const auto found = std::ranges::find_if(sweeps, [&](const Sweep& sweep) {
-      return all_but_size(sweep.front()->workload) == all_but_size(comparison.workload);
-    });
-    (found == sweeps.end() ? sweeps.emplace_back() : *found).push_back(&comparison);
-  }
-  for (Sweep& sweep : sweeps)
-    std::ranges::sort(sweep, {},
-                      [](const Comparison* each) { return std::pair(input_values(each->workload), each); });
-  return sweeps;
-}
-
-std::vector<Crossover> crossovers_of(const Sweep& sweep) {
-  std::vector<std::string> backends;
-  for (const Comparison* comparison : sweep) {
-    for (const Result& result : comparison->results) {
-      if (result.backend() != "cpu" && std::ranges::count(backends, result.backend()) == 0)
-        backends.push_back(result.backend());
-    }
-  }
-  std::vector<Crossover> crossovers;
-  for (const std::string& backend : backends) {
-    std::vector<Race> races;
-    for (const Comparison* comparison : sweep) {
-      const Race race{&comparison->workload, champion(*comparison, "cpu"), champion(*comparison, backend)};
-      if (time_ratio(race.reference, race.rival)) races.push_back(race);
-    }
-    if (races.size() >= 2)
-      crossovers.push_back({backend, overtaking_in(races, median_of), overtaking_in(races, with_transfers)});
-  }
-  return crossovers;
-}
-
-std::string describe(const Overtaking& overtaking) {
-  if (overtaking.from_size.empty()) return "not up to " + overtaking.behind_at;
-  if (overtaking.behind_at.empty()) return "already at " + overtaking.from_size;
-  return "between " + overtaking.behind_at + " and " + overtaking.from_size;
+double floor_ms(const Work& work, const Ceilings& ceilings) {
+  // Reads that pair up with writes move at the speed of a copy, and the rest at that of a read.
+  const double paired = std::min(work.bytes_read, work.bytes_written);
+  const double moving =
+      (work.bytes_written + paired) / ceilings.copy + (work.bytes_read - paired) / ceilings.read;
+  return 1000 * std::max(moving, work.operations / ceilings.arithmetic);
 }
 
 }  // namespace gpuduel

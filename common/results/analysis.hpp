@@ -1,22 +1,31 @@
-// What results say when they are put together: who is faster, why, and from what size on.
+// What every printer needs to know of results, beyond the public `analyse`.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <gpuduel/results.hpp>
 
 namespace gpuduel {
 
-/// Not by the arguments, which also name the device and may spell one size in two ways.
-bool is_same_work(const Workload& first, const Workload& second);
+/// Equal for the same work. It leaves out the arguments, which also name the device and may spell one size
+/// in two ways. It refers to `workload`.
+inline auto work_key(const Workload& workload) {
+  return std::tie(workload.algorithm, workload.size, workload.shapes, workload.type, workload.options,
+                  workload.pattern, workload.seed, workload.files, workload.columns);
+}
 
-/// The `tuned` result of a backend if it ran, else its fastest. Null if none ran.
-const Result* champion(const Comparison& comparison, const std::string& backend);
+/// Null unless it passed: wrong results have no speed.
+const Result* passing_representative(const Comparison& comparison, std::string_view backend);
 
-/// Any variant's fault, or else the loosest rule among the champions of GL and CUDA. Nothing if none ran.
-std::optional<Status> verdict_of(const Comparison& comparison);
+/// The variant's run on an equal share of the GPU, if it had one and was right.
+const Timing* held_timing(const Result& result);
+
+/// Whether the variant differs or failed, on the whole GPU or on an equal share of it.
+bool is_faulty(const Result& result);
 
 struct Tally {
   /// Without the reference, whose agreeing with itself shows nothing.
@@ -28,56 +37,27 @@ struct Tally {
 
 Tally tally_of(const Results& results);
 
-/// The first median over the second. Nothing unless both passed: wrong results have no speed.
+/// The first median over the second. Nothing unless both passed.
 std::optional<double> time_ratio(const Result* slower, const Result* faster);
 
-/// GL's time over CUDA's, for two variants on the same GPU.
-struct SpeedUp {
-  double total = 0;
-  /// total = programming_model x hardware_share. Unset when the GPU is shared unequally and CUDA was not
-  /// held.
-  std::optional<double> programming_model;
-  std::optional<double> hardware_share;
-};
+/// The geometric mean, because the means of the two factors then multiply to the mean of the totals.
+std::optional<SpeedUp> mean_of(const std::vector<SpeedUp>& speed_ups);
 
-struct Attribution {
-  /// Of the two champions.
-  std::optional<SpeedUp> tuned;
-  std::optional<SpeedUp> textbook;
-  /// Such as "gl/textbook over cuda/tuned", where `tuned` is not of two tuned variants. Otherwise empty.
-  std::string stand_ins;
-};
+inline bool have_one_uuid(const DeviceInfo& first, const DeviceInfo& second) {
+  return !first.uuid.empty() && first.uuid == second.uuid;
+}
 
-/// Both are unset unless GL and CUDA ran on one GPU.
-Attribution attribute(const Comparison& comparison, const Results& results);
+/// Whether both backends took part, and on the same physical GPU. Only then may their times be divided.
+bool are_on_one_gpu(const Results& results, std::string_view first, std::string_view second);
 
-/// The comparisons of one algorithm that differ only in size, smallest first. They point into the results.
-using Sweep = std::vector<const Comparison*>;
+/// Why GL's times are not divided by CUDA's. Empty if they are, or if one of the two was not asked for.
+std::string why_no_speed_up(const Results& results);
 
-/// Every comparison is in exactly one, in the order of their first appearance.
-std::vector<Sweep> sweeps_of(const Results& results);
+/// How many multiprocessors fragment shaders reach, by the ceilings. Nothing if GL and CUDA have the same
+/// hardware, or cannot be compared. CUDA is not yet held in what it returns.
+std::optional<EqualShare> find_unequal_share(const Results& results);
 
-/// The number of values in the inputs, which orders a sweep and is its horizontal axis.
-double input_values(const Workload& workload);
-
-/// Where a backend's champion overtakes the CPU reference and stays ahead.
-struct Overtaking {
-  /// The first measured size from which it is ahead. Empty if it is behind at the largest.
-  std::string from_size;
-  /// The measured size before that one. Empty if it is ahead from the smallest.
-  std::string behind_at;
-};
-
-struct Crossover {
-  std::string backend;
-  Overtaking compute_alone;
-  Overtaking with_transfers;
-};
-
-/// One for each backend but the CPU's that passed beside the reference at two sizes or more.
-std::vector<Crossover> crossovers_of(const Sweep& sweep);
-
-/// Such as "between 4096 and 8192", "already at 1024" or "not up to 65536".
-std::string describe(const Overtaking& overtaking);
+/// The time that the work takes at the ceilings: that of its bytes or of its operations, whichever is longer.
+double floor_ms(const Work& work, const Ceilings& ceilings);
 
 }  // namespace gpuduel

@@ -3,24 +3,36 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "results/analysis.hpp"
+#include "results/statistics.hpp"
 
-namespace gpuduel::app::report {
+namespace gpuduel {
 namespace {
 
 constexpr std::size_t fewest_samples = 3;
 
-const Result* counterpart(const Workload& workload, const std::string& variant, const Results& results) {
-  for (const Comparison& comparison : results.comparisons) {
-    const Result* const found =
-        is_same_work(comparison.workload, workload) ? comparison.find(variant) : nullptr;
-    if (found != nullptr) return found;
+/// Finds a file's results by their work and their variant. It points into the file's Results.
+class ResultIndex {
+ public:
+  explicit ResultIndex(const Results& results) {
+    for (const Comparison& comparison : results.comparisons) {
+      for (const Result& result : comparison.results)
+        by_work_[work_key(comparison.workload)].emplace(result.variant, &result);
+    }
   }
-  return nullptr;
-}
+
+  const Result* find(const Workload& workload, const std::string& variant) const {
+    const auto work = by_work_.find(work_key(workload));
+    return work != by_work_.end() && work->second.contains(variant) ? work->second.at(variant) : nullptr;
+  }
+
+ private:
+  std::map<decltype(work_key(Workload{})), std::map<std::string, const Result*>> by_work_;
+};
 
 /// A file that does not describe the device gets the benefit of the doubt.
 DeviceInfo device_of(const Result& result, const Results& results) {
@@ -44,28 +56,30 @@ struct Pair {
   bool is_on_host = false;
 };
 
-Pair pair_of(const Workload& workload, const std::string& variant, const Results& before,
-             const Results& after) {
-  Pair pair{&workload, counterpart(workload, variant, before), counterpart(workload, variant, after)};
+Pair with_devices(Pair pair, const Results& before, const Results& after) {
   if (!passed(pair.before) || !passed(pair.after)) return pair;
   const DeviceInfo old_device = device_of(*pair.before, before);
   const DeviceInfo new_device = device_of(*pair.after, after);
   pair.is_on_host = new_device.kind != DeviceKind::gpu;
   if (old_device.name != new_device.name) {
     pair.obstacle = "another device";
-  } else if (pair.before->compute.timing.median == 0 || pair.after->compute.timing.median == 0) {
+  } else if (pair.before->compute.median == 0 || pair.after->compute.median == 0) {
     pair.obstacle = "no time";
   }
   return pair;
 }
 
 std::vector<Pair> pairs_of(const Results& before, const Results& after) {
+  const ResultIndex old_results(before);
+  const ResultIndex new_results(after);
   std::vector<Pair> pairs;
   for (const Results* results : {&after, &before}) {
     for (const Comparison& comparison : results->comparisons) {
       for (const Result& result : comparison.results) {
-        Pair pair = pair_of(comparison.workload, result.variant, before, after);
-        if (results == &after || pair.after == nullptr) pairs.push_back(std::move(pair));
+        const Workload& workload = comparison.workload;
+        const Pair pair{&workload, old_results.find(workload, result.variant),
+                        new_results.find(workload, result.variant)};
+        if (results == &after || pair.after == nullptr) pairs.push_back(with_devices(pair, before, after));
       }
     }
   }
@@ -84,8 +98,7 @@ Margins host_margins(const std::vector<Pair>& pairs, double least) {
   std::vector<double> moves;
   for (const Pair& pair : pairs) {
     if (pair.is_on_host && pair.obstacle.empty())
-      moves.push_back(std::log(pair.after->compute.timing.median) -
-                      std::log(pair.before->compute.timing.median));
+      moves.push_back(std::log(pair.after->compute.median) - std::log(pair.before->compute.median));
   }
   if (moves.empty()) return {least, least};
   const auto [best, worst] = std::ranges::minmax(moves);
@@ -105,8 +118,8 @@ struct Finding {
 };
 
 Finding by_times(const Result& old_result, const Result& new_result, double least, const Margins& margins) {
-  const Timing& before = old_result.compute.timing;
-  const Timing& after = new_result.compute.timing;
+  const Timing& before = old_result.compute;
+  const Timing& after = new_result.compute;
   for (const Timing* timing : {&before, &after}) {
     // With none at all they were cut from the file, and the interval still stands.
     if (!timing->samples.empty() && timing->samples.size() < fewest_samples)
@@ -154,8 +167,8 @@ std::vector<Change> changes_between(const Results& before, const Results& after,
     }
     changes.push_back({.workload = pair.workload,
                        .variant = (pair.after != nullptr ? pair.after : pair.before)->variant,
-                       .before = passed(pair.before) ? &pair.before->compute.timing : nullptr,
-                       .after = passed(pair.after) ? &pair.after->compute.timing : nullptr,
+                       .before = passed(pair.before) ? &pair.before->compute : nullptr,
+                       .after = passed(pair.after) ? &pair.after->compute : nullptr,
                        .trend = finding.trend,
                        .reason = finding.reason,
                        .is_comparable = both_passed && pair.obstacle.empty()});
@@ -163,4 +176,13 @@ std::vector<Change> changes_between(const Results& before, const Results& after,
   return changes;
 }
 
-}  // namespace gpuduel::app::report
+bool compares_something(const std::vector<Change>& changes) {
+  const auto is_reference = [](const Change& change) { return change.variant.starts_with("cpu/"); };
+  const bool had_more = std::ranges::any_of(
+      changes, [&](const Change& change) { return change.before != nullptr && !is_reference(change); });
+  return std::ranges::any_of(changes, [&](const Change& change) {
+    return change.is_comparable && !(had_more && is_reference(change));
+  });
+}
+
+}  // namespace gpuduel

@@ -6,7 +6,7 @@
 
 #include <gpuduel/results.hpp>
 
-namespace gpuduel::app::report {
+namespace gpuduel {
 
 /// From the least alarming to the most.
 enum class Trend { added, same, unclear, missing, faster, slower, broken };
@@ -32,4 +32,8 @@ inline constexpr double usual_threshold = 0.1;
 /// Results that were skipped in both runs are left out.
 std::vector<Change> changes_between(const Results& before, const Results& after, double threshold);
 
-}  // namespace gpuduel::app::report
+/// Whether any two times were compared. The reference alone counts only if the old run had nothing else: a
+/// lost GPU must not pass for no change.
+bool compares_something(const std::vector<Change>& changes);
+
+}  // namespace gpuduel

@@ -1,15 +1,17 @@
 // A result file back into the model. Unknown fields are ignored, and so are those that follow from the rest.
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <tuple>
 
 #include <fmt/format.h>
 
-#include <gpuduel/results.hpp>
 #include "formats/images/images.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/json_field.hpp"
+#include "results/analysis.hpp"
+#include "results/json.hpp"
 
 namespace gpuduel {
 namespace {
@@ -68,6 +70,7 @@ void read_machine(const JsonField& json, Results& results) {
   json.read_optional("system", provenance.system);
   json.read_optional("date", provenance.date);
   json.read_optional("command", provenance.command);
+  json.read_optional("same_gpu_declared", results.is_same_gpu_declared);
   if (const auto backends = json.find("backends")) {
     for (const JsonField& backend : backends->items()) results.backends.push_back(backend_of(backend));
   }
@@ -118,8 +121,8 @@ Result result_of(const JsonField& json) {
   Result result{.variant = json["variant"].as<std::string>(),
                 .status = named_value(json["status"], Status::failed),
                 .is_checked_in_part = says(json, "checked", "part"),
-                .compute = {.timing = timing_of(json["compute_ms"]),
-                            .timer = says(json, "timer", "device") ? Timer::device : Timer::wall_clock}};
+                .compute = timing_of(json["compute_ms"]),
+                .is_timed_by_device = says(json, "timer", "device")};
   json.read_optional("idea", result.idea);
   json.read_optional("sources", result.sources);
   json.read_optional("reason", result.reason);
@@ -136,22 +139,26 @@ Result result_of(const JsonField& json) {
   return result;
 }
 
-auto key_of(const Workload& workload) {
-  return std::tie(workload.algorithm, workload.size, workload.shapes, workload.type, workload.options,
-                  workload.pattern, workload.seed, workload.files, workload.columns, workload.arguments);
-}
+struct ByWorkAndArguments {
+  bool operator()(const Workload& first, const Workload& second) const {
+    return std::tuple_cat(work_key(first), std::tie(first.arguments)) <
+           std::tuple_cat(work_key(second), std::tie(second.arguments));
+  }
+};
 
-void add_row(const JsonField& json, Results& results) {
+/// Where each workload is in Results::comparisons.
+using ComparisonPlaces = std::map<Workload, std::size_t, ByWorkAndArguments>;
+
+void add_row(const JsonField& json, Results& results, ComparisonPlaces& places) {
   Workload workload = workload_of(json);
   Result result = result_of(json);
   if (results.find(result.backend()) == nullptr)
     results.backends.push_back({.name = result.backend(), .problem = "the result file does not describe it"});
-  auto comparison = std::ranges::find_if(
-      results.comparisons, [&](const Comparison& each) { return key_of(each.workload) == key_of(workload); });
-  if (comparison == results.comparisons.end())
-    comparison = results.comparisons.insert(comparison, {.workload = std::move(workload)});
-  if (comparison->find(result.variant) != nullptr) json.fail("repeats an earlier result");
-  comparison->results.push_back(std::move(result));
+  const auto [place, is_new] = places.try_emplace(workload, results.comparisons.size());
+  if (is_new) results.comparisons.push_back({.workload = std::move(workload)});
+  Comparison& comparison = results.comparisons[place->second];
+  if (comparison.find(result.variant) != nullptr) json.fail("repeats an earlier result");
+  comparison.results.push_back(std::move(result));
 }
 
 std::string png_of(const JsonField& json) {
@@ -199,7 +206,8 @@ Results parse_results(std::string_view text, const std::string& name) {
   Results results;
   json.read_optional("complete", results.is_complete);
   read_machine(json["machine"], results);
-  for (const JsonField& row : json["results"].items()) add_row(row, results);
+  ComparisonPlaces places;
+  for (const JsonField& row : json["results"].items()) add_row(row, results, places);
   if (const auto comparisons = json.find("comparisons")) {
     for (const JsonField& entry : comparisons->items()) add_pictures(entry, results);
   }

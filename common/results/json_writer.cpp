@@ -1,9 +1,10 @@
 // Results as JSON; docs/results.md describes it.
 #include <nlohmann/json.hpp>
 
-#include <gpuduel/results.hpp>
+#include "formats/output_file.hpp"
 #include "formats/text/base64.hpp"
-#include "results/analysis.hpp"
+#include "results/json.hpp"
+#include "results/scaling.hpp"
 
 namespace gpuduel {
 namespace {
@@ -59,6 +60,7 @@ Json machine_of(const Results& results) {
             {"date", provenance.date},
             {"command", provenance.command},
             {"backends", json_of(results.backends)}};
+  if (results.is_same_gpu_declared) json["same_gpu_declared"] = true;
   if (results.equal_share) json["equal_share"] = json_of(*results.equal_share);
   return json;
 }
@@ -73,8 +75,10 @@ Json json_of(const HeldRun& held) {
   return json;
 }
 
-Json pattern_of(const Workload& workload) { return workload.files.empty() ? Json(workload.pattern) : Json(); }
-Json seed_of(const Workload& workload) { return workload.files.empty() ? Json(workload.seed) : Json(); }
+Json pattern_of(const Workload& workload) {
+  return workload.is_generated() ? Json(workload.pattern) : Json();
+}
+Json seed_of(const Workload& workload) { return workload.is_generated() ? Json(workload.seed) : Json(); }
 
 Json json_of(const Workload& workload, const Result& result) {
   Json json{{"algorithm", workload.algorithm}, {"variant", result.variant},
@@ -88,13 +92,13 @@ Json json_of(const Workload& workload, const Result& result) {
   json["work"] = {{"bytes_read", workload.work.bytes_read},
                   {"bytes_written", workload.work.bytes_written},
                   {"operations", workload.work.operations}};
-  json["compute_ms"] = json_of(result.compute.timing);
+  json["compute_ms"] = json_of(result.compute);
   json["upload_ms"] = result.upload_ms;
   json["download_ms"] = result.download_ms;
   if (!result.ran()) return json;
   json["prepare_ms"] = result.prepare_ms;
   json["checked"] = result.is_checked_in_part ? "part" : "all";
-  json["timer"] = result.compute.timer == Timer::device ? "device" : "wall-clock";
+  json["timer"] = result.is_timed_by_device ? "device" : "wall-clock";
   json["dispatches"] = result.dispatches;
   json["device_bytes"] = result.device_bytes;
   json["fits_in_cache"] = result.fits_in_cache;
@@ -123,12 +127,12 @@ Json json_of(const OutputPictures& pictures) {
 }
 
 Json json_of(const Comparison& comparison, const Results& results) {
-  const Attribution attribution = attribute(comparison, results);
+  const Analysis analysis = analyse(comparison, results);
   Json json{{"algorithm", comparison.workload.algorithm},
             {"size", comparison.workload.size},
             {"arguments", comparison.workload.arguments},
-            {"speed_up", json_of(attribution.tuned)},
-            {"textbook_speed_up", json_of(attribution.textbook)}};
+            {"speed_up", json_of(analysis.speed_up)},
+            {"textbook_speed_up", json_of(analysis.textbook_speed_up)}};
   if (comparison.pictures) json["pictures"] = json_of(*comparison.pictures);
   return json;
 }
@@ -149,8 +153,9 @@ Json json_of(const Workload& smallest, const Crossover& crossover) {
           {"with_transfers", json_of(crossover.with_transfers)}};
 }
 
+/// In ASCII, so that no control code in a name is left raw if the file is shown on a terminal.
 std::string text_of(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
 }
 
 /// One item on each line: short enough to read, and kind to version control.
@@ -174,9 +179,9 @@ std::string to_json(const Results& results) {
     for (const Result& result : comparison.results) rows.push_back(json_of(comparison.workload, result));
     comparisons.push_back(json_of(comparison, results));
   }
-  for (const Sweep& sweep : sweeps_of(results)) {
-    for (const Crossover& crossover : crossovers_of(sweep))
-      crossovers.push_back(json_of(sweep.front()->workload, crossover));
+  for (const SizeSeries& series : size_series_of(results)) {
+    for (const Crossover& crossover : crossovers_of(series))
+      crossovers.push_back(json_of(series.front()->workload, crossover));
   }
   return "{\"format\": " + std::to_string(results_format) +
          ",\n\"complete\": " + text_of(results.is_complete) +
@@ -184,5 +189,7 @@ std::string to_json(const Results& results) {
          ",\n\"comparisons\": " + lines_of(comparisons) + ",\n\"crossovers\": " + lines_of(crossovers) +
          ",\n\"sources\": " + text_of(results.sources, 0) + "}\n";
 }
+
+void write_results(const std::string& path, const Results& results) { write_file(path, to_json(results)); }
 
 }  // namespace gpuduel

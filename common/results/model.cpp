@@ -20,25 +20,19 @@ const Result* Comparison::find(std::string_view variant) const {
   return found == results.end() ? nullptr : &*found;
 }
 
+const Result* Comparison::representative(std::string_view backend) const {
+  const Result* fastest = nullptr;
+  for (const Result& result : results) {
+    if (result.backend() != backend || !result.ran()) continue;
+    if (result.variant == result.backend() + "/tuned") return &result;
+    if (fastest == nullptr || result.compute.median < fastest->compute.median) fastest = &result;
+  }
+  return fastest;
+}
+
 const BackendRecord* Results::find(std::string_view backend) const {
   const auto found = std::ranges::find(backends, backend, &BackendRecord::name);
   return found == backends.end() ? nullptr : &*found;
-}
-
-std::optional<std::string> reason_against_ratio(const BackendRecord& first, const BackendRecord& second) {
-  std::string reasons;
-  for (const BackendRecord* record : {&first, &second}) {
-    if (record->device && record->device->kind == DeviceKind::gpu) continue;
-    reasons += (reasons.empty() ? "" : " and ") + record->name;
-    if (!record->device) {
-      reasons += " has no device";
-    } else {
-      reasons += record->device->kind == DeviceKind::simulator ? " is simulated" : " runs on the CPU";
-    }
-  }
-  if (!reasons.empty()) return reasons;
-  if (!first.device->uuid.empty() && first.device->uuid == second.device->uuid) return {};
-  return first.name + " and " + second.name + " are not on the same GPU";
 }
 
 }  // namespace gpuduel

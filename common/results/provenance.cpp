@@ -1,3 +1,5 @@
+#include "results/provenance.hpp"
+
 #include <sys/utsname.h>
 
 #include <array>
@@ -5,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include <gpuduel/results.hpp>
 #include "core/replay.hpp"
 
 namespace gpuduel {

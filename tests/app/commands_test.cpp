@@ -142,7 +142,7 @@ TEST_CASE("what is missing or fails gets code 3 and is never a pass", "[commands
   CHECK(command("run heat --device no-such-card").code == 3);
   CHECK(command("compare reduce --device no-such-card").code == 3);
 
-  const Outcome partly = command("compare --on gl,absent,cuda/declines", registry);
+  const Outcome partly = command("compare --verbose --on gl,absent,cuda/declines", registry);
   CHECK(partly.code == 0);
   CHECK_THAT(partly.out,
              contains("buy a card") && contains("does not feel like it") && contains("2 skipped"));

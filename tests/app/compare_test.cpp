@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
-#include "commands/input_lists.hpp"
+#include "compare/input_lists.hpp"
 #include "compare/output_pictures.hpp"
 #include "core/planted.hpp"
 #include "formats/text/json_field.hpp"
-#include "results/analysis.hpp"
+#include "report/html_report.hpp"
+#include "results/scaling.hpp"
 #include "support/command.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -25,6 +26,7 @@ struct Model {
   int gl_multiprocessors = 4;
   bool can_share = true;
   bool is_hot = false;
+  std::string gl_uuid = "model";
   /// A letter for each timed run: g, c, or h for the held device.
   std::string turns;
 };
@@ -35,6 +37,7 @@ class ModelGpu final : public Device {
   ModelGpu(Model& model, char letter, int multiprocessors, double slowness)
       : model_(model), letter_(letter), slowness_(slowness) {
     info_.multiprocessors = multiprocessors;
+    if (letter == 'g') info_.uuid = model.gl_uuid;
     info_.cache_bytes = letter == 'g' ? 0 : 1000;
   }
 
@@ -105,8 +108,8 @@ TEST_CASE("a speed-up is split into programming model and hardware share", "[com
   CHECK(outcome.code == 0);
   CHECK_THAT(outcome.out, contains("about 4 of this GPU's 128") && contains("96.0x") && contains("3.00x") &&
                               contains("32.0x") && contains("on GL's share"));
-  const Attribution attribution = attribute(results.comparisons.at(0), results);
-  for (const std::optional<SpeedUp>& speed_up : {attribution.tuned, attribution.textbook}) {
+  const Analysis analysis = analyse(results.comparisons.at(0), results);
+  for (const std::optional<SpeedUp>& speed_up : {analysis.speed_up, analysis.textbook_speed_up}) {
     CHECK(speed_up.value_or(SpeedUp{}).programming_model.value_or(0) == Approx(3));
     CHECK(speed_up.value_or(SpeedUp{}).hardware_share.value_or(0) == Approx(32));
   }
@@ -132,6 +135,24 @@ TEST_CASE("CUDA is held only where it has to be, and can be", "[compare]") {
   CHECK_THAT(outcome.out, contains("96.0x") && contains("cannot be held") && !contains("programming model"));
 }
 
+TEST_CASE("the user can say that GL and CUDA are on one GPU, and the results record it", "[compare]") {
+  Model model{.is_hot = true, .gl_uuid = GENERATE("from Direct3D", "")};
+  const Saved unsaid = compare("negate --on gl,cuda --budget 0", registry_of(model));
+  CHECK_THAT(unsaid.outcome.out, contains("use --same-gpu") && !contains("96.0x"));
+  CHECK_FALSE(unsaid.results.is_same_gpu_declared);
+
+  const auto [outcome, results] = compare("negate --on gl,cuda --budget 0 --same-gpu", registry_of(model));
+  CHECK_THAT(outcome.out, contains("96.0x") && contains("The user said"));
+  CHECK(results.is_same_gpu_declared);
+  CHECK(analyse(results.comparisons.at(0), results).speed_up.value().programming_model.value() == Approx(3));
+  CHECK(results.comparisons.at(0).find("gl/tuned")->was_throttled);
+  CHECK_THAT(app::html_report({results}), contains("96.0×") && contains("The user said"));
+
+  Results in_software = results;
+  in_software.backends.at(0).device->kind = DeviceKind::software;
+  CHECK_FALSE(analyse(in_software.comparisons.at(0), in_software).speed_up);
+}
+
 TEST_CASE("variants are sampled in turns", "[compare]") {
   Model model;
   compare("negate --on gl,cuda --budget 100000", registry_of(model));
@@ -154,26 +175,27 @@ TEST_CASE("results that fit in the cache or were throttled are marked on both ba
 
 TEST_CASE("sizes are listed from ranges", "[compare]") {
   const Presets presets{.quick = {.size = "16x10"}, .full = {.size = "256x1000"}};
-  CHECK(app::list_sizes("2^3..2^5", presets) == Texts{"8", "16", "32"});
-  CHECK(app::list_sizes("3x4,10..2000:10,2^1,10", presets) == Texts{"3x4", "10", "100", "1000", "2000", "2"});
-  CHECK(app::list_sizes("auto", presets) == Texts{"16x10", "32x32", "64x100", "128x316", "256x1000"});
-  CHECK(app::list_sizes("2^30..2^31:2^31", presets).size() == 2);
+  CHECK(list_sizes("2^3..2^5", presets) == Texts{"8", "16", "32"});
+  CHECK(list_sizes("3x4,10..2000:10,2^1,10", presets) == Texts{"3x4", "10", "100", "1000", "2000", "2"});
+  CHECK(list_sizes("auto", presets) == Texts{"16x10", "32x32", "64x100", "128x316", "256x1000"});
+  CHECK(list_sizes("2^30..2^31:2^31", presets).size() == 2);
   for (const char* const bad : {"", "8..", "..8", "8..4", "0..8", "1..8:1", "2x2..4x4", "1..2..3", "8,"})
-    CHECK_THROWS_AS(app::list_sizes(bad, presets), InputError);
+    CHECK_THROWS_AS(list_sizes(bad, presets), InputError);
 }
 
 TEST_CASE("options and patterns take lists", "[compare]") {
   const auto [outcome, results] =
       compare("heat --on cpu,cuda-sim --steps 1,2 --pattern uniform,signed --sizes 4,8 --budget 0");
   CHECK(results.comparisons.size() == 8);
-  CHECK(sweeps_of(results).size() == 4);
+  CHECK(size_series_of(results).size() == 4);
   CHECK_THAT(outcome.out, contains("heat signed steps=2 8x8") && contains("overtakes the CPU"));
 
   CHECK(compare("convolve --on cpu --size 9 --taps 1,2,1 --budget 0").results.comparisons.size() == 1);
   CHECK(compare("convolve --on cpu --size 9 --taps 1,2,1;3 --budget 0").results.comparisons.size() == 2);
 
-  for (const char* const bad : {"heat --steps 1,x", "heat --pattern uniform,odd", "heat --size 4 --sizes 8",
-                                "--sizes 8,16", "heat --budget -1", "heat - --steps 1,2"}) {
+  for (const char* const bad :
+       {"heat --steps 1,x", "heat --pattern uniform,odd", "heat --size 4 --sizes 8", "--sizes 8,16",
+        "heat --budget -1", "heat --steps 1,-1", "heat --sizes 8,3x3x3", "heat - --steps 1,2"}) {
     const Outcome refused = command(std::string("compare ") + bad);
     CHECK(refused.code == 2);
     CHECK(refused.out.empty());
@@ -212,7 +234,14 @@ TEST_CASE("compare's files replace neither its input nor a file of another forma
 }
 
 TEST_CASE("a sweep that stops early keeps what it finished", "[compare]") {
-  const auto [outcome, results] = compare("heat --on cpu --sizes 8,9,3x3x3 --budget 0");
+  Algorithm negate = planted::Negate::contract();
+  negate.generate = [generate = negate.generate](std::any& input, const Recipe& recipe) {
+    if (recipe.length() > 9) throw Unsupported("this does not fit");
+    generate(input, recipe);
+  };
+  Registry registry;
+  registry.add(negate);
+  const auto [outcome, results] = compare("negate --sizes 8,9,10 --budget 0", registry);
   CHECK(outcome.code == 2);
   CHECK(results.comparisons.size() == 2);
   CHECK_FALSE(results.is_complete);
@@ -224,7 +253,7 @@ TEST_CASE("a backend overtakes the reference only where it stays ahead", "[compa
     return Result{.variant = variant,
                   .status = Status::identical,
                   .upload_ms = upload_ms,
-                  .compute = {.timing = {.median = compute_ms}}};
+                  .compute = {.median = compute_ms}};
   };
   Results results;
   Index size = 1;
@@ -233,7 +262,7 @@ TEST_CASE("a backend overtakes the reference only where it stays ahead", "[compa
                                    .results = {timed("cpu/reference", 10, 0), timed("gl/tuned", gl_ms, 6)}});
     size *= 2;
   }
-  const Crossover crossover = crossovers_of(sweeps_of(results).at(0)).at(0);
+  const Crossover crossover = crossovers_of(size_series_of(results).at(0)).at(0);
   CHECK(describe(crossover.compute_alone) == "between 2 and 4");
   CHECK(describe(crossover.with_transfers) == "not up to 8");
 }

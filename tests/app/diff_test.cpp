@@ -22,7 +22,7 @@ Result& subject(Results& results) { return results.comparisons[1].results[4]; }
 
 Results with(const Timing& timing) {
   Results results = sample_results();
-  subject(results).compute.timing = timing;
+  subject(results).compute = timing;
   return results;
 }
 
@@ -71,7 +71,7 @@ TEST_CASE("diff allows for a busy CPU, but only in times that were taken on it",
   };
   Results after = with(timing_around(2.4));
   CHECK(verdict(simulated(sample_results()), simulated(after)) == "1 slower");
-  after.comparisons[2].results[3].compute.timing = timing_around(4 / 1.15);
+  after.comparisons[2].results[3].compute = timing_around(4 / 1.15);
   CHECK(verdict(simulated(sample_results()), simulated(after)) == "0 unclear");
   CHECK(verdict(sample_results(), after) == "1 slower");
 
@@ -82,7 +82,7 @@ TEST_CASE("diff allows for a busy CPU, but only in times that were taken on it",
     for (Comparison& comparison : after.comparisons) {
       for (Result& result : comparison.results) {
         if (result.backend() == "gl") continue;
-        result.compute.timing = timing_around(result.compute.timing.median * (factor *= growth));
+        result.compute = timing_around(result.compute.median * (factor *= growth));
       }
     }
     CHECK(verdict(simulated(sample_results()), simulated(after)) == (growth == 1 ? "1 slower" : "0 unclear"));
@@ -109,6 +109,29 @@ TEST_CASE("diff reports results that came, went or broke", "[diff]") {
     CHECK(verdict(changed, whole) == "0 added");
   }
   CHECK_THAT(diff(whole, changed).out, contains("heat 8192x8192, cuda/tuned: failed: it ran out of memory"));
+}
+
+TEST_CASE("a strict diff fails when a result has vanished", "[diff]") {
+  const Results whole = sample_results();
+  Results without = whole;
+  without.comparisons[1].results.pop_back();
+  Results skipped = whole;
+  subject(skipped).status = Status::skipped;
+  CHECK(verdict(whole, without, " --strict") == "1 missing");
+  CHECK(verdict(whole, skipped, " --strict") == "1 missing");
+  CHECK_THAT(diff(whole, without, " --strict").err, contains("lacks 1 of the results"));
+  CHECK(verdict(without, whole, " --strict") == "0 added");
+  CHECK(verdict(skipped, without, " --strict") == "no verdict");
+}
+
+TEST_CASE("diff ends on more than 1,074 times from the CPU", "[diff]") {
+  Results many{.backends = {{.name = "cpu", .device = DeviceInfo{.name = "A CPU"}}}};
+  for (int size = 1; size <= 1100; ++size) {
+    many.comparisons.push_back(
+        {.workload = {.algorithm = "map", .size = std::to_string(size)},
+         .results = {{.variant = "cpu/reference", .status = Status::identical, .compute = {1, 1, 1}}}});
+  }
+  CHECK(diff(many, many).out.ends_with("\n1100 same.\n"));
 }
 
 TEST_CASE("diff does not pass when it has compared only the reference", "[diff]") {

@@ -4,6 +4,7 @@
 
 #include "app/report/markup.hpp"
 #include "core/planted.hpp"
+#include "core/printable.hpp"
 #include "support/command.hpp"
 #include "support/sample_results.hpp"
 #include "support/temporary_folder.hpp"
@@ -61,6 +62,17 @@ TEST_CASE("a variant's part of a shared file stands beside its shader", "[report
       page, {"The textbook shader", " one()", "The tuned shader", "line 8", " two()", "Every source"}));
   CHECK(page.find(" two()") > page.find("The tuned shader"));
   CHECK(page.find("Job") > page.find("Every source"));
+}
+
+TEST_CASE("a variant's own file shows all of its kernels, whatever its comments", "[report]") {
+  Results results = sample_results();
+  results.comparisons.resize(1);
+  results.comparisons[0].results[4].sources = {"heat/tuned.cu", "step.cu"};
+  results.sources["heat/tuned.cu"] =
+      "// Tuned: quick.\n\n__global__ void one() {\n}\n\n// Note: then this.\n__global__ void two() {\n}\n\n"
+      "class TunedJob {\n};\n";
+  CHECK(is_in_order(report_of({results}, "html"),
+                    {"The tuned shader", "heat/tuned.cu", " one()", " two()", "Every source", "TunedJob"}));
 }
 
 TEST_CASE("compare writes the page itself", "[report]") {
@@ -166,7 +178,7 @@ TEST_CASE("empty and absurd results still make a report", "[report]") {
   for (const double number :
        {0.0, std::numeric_limits<double>::denorm_min(), std::numeric_limits<double>::max()}) {
     Results results = sample_results();
-    results.comparisons[1].results[4].compute.timing = {number, number, number};
+    results.comparisons[1].results[4].compute = {number, number, number};
     results.comparisons[1].workload.work.operations = number;
     results.backends[1].ceilings = {number, number, number, number};
     // A coordinate follows a quote, a space or a path's letter.
@@ -203,15 +215,14 @@ TEST_CASE("names stay text in every format", "[report]") {
 }
 
 TEST_CASE("text is escaped for each format", "[report]") {
-  CHECK(app::printable("é²\t漢🙂") == "é² 漢🙂");
+  CHECK(printable("é²\t漢🙂") == "é² 漢🙂");
   for (const char* const odd :
        {"\x1B", "\xFF", "\xC3", "\xC0\xBC", "\xED\xA0\x80", "\xEF\xBF\xBF", "\xC2\x9B", "\xE2\x80\xA8"})
-    CHECK(app::printable(std::string("a") + odd + "<") == "a\uFFFD<");
+    CHECK(printable(std::string("a") + odd + "<") == "a\uFFFD<");
   CHECK(app::markup("<p id='{}'>{}</p>", "'&", app::markup("<b>{}</b>", 1.26)).code() ==
         "<p id='&#39;&amp;'><b>1.3</b></p>");
   CHECK(app::markdown_text("`*_&$ x://y www.z a@b.c") == R"(\`\*\_\&\$ x\://y www\.z a@<!-- -->b.c)");
   CHECK(app::csv_text("\t+1;-2;a-b; @c") == R"(" '+1;'-2;a-b; '@c")");
-  CHECK(app::json_string("a\"\\\n") == R"("a\"\\ ")");
 }
 
 }  // namespace

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <thread>
 
+#include "compare/timing.hpp"
 #include "compare/variant_runner.hpp"
 #include "core/planted.hpp"
+#include "results/analysis.hpp"
 
 namespace gpuduel {
 namespace {
@@ -107,6 +109,9 @@ TEST_CASE("the interval of a median comes from ranks", "[measuring]") {
   CHECK(interval(6) == std::vector{1.0, 3.5, 6.0});
   CHECK(interval(9) == std::vector<double>{2, 5, 8});
   CHECK(interval(100) == std::vector{40.0, 50.5, 61.0});
+  // By exact binomial sums. From 1,075 on, 2^-count is less than any double.
+  CHECK(interval(1075) == std::vector<double>{505, 538, 571});
+  CHECK(interval(20000) == std::vector{9861.0, 10000.5, 10140.0});
 }
 
 TEST_CASE("a device timer that the wall clock contradicts is not believed", "[measuring]") {
@@ -135,10 +140,11 @@ TEST_CASE("the floor is the longer of moving and computing", "[measuring]") {
 TEST_CASE("a reference that is too slow checks a part and the variants check each other", "[measuring]") {
   const Registry registry = planted::registry();
   const Algorithm& negate = *registry.algorithm("negate");
-  Referee referee(negate, negate.make_input({.size = "8"}), 0, 10);
+  VariantRunner runner(negate, negate.make_input({.size = "8"}), 0, 10);
   const auto judge = [&](const std::string& id) {
     const Variant variant = registry.variant("negate", id);
-    return referee.judge(registry.open(variant.backend), variant, true);
+    const Backend backend = registry.open(variant.backend);
+    return runner.run({{.backend = &backend, .variant = variant}}).front();
   };
   CHECK(judge("cpu").status == Status::skipped);
   CHECK(judge("cuda/gives-nan").status == Status::differs);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "results/json.hpp"
 #include "support/sample_results.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -35,7 +36,7 @@ TEST_CASE("a result file reads back as it was written", "[results]") {
   Comparison& last = written.comparisons.back();
   last.workload = {
       .algorithm = "sort", .size = "3", .type = ElementType::u32, .files = {"é.csv"}, .columns = {"a"}};
-  last.results[0].compute.timing.samples = {0.1, 1.0 / 3};
+  last.results[0].compute.samples = {0.1, 1.0 / 3};
   last.results[1].is_checked_in_part = true;
   last.results[2].was_throttled = true;
   last.results[2].notes = {"a note"};
@@ -58,7 +59,7 @@ TEST_CASE("a result file reads back as it was written", "[results]") {
   CHECK(read.comparisons[1].pictures->cuda == "\x89PNG cuda");
   CHECK(std::isinf(read.comparisons[1].pictures->largest_difference));
   CHECK(read.comparisons[2].workload.files == last.workload.files);
-  CHECK(read.comparisons[2].results[0].compute.timing.samples[1] == 1.0 / 3);
+  CHECK(read.comparisons[2].results[0].compute.samples[1] == 1.0 / 3);
   CHECK(read.comparisons[2].results[1].is_checked_in_part);
   CHECK(read.comparisons[2].results[2].was_throttled);
 }
@@ -67,7 +68,7 @@ TEST_CASE("a result file needs few fields and may have unknown ones", "[results]
   const Results least = parse_results(R"({"format": 1, "machine": {}, "results": [{"algorithm": "heat",
       "variant": "gl/tuned", "size": "8", "status": "identical", "compute_ms": {"median": 2, "low": 1, "high": 3}}]})",
                                       "r.json");
-  CHECK(least.comparisons.at(0).find("gl/tuned")->compute.timing.median == 2);
+  CHECK(least.comparisons.at(0).find("gl/tuned")->compute.median == 2);
   CHECK(!least.find("gl")->device);
 
   for (const std::string field : {"\"complete\"", "\"compiler\"", "\"uuid\"", "\"variant\"", "\"median\""}) {

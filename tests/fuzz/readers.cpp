@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include <gpuduel/results.hpp>
 #include "formats/arrays/npy.hpp"
 #include "formats/made_files.hpp"
 #include "formats/reading.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/table.hpp"
+#include "results/json.hpp"
 
 namespace gpuduel::testing {
 namespace {
@@ -117,7 +117,7 @@ bool check_results(std::string_view input) {
 
 std::string small_results() {
   Result result{.variant = "gl/tuned", .sources = {"a.frag"}, .status = Status::identical};
-  result.compute.timing = {.median = 2, .low = 1, .high = 3, .samples = {1, 2, 3}};
+  result.compute = {.median = 2, .low = 1, .high = 3, .samples = {1, 2, 3}};
   const Workload workload{.algorithm = "heat", .size = "2x3", .shapes = {{3, 2}}, .pattern = "uniform"};
   return to_json(
       Results{.backends = {{.name = "gl", .device = DeviceInfo{.name = "a card"}, .ceilings = Ceilings{}},

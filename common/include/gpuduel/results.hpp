@@ -1,23 +1,26 @@
-// The one model from which every table and result file is made; docs/results.md describes its JSON.
+// What a comparison found: the model from which every table and result file is made, and its analysis.
+// docs/results.md describes the JSON.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <gpuduel/contract.hpp>
 #include <gpuduel/device.hpp>
 
-#include "compare/ceilings.hpp"
-#include "compare/timing.hpp"
-
 namespace gpuduel {
 
+/// The first three are passes, from the strictest rule to the loosest.
 enum class Status { identical, within_bound, consistent, differs, skipped, failed };
 
 std::string_view name_of(Status status);
 std::string_view name_of(DeviceKind kind);
+
+/// Of this library, such as "1.0.0".
 std::string_view version();
 
 /// What was computed. With a variant, it is a result's key.
@@ -28,14 +31,37 @@ struct Workload {
   std::vector<Shape> shapes;
   ElementType type = ElementType::f32;
   Settings options;
-  /// Empty when the input came from files.
+  /// Empty unless the input was generated.
   std::string pattern;
   std::uint64_t seed = 0;
   std::vector<std::string> files;
   std::vector<std::string> columns;
   Work work;
-  /// What follows the algorithm's name in a command that makes this input again.
+  /// What follows the algorithm's name in a command that makes this input again. Empty for an input that
+  /// was given in memory.
   std::vector<std::string> arguments;
+
+  bool is_generated() const { return !pattern.empty(); }
+};
+
+/// Milliseconds. `low` and `high` are the median's 95% interval; with under six samples, their range.
+struct Timing {
+  double median = 0;
+  double low = 0;
+  double high = 0;
+  std::vector<double> samples;
+};
+
+/// The most that a backend was seen to do in a second.
+struct Ceilings {
+  /// Bytes.
+  double read = 0;
+  /// Bytes read plus bytes written.
+  double copy = 0;
+  /// Values written to scattered places.
+  double scatter = 0;
+  /// Float operations, counting a multiply-add as two.
+  double arithmetic = 0;
 };
 
 /// A CUDA variant run again on as few multiprocessors as fragment shaders reach.
@@ -47,6 +73,7 @@ struct HeldRun {
   std::optional<double> share_of_ceiling;
 };
 
+/// One variant on one workload.
 struct Result {
   std::string variant;
   /// The method in one line, and the paths of its code in Results::sources, the shader or kernel first.
@@ -59,11 +86,14 @@ struct Result {
   bool is_checked_in_part = false;
   double prepare_ms = 0;
   double upload_ms = 0;
-  Measurement compute;
+  Timing compute;
+  /// By the device's own timer, and not by the wall clock.
+  bool is_timed_by_device = false;
   double download_ms = 0;
   /// Passes or launches in one computation.
   Index dispatches = 0;
   Index device_bytes = 0;
+  /// The time of the least work at the backend's ceilings, over the median.
   std::optional<double> share_of_ceiling;
   /// The arrays fit in the GPU's last cache, so the time says little about its memory.
   bool fits_in_cache = false;
@@ -88,12 +118,16 @@ struct OutputPictures {
   double largest_difference = 0;
 };
 
+/// Every variant on one workload.
 struct Comparison {
   Workload workload;
   std::vector<Result> results;
   std::optional<OutputPictures> pictures;
 
+  /// Null if the variant, such as "gl/tuned", did not take part.
   const Result* find(std::string_view variant) const;
+  /// The result that stands for a backend: its `tuned` variant if that ran, else its fastest, else null.
+  const Result* representative(std::string_view backend) const;
 };
 
 struct BackendRecord {
@@ -128,14 +162,13 @@ struct Provenance {
   std::string command;
 };
 
-/// Of this build, on this machine, now.
-Provenance provenance_of(const std::vector<std::string>& command);
-
 /// One run of `compare` on one machine.
 struct Results {
   Provenance provenance;
   /// False when the run was interrupted, or is still going.
   bool is_complete = true;
+  /// The user said that GL and CUDA were on one GPU, whatever their UUIDs.
+  bool is_same_gpu_declared = false;
   std::vector<BackendRecord> backends;
   std::optional<EqualShare> equal_share;
   std::vector<Comparison> comparisons;
@@ -145,17 +178,42 @@ struct Results {
   const BackendRecord* find(std::string_view backend) const;
 };
 
-/// Why times on these two may not be divided, or nothing when both are the same physical GPU.
-std::optional<std::string> reason_against_ratio(const BackendRecord& first, const BackendRecord& second);
+/// GL's time over CUDA's, for two variants on the same GPU.
+struct SpeedUp {
+  double total = 0;
+  /// total = programming_model x hardware_share. Unset when it is unknown how the two sides' hardware
+  /// compares, or when it is unequal and CUDA was not held.
+  std::optional<double> programming_model;
+  std::optional<double> hardware_share;
+};
 
-/// Raised only when a field changes its meaning; new fields need no new format.
-inline constexpr unsigned results_format = 1;
+/// What one comparison shows. A ratio is set only if both of its variants passed, on one GPU.
+struct Analysis {
+  /// `differs` or `failed` if any variant did. Otherwise the loosest rule by which the representatives of GL
+  /// and CUDA passed, or with neither, those of the other backends. Unset if only the reference ran.
+  std::optional<Status> verdict;
+  /// Between the representatives of GL and CUDA.
+  std::optional<SpeedUp> speed_up;
+  /// Such as "gl/textbook over cuda/tuned", where `speed_up` is not of two tuned variants. Otherwise empty.
+  std::string stand_ins;
+  std::optional<SpeedUp> textbook_speed_up;
+  /// The time of CUB or cuBLAS over that of CUDA's representative.
+  std::optional<double> peer_over_cuda;
 
-std::string to_json(const std::vector<BackendRecord>& backends);
+  /// Something was compared with the reference, and nothing was wrong.
+  bool ok() const { return verdict && *verdict < Status::differs; }
+};
+
+/// `comparison` is one of those in `results`.
+Analysis analyse(const Comparison& comparison, const Results& results);
+
+/// The text of a result file.
 std::string to_json(const Results& results);
+
+/// The file appears whole or not at all. Throws InputError.
+void write_results(const std::string& path, const Results& results);
 
 /// Throws InputError, naming the file and the place, if it is damaged or of a newer format.
 Results read_results(const std::string& path);
-Results parse_results(std::string_view text, const std::string& name);
 
 }  // namespace gpuduel

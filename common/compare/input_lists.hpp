@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "commands/input_request.hpp"
+#include <gpuduel/contract.hpp>
+#include <gpuduel/input_request.hpp>
 
-namespace gpuduel::app {
+namespace gpuduel {
 
 /// From "auto", or from sizes and ranges such as "100,2^10..2^20:4". Throws InputError.
 std::vector<std::string> list_sizes(const std::string& text, const Presets& presets);
@@ -16,4 +17,4 @@ std::vector<std::string> list_sizes(const std::string& text, const Presets& pres
 std::vector<InputRequest> unroll(const Algorithm& algorithm, const InputRequest& request,
                                  const std::optional<std::string>& sizes);
 
-}  // namespace gpuduel::app
+}  // namespace gpuduel

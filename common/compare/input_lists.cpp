@@ -1,4 +1,4 @@
-#include "commands/input_lists.hpp"
+#include "compare/input_lists.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 
 #include "core/words.hpp"
 
-namespace gpuduel::app {
+namespace gpuduel {
 namespace {
 
 constexpr std::size_t most_inputs = 10'000;
@@ -145,4 +145,4 @@ std::vector<InputRequest> unroll(const Algorithm& algorithm, const InputRequest&
   return requests;
 }
 
-}  // namespace gpuduel::app
+}  // namespace gpuduel
