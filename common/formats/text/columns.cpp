@@ -1,12 +1,12 @@
 #include "formats/text/columns.hpp"
 
-#include <bit>
 #include <clocale>
 #include <cwctype>
 
 #include <fmt/format.h>
 
 #include "formats/text/ascii.hpp"
+#include "formats/text/unicode.hpp"
 
 namespace gpuduel::formats {
 namespace {
@@ -15,12 +15,7 @@ constexpr Index most_labels_shown = 12;
 
 /// The letters of UTF-8 text in lower case, by Unicode's rules and not by those of the user's locale.
 std::wstring folded(std::string_view name) {
-  std::wstring letters;
-  for (const unsigned char byte : name) {
-    const int ones = std::countl_one(byte);
-    if (ones != 1 || letters.empty()) letters += L'\0';
-    letters.back() = static_cast<wchar_t>((letters.back() & 0x7FFF) << 6 | (byte & 0x7F >> ones));
-  }
+  std::wstring letters = code_points(name);
   static auto* const unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   for (wchar_t& letter : letters) {
     if (letter < 0x80) {

@@ -1,4 +1,3 @@
-// Written out here because iconv loads its tables from the host, which a relocatable bundle cannot count on.
 #include "formats/text/encoding.hpp"
 
 #include <algorithm>
@@ -8,59 +7,25 @@
 
 #include <fmt/format.h>
 
+#include "formats/text/unicode.hpp"
+
 namespace gpuduel::formats {
 namespace {
 
 using namespace std::string_view_literals;
 
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  int following = 1;
-  for (const char32_t limit : {0x800, 0x10000}) following += static_cast<int>(code >= limit);
-  text += static_cast<char>(0xFF80 >> following | code >> 6 * following);
-  while (following-- > 0) text += static_cast<char>(0x80 | (code >> 6 * following & 0x3F));
-}
-
+/// Only the stretch from the first to the last byte outside ASCII can fail, and mostly that is the header.
 bool is_utf8(std::string_view bytes) {
-  int owed = 0;
-  for (const unsigned char byte : bytes) {
-    const int ones = std::countl_one(byte);
-    if ((owed > 0) != (ones == 1) || ones > 4) return false;
-    owed = ones == 1 ? owed - 1 : std::max(ones - 1, 0);
-  }
-  return owed == 0;
-}
-
-std::string from_windows_1252(std::string_view bytes) {
-  // The codes of the bytes 80 to 9F. Every other byte is its own code.
-  constexpr std::u16string_view specials = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-  std::string text;
-  text.reserve(bytes.size());
-  for (const unsigned char byte : bytes) append_utf8(text, byte >> 5 == 4 ? specials[byte - 0x80] : byte);
-  return text;
+  const auto is_beyond_ascii = [](char byte) { return (byte & 0x80) != 0; };
+  const auto* const first = std::ranges::find_if(bytes, is_beyond_ascii);
+  if (first == bytes.end()) return true;
+  const std::string_view stretch(first, std::find_if(bytes.rbegin(), bytes.rend(), is_beyond_ascii).base());
+  return utf8_of(stretch, {"UTF-8"}) == stretch;
 }
 
 std::string from_utf16(std::string_view bytes, std::endian order, const Source& source) {
   if (bytes.size() % 2 != 0) source.fail("the UTF-16 text is cut short");
-  const std::size_t high = order == std::endian::little ? 1 : 0;
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return static_cast<unsigned char>(bytes[at + high]) << 8 |
-           static_cast<unsigned char>(bytes[at + 1 - high]);
-  };
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 2 < bytes.size() && unit(at + 2) >> 10 == 0x37) {  // A surrogate pair.
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
+  return utf8_of(bytes, {order == std::endian::little ? "UTF-16LE" : "UTF-16BE", 2});
 }
 
 void refuse_other_formats(std::string_view bytes, const Source& source) {
@@ -102,10 +67,8 @@ std::string to_utf8(std::string bytes, const Source& source) {
     source.fail(1 + std::count(text.data(), text.data() + zero, '\n'),
                 "has a zero byte, so the file is not text, and it is not PNG, PGM or .npy either");
   }
-  char all_bits = 0;
-  for (const char byte : text) all_bits |= byte;
-  if ((all_bits & 0x80) == 0 || is_utf8(text)) return text;
-  return from_windows_1252(text);
+  if (is_utf8(text)) return text;
+  return utf8_of(text, {"WINDOWS-1252"});
 }
 
 }  // namespace gpuduel::formats
