@@ -19,6 +19,7 @@ dependencies:
   - glfw
   - glm
   - libboost-devel
+  - libjpeg-turbo
   - libpng
   - minizip
   - nlohmann_json

@@ -9,7 +9,8 @@ endforeach()
 set(component COMPONENT bundle EXCLUDE_FROM_ALL)
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin ${component})
 
-# The C and C++ runtimes stay the host's, because its drivers may need newer ones.
+# The C and C++ runtimes stay the host's, because its drivers may need newer ones. So do iconv's
+# tables for UTF-16 and Windows-1252, which come with the C library and must match it.
 install(RUNTIME_DEPENDENCY_SET needed
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so"
   LIBRARY DESTINATION lib ${component})

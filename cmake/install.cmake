@@ -35,12 +35,12 @@ install(FILES
 # The archive also carries the libraries that another machine may lack. Any that a graphics driver loads too,
 # such as libstdc++ and libX11, must stay that machine's own.
 install(RUNTIME_DEPENDENCY_SET program_needs
-  PRE_INCLUDE_REGEXES "^lib(boost_|fmt|glfw|png)" PRE_EXCLUDE_REGEXES "."
+  PRE_INCLUDE_REGEXES "^lib(boost_|fmt|glfw|jpeg|png)" PRE_EXCLUDE_REGEXES "."
   LIBRARY DESTINATION lib/gpuduel COMPONENT carried_libraries EXCLUDE_FROM_ALL)
 
 # The notices of the libraries whose code is in the programs, where a Debian or Ubuntu package has supplied them.
 foreach(library libboost-context-dev libcli11-dev libfmt-dev libglfw3-dev libglm-dev libimgui-dev libminizip-dev
-    libpng-dev libstb-dev nlohmann-json3-dev python3-glad)
+    libjpeg62-turbo-dev libjpeg-turbo8-dev libpng-dev libstb-dev nlohmann-json3-dev python3-glad)
   if(EXISTS "/usr/share/doc/${library}/copyright")
     file(REAL_PATH "/usr/share/doc/${library}/copyright" notice)
     foreach(component carried_libraries bundle)

@@ -1,4 +1,8 @@
+find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(GPUDUEL_MINIZIP NAMES libminizip.a minizip REQUIRED)
+find_path(GPUDUEL_MINIZIP_HEADERS minizip/zip.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/algorithms/[^/]+/contract[.]cpp$")
@@ -8,7 +12,9 @@ add_library(gpuduel::common ALIAS gpuduel_common)
 gpuduel_add_registration(gpuduel_common gpuduel ${gpuduel_algorithms})
 target_include_directories(gpuduel_common PUBLIC include PRIVATE .)
 target_compile_features(gpuduel_common PUBLIC cxx_std_20)
-target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
+target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  JPEG::JPEG PNG::PNG "${GPUDUEL_MINIZIP}" ZLIB::ZLIB)
+target_include_directories(gpuduel_common SYSTEM PRIVATE "${GPUDUEL_MINIZIP_HEADERS}")
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
 target_compile_options(gpuduel_common PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)

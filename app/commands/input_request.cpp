@@ -59,6 +59,14 @@ void declare_recipe(const Syntax& command, const Algorithm* algorithm, InputRequ
   command.text({"--columns", "A,B", "Of a table: names, or numbers from 1"},
                [&](const std::string& text) { input.columns = split(text, ','); });
   command.flag("--skip-missing", "Drop the rows of a table that lack a value", input.skip_missing);
+  for (const bool has_header : {true, false}) {
+    command.flag(has_header ? "--header" : "--no-header",
+                 has_header ? "A table has a line of names, even if they are numbers" : "Every line of a table is data",
+                 [&input, has_header] {
+                   if (input.header == !has_header) throw InputError("give --header or --no-header, not both");
+                   input.header = has_header;
+                 });
+  }
 }
 
 std::string help_footer(const Registry& registry, const Algorithm* algorithm, const std::string& command) {
@@ -82,7 +90,7 @@ void declare_input(const Syntax& command, const Invocation& invocation, InputReq
   const Algorithm* const named = find_algorithm(invocation, command.name());
   command.word("ALGORITHM", "One of those below", input.algorithm, algorithm);
   command.words("FILE",
-                "PNG, PGM, .npy, CSV or TSPLIB; - is standard input. With none, the input is generated",
+                "CSV, .npy, .npz, PNG, JPEG, PGM or TSPLIB, also as .gz; - is standard input. With none, the input is generated",
                 input.files, Need::optional);
   command.footer(help_footer(invocation.registry, named, command.name()));
   if (named != nullptr) declare_options(command.under("Options of " + named->name), *named, input);

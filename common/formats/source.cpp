@@ -19,10 +19,6 @@
 namespace gpuduel::formats {
 namespace {
 
-void require_memory(double bytes, std::string_view what, const Source& source) {
-  if (const auto shortage = host_shortage(bytes, what)) source.fail(*shortage);
-}
-
 [[noreturn]] void fail_to_read(const Source& source) {
   source.fail("cannot be read: " + std::generic_category().message(errno));
 }
@@ -49,6 +45,10 @@ void Source::note(Index line, std::string_view remark) const {
   if (options_.on_note) options_.on_note(fmt::format("{}, line {}: {}", name_, line, remark));
 }
 
+void Source::require_memory(double bytes, std::string_view what) const {
+  if (const auto shortage = host_shortage(bytes, what)) fail(*shortage);
+}
+
 Index Source::claimed_count(const Shape& shape) const {
   const std::string size = fmt::format("the size {}", fmt::join(shape, "x"));
   Index count = 0;
@@ -57,7 +57,7 @@ Index Source::claimed_count(const Shape& shape) const {
   } catch (const InputError& error) {
     fail(fmt::format("its header claims {}: {}", size, error.what()));
   }
-  require_memory(static_cast<double>(count) * sizeof(float), size, *this);
+  require_memory(static_cast<double>(count) * sizeof(float), size);
   return count;
 }
 
@@ -68,14 +68,14 @@ std::string read_bytes(const std::string& path, const Source& source) {
   // A device such as /dev/zero never ends.
   if (S_ISCHR(status.st_mode) && isatty(fileno(file.get())) == 0) source.fail("holds no data to read");
 
-  // A regular file takes one read. A pipe does not tell its size, so the room doubles until it ends.
+  // A regular file takes one read. A pipe does not tell its size, so the buffer doubles until it ends.
   std::string bytes;
   std::size_t filled = 0;
-  std::size_t room = std::max<std::size_t>(S_ISREG(status.st_mode) ? status.st_size + 1 : 0, 4096);
-  for (; filled == bytes.size(); room *= 2) {
-    require_memory(static_cast<double>(room), "reading it", source);
-    bytes.resize(room);
-    filled += std::fread(bytes.data() + filled, 1, room - filled, file.get());
+  std::size_t capacity = std::max<std::size_t>(S_ISREG(status.st_mode) ? status.st_size + 1 : 0, 4096);
+  for (; filled == bytes.size(); capacity *= 2) {
+    source.require_memory(static_cast<double>(capacity), "reading it");
+    bytes.resize(capacity);
+    filled += std::fread(bytes.data() + filled, 1, capacity - filled, file.get());
   }
   if (std::ferror(file.get()) != 0) fail_to_read(source);
   bytes.resize(filled);

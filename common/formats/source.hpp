@@ -23,6 +23,9 @@ class Source {
   void note(std::string_view remark) const;
   void note(Index line, std::string_view remark) const;
 
+  /// Fails unless so many bytes are free for `what`.
+  void require_memory(double bytes, std::string_view what) const;
+
   /// The number of values that a header claims. Fails past max_elements or the memory of this computer.
   Index claimed_count(const Shape& shape) const;
 

@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include <gpuduel/check.hpp>
 #include <gpuduel/gpuduel.hpp>
 #include <gpuduel/testing.hpp>
@@ -11,33 +9,14 @@
 #include "core/capacity.hpp"
 #include "core/host_memory.hpp"
 #include "support/command.hpp"
+#include "support/memory_limit.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace gpuduel::testing {
 namespace {
 
-/// Leaves the process a gigabyte more than it has, so that tests mean the same on every machine. An
-/// allocation that no check foresaw then fails with a message that names no size.
-class OneGigabyteFree {
- public:
-  OneGigabyteFree() {
-    getrlimit(RLIMIT_DATA, &before_);
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != "VmData:";) {
-    }
-    rlim_t kilobytes = 0;
-    status >> kilobytes;
-    const rlimit limit{.rlim_cur = 1024 * kilobytes + 1'000'000'000, .rlim_max = before_.rlim_max};
-    setrlimit(RLIMIT_DATA, &limit);
-  }
-  ~OneGigabyteFree() { setrlimit(RLIMIT_DATA, &before_); }
-
- private:
-  rlimit before_{};
-};
-
 TEST_CASE("every algorithm refuses an absurd size and names it", "[limits]") {
-  const OneGigabyteFree limit;
+  const MemoryLimit limit;
   for (const auto& algorithm : registry().algorithms()) {
     for (const std::string verb : {"run ", "compare "}) {
       const std::string start = verb + algorithm->name + " --on cpu --size ";
@@ -56,7 +35,7 @@ TEST_CASE("every algorithm refuses an absurd size and names it", "[limits]") {
 }
 
 TEST_CASE("sizes that options and outputs imply are refused too", "[limits]") {
-  const OneGigabyteFree limit;
+  const MemoryLimit limit;
   const std::map<std::string, std::string> causes{
       {"voronoi --size 2^30 --grid 65537x65537", "4295098369 values"},
       {"summed-area --size 0x4294967295", "its shape is (4294967295, 0)"},
@@ -86,7 +65,7 @@ GPUDUEL_TEST("what a device cannot hold is refused before the input is made", "[
 
   const Device::Scope scope(backend("gl").device());
   const auto workspace = backend("gl").device().make_workspace();
-  const OneGigabyteFree limit;
+  const MemoryLimit limit;
   CHECK_THROWS_WITH(
       require_capacity(*workspace, "spare", 3e9, {.name = "a card", .memory_bytes = 2'000'000'000}),
       "with 'spare', this variant needs 3.0 GB of device memory, and a card has 2.0 GB");

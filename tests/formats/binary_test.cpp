@@ -2,6 +2,7 @@
 
 #include "formats/made_files.hpp"
 #include "formats/reading.hpp"
+#include "support/memory_limit.hpp"
 
 namespace gpuduel::testing {
 namespace {
@@ -16,6 +17,7 @@ TEST_CASE(".npy files read in every version, type and order", "[formats]") {
   };
   const std::vector<Stored> types{
       {"b1", {0, 1}, "i32 2: 0 1"},
+      {"b1", {2, 0xFF}, "i32 2: 1 1"},
       {"i1", {0xFF, 2}, "i32 2: -1 2"},
       {"u1", {0xFF, 2}, "i32 2: 255 2"},
       {"i2", {0xFFFE, 2}, "i32 2: -2 2"},
@@ -86,6 +88,9 @@ TEST_CASE("images give their stored samples", "[formats]") {
 
   CHECK(Reading("P2\n# remark\n2 2\n15\n0 1\n14 15\n").result == "i32 2x2: 0 1 14 15");
   CHECK(Reading("P5 2 1 255\n\n\xFF").result == "i32 1x2: 10 255");
+  CHECK(Reading("P5 2 1 255\n\1\n\n").result == "i32 1x2: 1 10");
+  CHECK(Reading("P5 2 1 255\n\1\2\r\n").result == "i32 1x2: 1 2");
+  CHECK_THAT(Reading("P5 2 1 255\r\n\1\n").result, contains("more data follows"));
   CHECK(Reading("P5\n1 1\n1023\n\3\1").result == "i32 1x1: 769");
   CHECK(Reading("\xEF\xBB\xBFP2\r\n2\r\n1\r\n9\r\n3\r\n4\r\n").result == "i32 1x2: 3 4");
   CHECK(Reading("P2 P3\n1 2\n").result == "i32 1x2: 1 2");
@@ -93,6 +98,67 @@ TEST_CASE("images give their stored samples", "[formats]") {
   CHECK(Reading("P3\n1\n2\n").result == "i32 2: 1 2");
   CHECK_THAT(Reading("P1\n2 2\n0 1\n1 0\n").result, contains("is a PBM or PPM image"));
   CHECK_THAT(Reading("P3\r\n# remark\r\n1 1\r\n9\r\n1 2 3\r\n").result, contains("is a PBM or PPM image"));
+}
+
+TEST_CASE("a JPEG gives its luma, and never made-up pixels", "[formats]") {
+  CHECK(Reading(grey_jpeg()).result == "i32 1x9: 50 50 50 50 50 50 50 50 200");
+  CHECK(Reading(grey_jpeg()).notes.empty());
+  CHECK(Reading(red_jpeg()).result == "i32 1x2: 76 76");
+  CHECK_THAT(Reading(red_jpeg()).notes, contains("luma"));
+
+  const auto claiming = [](int height, int width) {
+    std::string file = grey_jpeg();
+    return file.replace(file.find("\xFF\xC0") + 5, 4, big_endian(height, 2) + big_endian(width, 2));
+  };
+  CHECK_THAT(Reading(claiming(100, 9)).result, contains("the JPEG cannot be read"));
+  CHECK_THAT(Reading(claiming(20000, 20000)).result, contains("20000x20000"));
+}
+
+TEST_CASE("a gzipped file reads as what it holds", "[formats]") {
+  CHECK(Reading(gzipped("x,y\n1,2\n")).result == "i32 1x2: 1 2");
+  CHECK(Reading(gzipped("1\n2") + gzipped("3\n") + std::string(9, '\0')).result == "i32 2: 1 23");
+  CHECK(Reading(gzipped(npy("|u1", "2,", {1, 2}))).result == "i32 2: 1 2");
+  CHECK_THAT(Reading(gzipped("")).result, contains("the file is empty"));
+  CHECK_THAT(Reading(gzipped(gzipped("1"))).result, contains("unpack it first"));
+  CHECK_THAT(Reading(gzipped("1\n") + "2\n").result, contains("the gzip data is damaged"));
+  std::string changed = gzipped("5");
+  changed[changed.find('5')] = '6';
+  CHECK_THAT(Reading(changed).result, contains("the gzip data is damaged"));
+}
+
+TEST_CASE("an .npz file gives its one array, or those that are named", "[formats]") {
+  CHECK(Reading(compressed_npz()).result == "i32 3: 1 2 3");
+  const std::string grid = npy("|u1", "2, 2", {1, 2, 3, 4});
+  CHECK(Reading(zipped({{"grid.npy", grid}}), {.columns = {"2"}}).result == "i32 2: 2 4");
+  CHECK(Reading(zipped({{"grid.npy", grid}}), {.columns = {"grid"}}).result == "i32 2x2: 1 2 3 4");
+
+  const std::string three = zipped(
+      {{"grid.npy", grid}, {"x.npy", npy("|u1", "2,", {5, 6})}, {"y.npy", npy("<f4", "2,", {0x3FC00000, 0})}});
+  CHECK(Reading(three, {.columns = {"x"}}).result == "i32 2: 5 6");
+  CHECK(Reading(three, {.columns = {"y", "x"}}).result == "f32 2x2: 1.5 5 0 6");
+  CHECK_THAT(Reading(three).result, contains(R"(the arrays "grid", "x", "y"; choose with --columns)"));
+  CHECK_THAT(Reading(three, {.columns = {"x", "grid"}}).result, contains("not lists of one length"));
+  CHECK_THAT(Reading(zipped({{"xl/workbook.xml", "<a/>"}})).result, contains("save it as .csv"));
+  CHECK_THAT(Reading(zipped({{"x.npy", "1,2"}})).result, contains("\"x\" is not an .npy array"));
+  std::string changed = zipped({{"x.npy", npy("|u1", "1,", {'#'})}});
+  changed[changed.find("\n#") + 1] = '$';
+  CHECK_THAT(Reading(changed).result, contains("damaged"));
+  CHECK_THAT(Reading(compressed_npz().substr(0, 150)).result, contains("cut short"));
+}
+
+TEST_CASE("nothing is unpacked beyond the free memory", "[formats]") {
+  const std::string megabyte_of_zeros = from_hex("1f8b0800000000000203edc13101000000c2a0f54f6d085fa0") +
+                                        std::string(1016, '\0') + from_hex("3e031cea38a700001000");
+  std::string gigabyte;
+  for (int part = 0; part < 1024; ++part) gigabyte += megabyte_of_zeros;
+  const auto npz_claiming = [](std::uint64_t bytes) {
+    std::string file = zipped({{"x.npy", std::string(400'000, 'x')}});
+    return file.replace(file.find("PK\1\2") + 24, 4, little_endian(bytes, 4));
+  };
+  const MemoryLimit limit(100'000'000);
+  CHECK_THAT(Reading(gigabyte).result, contains("unpacking it needs"));
+  CHECK_THAT(Reading(npz_claiming(300'000'000)).result, contains("unpacking it needs 300 MB"));
+  CHECK_THAT(Reading(npz_claiming(900'000'000)).result, contains("claims 900000000 bytes"));
 }
 
 TEST_CASE("a false header is refused with the size that it claims", "[formats]") {
@@ -110,7 +176,7 @@ TEST_CASE("a false header is refused with the size that it claims", "[formats]")
 
 TEST_CASE("a binary file that is cut short is refused", "[formats]") {
   const std::vector<std::string> whole_or_nothing{npy("<f8", "2, 2", {1, 2, 3, 4}, "True"),
-                                                  png(2, 8, 2, "abcdef"), "P5 2 2 999\n\1\2\1\2\1\2\1\2"};
+                                                  png(2, 8, 2, "abcdef"), "P5 2 2 999\n\1\2\1\2\1\2\1\2", gzipped("1\n2\n"), grey_jpeg(), red_jpeg()};
   for (const std::string& file : whole_or_nothing) {
     for (std::size_t size = 6; size < file.size(); ++size) {
       CHECK(Reading(file.substr(0, size)).result.starts_with("file: "));

@@ -65,6 +65,9 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       "name,x,y\n\"A, \"\"B\"\"\nC\",1.5,-2\n5\" nail,30,4.25\n",
       ",x,y\n0,1.5,-2\n1,30,4.25\n",
       "Unnamed: 0,x,y\n0,1.5,-2\n1,30,4.25\n",
+      ",Unnamed: 0.1,Unnamed: 0,x,y\n0,0,0,1.5,-2\n1,1,1,30,4.25\n",
+      " x y\n0 1.5 -2\n1 30 4.25\n",
+      "x\ty\n1\t1.5\t-2\n2\t30\t4.25\n",
       "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 30 4.25\n",
       "day,x,remark,y\n2024-01-02,1.5,,-2\n03.01.2024,30,,4.25\n",
       utf16(u"\uFEFFx\ty\t\U0001F600\r\n1.5\t\u22122\ta\r\n30\t4.25\tb\r\n", false),
@@ -79,6 +82,9 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       {"\"1,5\" \"-2\"\n\"30\" \"4,25\"\n", "f32 2x2: 1.5 -2 30 4.25"},
       {"1.5,-2\n30,4.25\n", "f32 2x2: 1.5 -2 30 4.25"},
       {"\xC9t\xE9 \x80;b\n1;2\n", "i32 1: 1", {.columns = {"été €"}}},
+      {"a\x81\x8D\x8F\x90\x9Dz;\xE9\n1;\x96" "2\n", "i32 1x2: -2 1", {.columns = {"É", "a\uFFFDz"}}},
+      {utf16(u"\uFEFFa\xD800z,b\n1,2\n", false), "i32 1: 1", {.columns = {"a\uFFFDz"}}},
+      {"\xE9,x\n" + repeated("\xE9\xE8,1\n", 9000) + "\xE9,\x96" "2", "i32 9001:" + repeated(" 1", 9000) + " -2"},
       {"Βάρος;Высота;Łódź\n1;2;3\n", "i32 1x3: 3 2 1", {.columns = {"łÓDŹ", "высота", "ΒΆΡΟΣ"}}},
       {"Air temperature\n1,5\n2,25\n", "f32 2: 1.5 2.25", {.columns = {"air temperature"}}},
       {"x,y\n1,5\n2,25\n", "i32 2x2: 1 5 2 25"},
@@ -114,6 +120,9 @@ TEST_CASE("text takes the form and the type that are asked for", "[formats]") {
       {"a,b\n1,NA\n2,3\n", "i32 2: 1 2", {.columns = {"a"}}},
       {"5.0\n1e3\n-2147483648\n", "i32 3: 5 1000 -2147483648"},
       {"1\n3000000000\n", "f32 2: 1 3000000000"},
+      {"1\n3000000001\n", "u32 2: 1 3000000001"},
+      {"-1\n3000000001\n", "f32 2: -1 3000000000"},
+      {"v\n1\n<NA>\n--\n\\N\n2\n", "i32 2: 1 2", {.skip_missing = true}},
       {"nan\n-Inf\n1\n-0\n", "f32 4: nan -inf 1 -0"},
       {"1\n4294967295\n", "u32 2: 1 4294967295", {.type = ElementType::u32}},
       {"18446744073709551615\n", "u64 1: 18446744073709551615", {.type = ElementType::u64}},
@@ -168,9 +177,9 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"name,n\na,1\nb,2\nTotal (all),3\n", "line 4: the last row"},
       {"name,n\na,1\nTotal,1\nSource: a survey,\n", "line 3: the last row", {.skip_missing = true}},
       {"city n\nNew York 5\nBoston 6\nParis 7\n", "line 2: \"New York 5\" has 3 fields"},
-      {"[1, 2, 3]\n", R"(line 1: "[1" in column 1 is not a plain number)"},
-      {"[[1, 2, 3],\n [4, 5, 6]]\n", R"("[[1" in column 1 is not a plain number)"},
-      {"c(1, 2, 3)\n", R"-(line 1: "c(1" is not a number)-"},
+      {"x1, 2, 3\n", R"(line 1: "x1" is not a number)"},
+      {",5,6\n1,2,3\n", "line 1: column 1 has no value; --header reads this line as names"},
+      {"x\ty\n3\t1\t2\n7\t3\t4\n", "if the first column holds row names, give --header"},
       {"name,n\n#1,1\nb,2\n", "line 2: may be a comment or a row"},
       {"1\n2.5\n", "line 2: \"2.5\" in column 1 does not fit i32", {.type = ElementType::i32}},
       {"1\n2\n-1\n", "line 3: \"-1\" in column 1 does not fit u32", {.type = ElementType::u32}},
@@ -178,6 +187,44 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"18446744073709551616\n", "does not fit u64", {.type = ElementType::u64}},
       {"1\n1e39\n", "line 2: \"1e39\" in column 1 does not fit f32"},
   });
+}
+
+TEST_CASE("the caller can say whether there is a header", "[formats]") {
+  check_results({
+      {"0\n7\n8\n", "i32 2: 7 8", {.header = true}},
+      {"2019,2020\n1,2\n", "i32 1: 2", {.columns = {"2020"}, .header = true}},
+      {"Rain\n2019;2020\n5;2\n", "i32 1x2: 5 2", {.header = true}},
+      {"land,2019\nChad,7\n", "i32 1: 7", {.header = true}},
+      {",5,6\n1,2,3\n", "i32 1x2: 2 3", {.header = true}},
+      {"x\ty\n3\t1\t2\n7\t3\t4\n", "i32 2x2: 1 2 3 4", {.header = true}},
+      {"x\n1\t5\n2\t6\n", "i32 2: 5 6", {.header = true}},
+      {"Title\nx,y\n1,2\n", "i32 1x2: 1 2", {.header = true}},
+      {"# x y\n1 2\n", "i32 1x2: 1 2", {.header = true}},
+      {"1,2\n", "i32 0x2:", {.header = true}},
+      {repeated("1,", 20'000) + "1\n", "i32 0x20001:", {.header = true}},
+      {"\"10\",\"20\"\n3,4\n", "i32 2x2: 10 20 3 4", {.header = false}},
+      {",0,1\n2,3,4\n", "i32 1x3: 2 3 4", {.skip_missing = true, .header = false}},
+      // With no word, these are titles.
+      {"Points\n0 5\n1 6\n", "i32 2x2: 0 5 1 6"},
+      {"My points\n4 1 2\n7 3 4\n", "i32 2x3: 4 1 2 7 3 4"},
+  });
+  check_errors({
+      {"1.5.\n2\n3\n", "line 1: \"1.5.\"", {.header = false}},
+      {"x,y\n1,2\n", "line 1: \"x\" in column 1 is not a number", {.header = false}},
+      {"x,y\n", "line 1: \"x,y\" holds no number", {.header = false}},
+  });
+}
+
+TEST_CASE("JSON and code are no tables, but a header alone is", "[formats]") {
+  for (const char* const json : {R"({"v":{"0":1.5}})", "{}", "[]", "[1, 2, 3]\n", "[[1, 2],\n [3, 4]]\n",
+                                 "{\"a\": 1 , \"b\": 2 }\n{\"a\": 3 , \"b\": 4 }\n"})
+    check_errors({{json, "is JSON or a list in brackets"}});
+  for (const char* const code : {"c(1, 2, 3)", "x=np.array([1.5])", "x <- y", "x = 5", "print(\"hi\")", "range(10)",
+                                 "log(x);", "int main() { return 0; }", "<p>1.5</p>"})
+    check_errors({{code, "is code, not a table"}});
+  for (const char* const header :
+       {"f(x),Temp(C)", "mass (kg);t [s];", "sex (1=male),n", "\"a=b\",c", "Sales (2019),Unnamed: 1"})
+    check_results({{header, "i32 0x2:"}});
 }
 
 TEST_CASE("notes tell once of what was rounded or passed over", "[formats]") {
@@ -193,13 +240,15 @@ TEST_CASE("notes tell once of what was rounded or passed over", "[formats]") {
   CHECK_THAT(Reading("name,x\na,1\n").notes, contains("left out: \"name\""));
   CHECK_THAT(Reading("My data\n\nx,y\n1,2\n").notes, contains("line 1: \"My data\" is skipped as a title"));
   CHECK_THAT(Reading("x\n1\n2\n\n3\n").notes, contains("line 4: blank rows"));
+  CHECK_THAT(Reading("x\n\n2\n").notes, contains("line 2: blank rows"));
   CHECK_THAT(Reading("x;y\n1,234;2\n").notes, contains("\"1,234\" is read as a decimal mark"));
   CHECK_THAT(Reading("land,2019\nChad,7\n").notes, contains("line 1: is read as data"));
   CHECK_THAT(Reading("name,n\na,1\nMean,1\nSD,0\n").notes,
              contains("line 3: the row \"Mean\" is read as data"));
   CHECK_THAT(Reading("0,1\n1.5,2\n").notes, contains("line 1: \"0,1\" is read as data; if it is a header"));
   CHECK_THAT(Reading("0\n1.5\n").notes, contains("line 1: \"0\" is read as data"));
-  CHECK(Reading("0\n1\n").notes.empty());
+  CHECK_THAT(Reading("0\n7\n").notes, contains("if it is a header from pandas, give --header"));
+  CHECK(Reading("0\n7\n", {.header = false}).notes.empty());
   CHECK_THAT(Reading("x\n1\nNA\nNA\n", {.skip_missing = true}).notes, contains("skipped, 2 in all"));
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "formats/arrays/npy.hpp"
+#include "formats/gzip.hpp"
 #include "formats/made_files.hpp"
 #include "formats/reading.hpp"
 #include "formats/text/encoding.hpp"
@@ -33,6 +34,7 @@ ReadOptions take_options(std::string_view& input) {
     options.type = static_cast<ElementType>(type - 1);
   if (bits >> 6 == 1) options.columns = {"2"};
   if (bits >> 6 == 2) options.columns = {"y", "1"};
+  if (bits >> 6 == 3) options.header = (bits & 1) != 0;
   return options;
 }
 
@@ -65,7 +67,7 @@ std::string table_as_read(const std::string& file, ReadOptions options, bool by_
     const LoadedArray table = formats::read_table(layout, source);
     for (Index row = 0; row < table.lines.row_count(); ++row)
       text += fmt::format("{} ", *table.lines.line_of(row));
-    return text + spelled_out(table.array);
+    return fmt::format("{}{} ", text, fmt::join(table.skipped_rows, " ")) + spelled_out(table.array);
   } catch (const InputError& error) {
     return error.what();
   }
@@ -99,6 +101,19 @@ bool check_png(std::string_view input) {
     if (length > 0) chunks += png_chunk(type, take(input, length));
   }
   return check_file(png_of_rows(header, chunks, std::string(input)), options);
+}
+
+bool check_whole_file(std::string_view input) { return check_after("", input); }
+
+/// Packed with the right checksum, a file reads as it does bare.
+bool check_gzip(std::string_view input) {
+  const ReadOptions options = take_options(input);
+  const std::string file(input);
+  if (!file.starts_with(formats::gzip_magic) && file.size() < 1 << 16) {
+    require(Reading(gzipped(file), options).result == Reading(file, options).result,
+            "gzip changes nothing");
+  }
+  return check_file(file, options);
 }
 
 bool check_results(std::string_view input) {
@@ -139,7 +154,7 @@ const std::vector<FuzzedReader>& fuzzed_readers() {
   static const std::vector<FuzzedReader> readers{
       {"table",
        with_default_options({"Title\n\"a\",x,y\nw,1.5,-2e3\n\"z,\",7,4\nTotal,1,2\nv,3,4\n# end\n",
-                             "x;y\r\n1,5;2\r\n\r\n3;4,25\r\n", "# x y\n1 2\n3\t4\n5 nan\n", "v\n1\n2\n3\n",
+                             "x;y\r\n1,5;2\r\n\r\n3;4,25\r\n", "# x y\n1 2\n3\t4\n5 nan\n", "v\n1\n2\n3\n", "x y\n0 3000000001 2\n1 3 4\n",
                              "0.123456789012,1.000000000000000056e-01\n16777217,\u22122\n",
                              "\xFF\xFEy\0\n\0\x31\0\n\0"s}),
        check_table},
@@ -157,6 +172,10 @@ const std::vector<FuzzedReader>& fuzzed_readers() {
        with_default_options({"\2\1\x08\2\0\0\0\0abcdef"s, "\2\1\1\3\0\6abcdef\1\1\0@"s,
                              "\1\1\x10\4\1\0\0\0wxyz"s, png(2, 8, 0, "ab")}),
        check_png},
+      {"jpeg", with_default_options({grey_jpeg(), red_jpeg()}), check_whole_file},
+      {"npz", with_default_options({compressed_npz(), zipped({{"y.npy", npy("<i2", "2,", {1, 2})}})}),
+       check_whole_file},
+      {"gzip", with_default_options({gzipped("x,y\n1,") + gzipped("2\n"), "x,y\n1,2\n"}), check_gzip},
       {"results", with_default_options({small_results()}), check_results},
   };
   return readers;

@@ -7,4 +7,6 @@ trap 'rm -rf "$bundle"' EXIT
 
 "$cmake" --install "$build" --component bundle --prefix "$bundle"
 "$bundle/bin/gpuduel" devices
+printf '\xC9t\xE9\n1\n2\n' | "$bundle/bin/gpuduel" run reduce - --columns été --on cpu | grep -x 'value: 3'
+printf '\xFF\xFE4\0\n\0' | "$bundle/bin/gpuduel" run reduce - --on cpu | grep -x 'value: 4'
 "$bundle/benchmarks/targets.py" "$saved/h100-headline.json" "$saved/h100-torch.json"

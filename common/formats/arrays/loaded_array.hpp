@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <gpuduel/files.hpp>
 
@@ -8,12 +9,22 @@
 
 namespace gpuduel {
 
-/// An array together with where its rows came from, so that a later error can name the line.
+/// An array, and where in its file it came from.
 struct LoadedArray {
   AnyArray array;
+  /// The array's shape before it took the form that the caller asked for.
+  Shape shape_as_read;
+
+  // The rest is empty unless the file is text.
   formats::RowLines lines;
-  std::string
-      column_labels;  ///< The names of the columns that were read, for a message. Empty with no header.
+  /// The rows that lacked a value, counted from 0 among all rows of data.
+  std::vector<Index> skipped_rows;
+  /// Of the columns that were read. Empty with no header.
+  std::vector<std::string> column_names;
+  /// For a message: `"x", "y"` or `columns 1, 2`.
+  std::string column_labels;
+  /// For a message: `header on line 1` or `no header`.
+  std::string header_remark;
 };
 
 LoadedArray load_array(const std::string& path, const ReadOptions& options);

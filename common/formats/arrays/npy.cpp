@@ -90,6 +90,13 @@ struct Half {
   }
 };
 
+/// Any byte but zero is true.
+struct Bool {
+  std::uint8_t byte;
+
+  explicit operator std::int32_t() const { return byte == 0 ? 0 : 1; }
+};
+
 /// Fortran order runs through the first index fastest.
 template <class T>
 std::vector<T> to_row_major(const std::vector<T>& values, const Shape& shape) {
@@ -130,7 +137,8 @@ AnyArray decode_as(const Contents& contents, const Source& source) {
 AnyArray decode_npy(std::string_view bytes, const Source& source) {
   const Contents contents = parse_header(bytes, source);
   const std::string_view type = contents.type;
-  if (type == "b1" || type == "u1") return decode_as<std::uint8_t, std::int32_t>(contents, source);
+  if (type == "b1") return decode_as<Bool, std::int32_t>(contents, source);
+  if (type == "u1") return decode_as<std::uint8_t, std::int32_t>(contents, source);
   if (type == "i1") return decode_as<std::int8_t, std::int32_t>(contents, source);
   if (type == "u2") return decode_as<std::uint16_t, std::int32_t>(contents, source);
   if (type == "i2") return decode_as<std::int16_t, std::int32_t>(contents, source);

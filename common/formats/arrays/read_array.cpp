@@ -10,11 +10,14 @@
 #include "formats/arrays/decode.hpp"
 #include "formats/arrays/loaded_array.hpp"
 #include "formats/arrays/npy.hpp"
+#include "formats/arrays/npz.hpp"
+#include "formats/gzip.hpp"
 #include "formats/images/images.hpp"
 #include "formats/text/columns.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/table.hpp"
 #include "formats/text/tsplib.hpp"
+#include "formats/zip_archive.hpp"
 
 namespace gpuduel {
 namespace formats {
@@ -34,20 +37,25 @@ AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
 }  // namespace
 
 LoadedArray decode(std::string bytes, const Source& source) {
+  if (bytes.starts_with(gzip_magic)) bytes = gunzip(bytes, source);
   if (bytes.empty()) source.fail("the file is empty");
   AnyArray stored;
-  if (bytes.starts_with(npy_magic)) {
-    stored = decode_npy(bytes, source);
+  if (bytes.starts_with(zip_magic)) {
+    stored = decode_npz(bytes, source);
+  } else if (bytes.starts_with(npy_magic)) {
+    stored = select_columns(decode_npy(bytes, source), source);
   } else if (bytes.starts_with(png_magic)) {
-    stored = decode_png(bytes, source);
+    stored = select_columns(decode_png(bytes, source), source);
+  } else if (bytes.starts_with(jpeg_magic)) {
+    stored = select_columns(decode_jpeg(bytes, source), source);
   } else {
     if (!is_netpbm(bytes)) bytes = to_utf8(std::move(bytes), source);  // Which may uncover a PGM in text.
     if (!is_netpbm(bytes))
       return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
-    stored = decode_pgm(bytes, source);
+    stored = select_columns(decode_pgm(bytes, source), source);
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
-  return {.array = in_wanted_form(convert(select_columns(stored, source), source), source)};
+  return {.array = in_wanted_form(convert(stored, source), source), .shape_as_read = stored.shape()};
 }
 
 }  // namespace formats

@@ -68,6 +68,8 @@ AnyArray decode_pgm(std::string_view bytes, const Source& source) {
     source.fail(fmt::format("the PGM's greatest value is {}, not from 1 to 65535", greatest));
   }
   if (bytes.starts_with('#')) skip_comment(bytes);
+  // After a header that ends in CRLF the samples start one byte late, and the last may look like a newline.
+  const bool may_end_in_newline = !bytes.starts_with("\r\n");
   if (!bytes.empty()) bytes.remove_prefix(1);
 
   const Index count = source.claimed_count({height, width});
@@ -85,6 +87,7 @@ AnyArray decode_pgm(std::string_view bytes, const Source& source) {
     cell = static_cast<std::int32_t>(sample);
   }
   if (!binary) skip_spaces_and_comments(bytes);
+  if (may_end_in_newline && (bytes == "\n" || bytes == "\r\n")) bytes = {};
   if (!bytes.empty()) source.fail(fmt::format("more data follows the PGM's {}x{} samples", height, width));
   return {{height, width}, std::move(grid)};
 }

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/gzip.hpp"
 #include "formats/images/images.hpp"
 
 namespace gpuduel::formats {
@@ -82,7 +83,6 @@ Samples read_samples(std::string_view bytes, const Source& source) {
   const Index height = png_get_image_height(png, info);
   const Index width = png_get_image_width(png, info);
   const Index count = source.claimed_count({height, width});
-  constexpr Index best_deflate_ratio = 1032;
   const Index stored_bytes = count * png_get_channels(png, info) * png_get_bit_depth(png, info) / 8;
   if (stored_bytes > best_deflate_ratio * std::ssize(bytes)) {
     source.fail(fmt::format("its header claims the size {}x{}, which {} bytes cannot hold", height, width,
@@ -131,7 +131,7 @@ AnyArray decode_png(std::string_view bytes, const Source& source) {
     coloured |= grid[pixel] != green || green != blue;
     grid[pixel] = luma(grid[pixel], green, blue);
   }
-  if (coloured) source.note("the colour image is read as its luma, 0.299 R + 0.587 G + 0.114 B");
+  if (coloured) source.note(luma_remark);
   if (transparent) source.note("the image's transparency is ignored");
   return {samples.shape, std::move(grid)};
 }

@@ -24,7 +24,7 @@ constexpr std::string_view group_separators[] = {",",      ".",      " ",      "
 constexpr std::string_view decorations[] = {"$", "€", "£", "¥", "₹", "%", "(",  ")", "[",
                                             "]", "{", "}", "<", ">", "=", "\"", "*"};
 constexpr std::string_view missing_marks[] = {"",     "NA", "N/A", "n/a", "#N/A",   "NULL",  "null",
-                                              "None", "-",  "?",   ".",   "\u2013", "\u2014"};
+                                              "None", "<NA>", "\\N", "--", "-",  "?",   ".",   "\u2013", "\u2014"};
 
 /// Removes one of the prefixes, if the text starts with any.
 bool take(std::string_view& text, std::span<const std::string_view> prefixes) {

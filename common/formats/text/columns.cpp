@@ -2,6 +2,7 @@
 
 #include <clocale>
 #include <cwctype>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -53,9 +54,7 @@ Index find_column(std::string_view wanted, const Columns& columns, const Source&
     source.fail(fmt::format("has no column {}; its columns have no names, only the numbers 1 to {}",
                             excerpt(wanted), columns.count));
   }
-  std::vector<Index> all(columns.count);
-  for (Index i = 0; i < columns.count; ++i) all[i] = i;
-  source.fail(fmt::format("has no column {}; its columns are {}", excerpt(wanted), columns.labels(all)));
+  source.fail(fmt::format("has no column {}; its columns are {}", excerpt(wanted), columns.all_labels()));
 }
 
 }  // namespace
@@ -73,6 +72,12 @@ std::string Columns::labels(const std::vector<Index>& columns) const {
   return hidden > 0 ? fmt::format("{} and {} more", text, hidden) : text;
 }
 
+std::string Columns::all_labels() const {
+  std::vector<Index> all(count);
+  std::iota(all.begin(), all.end(), 0);
+  return labels(all);
+}
+
 std::vector<Index> Columns::named_by_caller(const Source& source) const {
   std::vector<Index> chosen;
   for (const std::string& wanted : source.options().columns) {
@@ -87,14 +92,9 @@ void Columns::require_one_for_list(const std::vector<Index>& chosen, const Sourc
                           labels(chosen)));
 }
 
-AnyArray select_columns(const AnyArray& array, const Source& source) {
-  if (source.options().columns.empty()) return array;
-  if (array.rank() > 2) source.fail(fmt::format("has {} dimensions, so no columns to choose", array.rank()));
-  const Columns columns{.count = array.columns()};
-  const std::vector<Index> chosen = columns.named_by_caller(source);
-  columns.require_one_for_list(chosen, source);
+AnyArray columns_of(const AnyArray& array, const std::vector<Index>& chosen) {
   const Shape shape{array.rows(), std::ssize(chosen)};
-  const AnyArray table = with_element_type(array.type(), [&]<class T>(T) {
+  return with_element_type(array.type(), [&]<class T>(T) {
     const Array<T> typed(array);
     std::vector<T> values;
     values.reserve(element_count(shape));
@@ -103,6 +103,15 @@ AnyArray select_columns(const AnyArray& array, const Source& source) {
     }
     return AnyArray(shape, std::move(values));
   });
+}
+
+AnyArray select_columns(const AnyArray& array, const Source& source) {
+  if (source.options().columns.empty()) return array;
+  if (array.rank() > 2) source.fail(fmt::format("has {} dimensions, so no columns to choose", array.rank()));
+  const Columns columns{.count = array.columns()};
+  const std::vector<Index> chosen = columns.named_by_caller(source);
+  columns.require_one_for_list(chosen, source);
+  const AnyArray table = columns_of(array, chosen);
   return chosen.size() == 1 && source.options().form == Form::natural ? table.reshaped({table.size()})
                                                                       : table;
 }

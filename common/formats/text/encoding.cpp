@@ -30,10 +30,10 @@ std::string from_utf16(std::string_view bytes, std::endian order, const Source& 
 
 void refuse_other_formats(std::string_view bytes, const Source& source) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 9> known{{
-      {"PK\3\4", "a zip archive, as .xlsx and .npz files are; save it as .csv or .npy"},
+      {"PK\3\4", "a zip archive; unpack it first"},
       {"\xD0\xCF\x11\xE0", "an Office document; save it as .csv"},
       {"\x1F\x8B", "compressed by gzip; unpack it first"},
-      {"\xFF\xD8\xFF", "a JPEG image; save it as .png"},
+      {"\xFD\x37zXZ", "compressed by xz; unpack it first"},
       {"II*\0"sv, "a TIFF image; save it as .png"},
       {"GIF8", "a GIF image; save it as .png"},
       {"\x89HDF", "an HDF5 file; save its array as .npy"},
@@ -65,7 +65,7 @@ std::string to_utf8(std::string bytes, const Source& source) {
 
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
     source.fail(1 + std::count(text.data(), text.data() + zero, '\n'),
-                "has a zero byte, so the file is not text, and it is not PNG, PGM or .npy either");
+                "has a zero byte, so the file is not text, nor an image or an array of a known format");
   }
   if (is_utf8(text)) return text;
   return utf8_of(text, {"WINDOWS-1252"});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -9,10 +10,21 @@
 #include "formats/text/cell.hpp"
 #include "formats/text/delimiter.hpp"
 #include "formats/text/long_rows.hpp"
+#include "formats/text/not_tables.hpp"
 #include "formats/text/preamble.hpp"
 
 namespace gpuduel::formats {
 namespace {
+
+/// pandas and R write the numbers of the rows first, under no name. Each time pandas reads such a file and
+/// saves it again, it makes up a name for them and adds new ones in front.
+Index count_of_row_name_columns(const std::vector<std::string>& names) {
+  if (names.empty()) return 0;
+  const auto is_made_up = [](const std::string& name) { return name.starts_with("Unnamed: 0"); };
+  const auto last = names.end() - 1;
+  const auto first = names.front().empty() && names.size() > 1 ? names.begin() + 1 : names.begin();
+  return std::find_if_not(first, last, is_made_up) - names.begin();
+}
 
 /// Finds what the first rows of a file say about the rest.
 class Survey {
@@ -20,15 +32,18 @@ class Survey {
   Survey(std::string_view text, const Source& source)
       : text_(text),
         source_(source),
+        has_header_(source.options().header),
         sample_{.delimiter = guess_delimiter(text)},
         unread_(text, sample_.delimiter) {
     take_sample();
   }
 
   Layout layout() {
-    if (std::ranges::none_of(sample_.rows, has_number)) return without_rows();
+    if (sample_.rows.size() == 1 && has_header_ != true) refuse_code(sample_.rows.front(), source_);
+    if (std::ranges::none_of(sample_.rows, has_number)) return without_numbers();
     classify_columns(usual_width());
     const auto first = first_data_row();
+    if (first == sample_.rows.end()) return without_rows(sample_.rows.back());
     Layout layout{.body = text_.substr(first->text.data() - text_.data()),
                   .first_line = first->line,
                   .delimiter = sample_.delimiter,
@@ -36,6 +51,7 @@ class Survey {
                   .columns = read_preamble(sample_, first, source_),
                   .starts_with_text = sample_.contents.front() == Content::text,
                   .is_one_row = first + 1 == sample_.rows.end()};
+    if (layout.width == 1 && first != sample_.rows.begin()) start_below(first[-1], layout);
     layout.columns.count = std::max(sample_.width(), std::ssize(layout.columns.names));
     layout.chosen = layout.columns.named_by_caller(source_);
     if (layout.chosen.empty()) {
@@ -46,8 +62,8 @@ class Survey {
       if (first == sample_.rows.begin() || comment.line > first[-1].line)
         check_comment(comment, layout, source_);
     }
-    if (layout.columns.names.empty() && std::ranges::count(sample_.contents, Content::text) > 0) {
-      source_.note(first->line, "is read as data, not as a header, since it holds numbers");
+    if (!has_header_ && layout.columns.names.empty() && std::ranges::count(sample_.contents, Content::text) > 0) {
+      source_.note(first->line, "is read as data, since it holds numbers; --header makes it the header");
     }
     return layout;
   }
@@ -69,21 +85,36 @@ class Survey {
     }
   }
 
-  Layout without_rows() const {
+  Layout without_numbers() const {
     if (sample_.rows.empty()) source_.fail("has nothing but blank lines and comments");
-    if (sample_.rows.size() > 1) {
-      source_.fail(sample_.rows[1].line,
+    const std::size_t first = has_header_ == false ? 0 : 1;
+    if (sample_.rows.size() > first) {
+      source_.fail(sample_.rows[first].line,
                    fmt::format("{} holds no number, nor does any other of the first {} rows",
-                               excerpt(sample_.rows[1].text), sample_.rows.size()));
+                               excerpt(sample_.rows[first].text), sample_.rows.size()));
     }
-    Layout layout{.columns = {.count = sample_.rows[0].used_width(), .names = names_in(sample_.rows[0])}};
+    return without_rows(sample_.rows.front());
+  }
+
+  Layout without_rows(const Record& header) const {
+    Layout layout{
+        .columns = {.count = header.used_width(), .names = names_in(header), .header_line = header.line}};
     layout.chosen = layout.columns.named_by_caller(source_);
     if (layout.chosen.empty()) {
       const Index count = source_.options().form == Form::list ? 1 : layout.columns.count;
       for (Index column = 0; column < count; ++column) layout.chosen.push_back(column);
     }
-    source_.note(fmt::format("has the header {} but no rows", excerpt(sample_.rows[0].text)));
+    source_.note(fmt::format("has the header {} but no rows", excerpt(header.text)));
     return layout;
+  }
+
+  /// In one column, a blank line under the header may be the first cell.
+  void start_below(const Record& header, Layout& layout) const {
+    RecordReader reader(text_.substr(header.text.data() - text_.data()), sample_.delimiter, header.line);
+    Record passed;
+    reader.next(passed);
+    layout.body = reader.cursor().rest();
+    layout.first_line = reader.cursor().line;
   }
 
   /// Rows vote, those of pure numbers most and those of pure text least. The earliest wins a tie.
@@ -151,6 +182,12 @@ class Survey {
   }
 
   Sample::Row first_data_row() const {
+    if (has_header_ == false) return sample_.rows.begin();
+    const auto first = likely_first_data_row();
+    return has_header_ == true && !has_names_above(sample_, first, source_) ? first + 1 : first;
+  }
+
+  Sample::Row likely_first_data_row() const {
     const auto has_values = [&](const Record& row) { return sample_.fits(row) && has_number(row); };
     auto first = std::ranges::find_if(sample_.rows, [&](const Record& row) {
       return has_values(row) && sample_.count_of(Cell::Kind::text, row) == 0;
@@ -181,12 +218,10 @@ class Survey {
   std::vector<Index> numeric_columns(const Columns& columns) const {
     std::vector<Index> chosen;
     std::vector<Index> left_out;
+    const Index row_name_count = count_of_row_name_columns(columns.names);
     for (Index column = 0; column < columns.count; ++column) {
       const bool numeric = column < sample_.width() && sample_.contents[column] == Content::numbers;
-      // pandas and R write the numbers of the rows first, under no name. Read back, pandas makes one up.
-      const bool row_numbers = column == 0 && columns.names.size() > 1 &&
-                               (columns.names[0].empty() || columns.names[0] == "Unnamed: 0");
-      (numeric && !row_numbers ? chosen : left_out).push_back(column);
+      (numeric && column >= row_name_count ? chosen : left_out).push_back(column);
     }
     if (chosen.empty()) source_.fail("none of its columns holds numbers: " + columns.labels(left_out));
     if (!left_out.empty()) {
@@ -197,6 +232,8 @@ class Survey {
 
   std::string_view text_;
   const Source& source_;
+  /// Unset unless the caller said.
+  std::optional<bool> has_header_;
   Sample sample_;
   RecordReader unread_;
 };
@@ -204,7 +241,9 @@ class Survey {
 }  // namespace
 
 Layout survey(std::string_view text, const Source& source) {
-  std::optional<Layout> layout = layout_of_long_rows(text, source);
+  refuse_json(text, source);
+  std::optional<Layout> layout;
+  if (source.options().header != true) layout = layout_of_long_rows(text, source);
   return layout ? std::move(*layout) : Survey(text, source).layout();
 }
 

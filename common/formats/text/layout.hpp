@@ -11,7 +11,7 @@ namespace gpuduel::formats {
 
 /// Where the numbers of a text file are.
 struct Layout {
-  std::string_view body;  ///< From the first row of data on.
+  std::string_view body;  ///< What follows the titles and the header.
   Index first_line = 1;
   char delimiter = spaces;
   Index width = 0;  ///< Every row has at least this many fields, and none past `columns.count`.

@@ -1,5 +1,7 @@
 #include "formats/text/preamble.hpp"
 
+#include <optional>
+
 #include <fmt/format.h>
 
 namespace gpuduel::formats {
@@ -23,35 +25,61 @@ std::string unescaped(std::string_view field) {
   return name;
 }
 
+/// Whether the fields from `column` on are `number`, `number` + 1 and so on.
+bool counts_from(Index number, const Record& row, Index column) {
+  for (; column < row.used_width(); ++column) {
+    if (row.fields[column] != std::to_string(number++)) return false;
+  }
+  return true;
+}
+
+/// Whether the first column numbers two or more rows, from 0 or from 1.
+bool numbers_its_rows(const Sample& sample, Sample::Row first) {
+  Index number = first->field(0) == "0" ? 0 : 1;
+  const auto is_next = [&](const Record& row) { return row.field(0) == std::to_string(number++); };
+  return sample.rows.end() - first >= 2 && std::all_of(first, sample.rows.end(), is_next);
+}
+
+/// R and pandas give their column of row names no name, so the header is one field short. So may a title be.
+bool lacks_name_for_row_names(const Sample& sample, const Record& line, Sample::Row first,
+                              const Source& source) {
+  const Index count = std::ssize(line.fields);
+  if (count != sample.width() - 1 || line.used_width() != count) return false;
+  if (first->text.starts_with('"') && line.text.starts_with('"')) return true;
+  const bool is_numbered = line.line + 1 == first->line && numbers_its_rows(sample, first);
+  const bool is_told = source.options().header == true;
+  return count > 1 ? is_numbered || is_told : is_numbered && is_told;
+}
+
 /// Empty when the line is a title.
-std::vector<std::string> header_names(const Sample& sample, const Record& line, const Record& first,
+std::vector<std::string> header_names(const Sample& sample, const Record& line, Sample::Row first,
                                       const Source& source) {
   std::vector<std::string> names = names_in(line);
   const Index count = std::ssize(names);
-  if (count >= sample.width() && count <= std::ssize(first.fields)) return names;
+  if (count >= sample.width() && count <= std::ssize(first->fields)) return names;
   if (sample.width() == 1 && sample.delimiter == spaces) return {std::string(trimmed(line.text))};
-  // R gives its column of quoted row names no name.
-  if (count == sample.width() - 1 && std::ssize(line.fields) == count && first.text.starts_with('"') &&
-      line.text.starts_with('"')) {
+  if (lacks_name_for_row_names(sample, line, first, source)) {
     names.insert(names.begin(), "");
     return names;
   }
   if (count == 1 || sample.delimiter == spaces) return {};
   if (!sample.fits(line)) {
-    source.fail(first.line, fmt::format("has {} fields, but the header on line {} has {}",
-                                        first.fields.size(), line.line, count));
+    const std::string_view advice =
+        count == sample.width() - 1 ? "; if the first column holds row names, give --header" : "";
+    source.fail(first->line, fmt::format("has {} fields, but the header on line {} has {}{}",
+                                         first->fields.size(), line.line, count, advice));
   }
   names.resize(sample.width());
   return names;
 }
 
 /// NumPy and gnuplot put the header in a comment.
-std::vector<std::string> commented_names(const Sample& sample, const Record& first) {
+Columns commented_header(const Sample& sample, const Record& first) {
   const auto comment = std::ranges::find(sample.comments, first.line - 1, &Record::line);
   if (comment == sample.comments.end()) return {};
   const Record header = uncommented(*comment, sample.delimiter);
   if (header.used_width() != sample.width() || has_number(header)) return {};
-  return names_in(header);
+  return {.names = names_in(header), .header_line = comment->line};
 }
 
 /// Whether `upper` could name every column, with the line of text `lower` directly below it.
@@ -73,21 +101,20 @@ bool has_bare_number(const Record& row) {
       row.fields, [&](std::string_view field) { return holds_number(field) && !is_quoted(row, field); });
 }
 
-/// Whether the fields from `start` on are 0, 1, 2..., as pandas calls columns that have no names.
-bool counts_from_zero(const Record& row, Index start) {
-  for (Index column = start; column < row.used_width(); ++column) {
-    if (row.fields[column] != std::to_string(column - start)) return false;
-  }
-  return true;
-}
-
-/// A row of data can count from zero too, so it is kept.
+/// pandas calls columns that have no names 0, 1, 2... A row of data can count from zero too, so it is kept.
 void note_possible_header(const Sample& sample, const Source& source) {
   if (sample.rows.size() < 2 || (sample.delimiter == spaces && sample.width() > 1)) return;
   const Record& top = sample.rows.front();
-  if (!counts_from_zero(top, 0) || (sample.width() == 1 && Cell(sample.rows[1].field(0)).decimal_mark == 0))
-    return;
-  source.note(top.line, excerpt(top.text) + " is read as data; if it is a header from pandas, remove it");
+  if (counts_from(0, top, 0))
+    source.note(top.line, excerpt(top.text) + " is read as data; if it is a header from pandas, give --header");
+}
+
+/// Fails where a line above the data may be data too.
+void refuse_lost_rows(const Sample& sample, Sample::Row end, Sample::Row first, const Source& source) {
+  const auto stray = std::ranges::find_if(sample.rows.begin(), end, is_row_of_numbers, &Record::text);
+  if (stray == end) return;
+  source.fail(stray->line, fmt::format("{} is a row of numbers, but unlike those from line {} on",
+                                       excerpt(stray->text), first->line));
 }
 
 }  // namespace
@@ -95,7 +122,10 @@ void note_possible_header(const Sample& sample, const Source& source) {
 bool has_header_of_numbers(const Sample& sample) {
   const Record& top = sample.rows.front();
   if (sample.rows.size() < 2 || !sample.fits(top) || !has_number(top)) return false;
-  if (top.fields.front().empty() && counts_from_zero(top, 1)) return true;
+  if (top.fields.front().empty()) {
+    if (counts_from(0, top, 1)) return true;
+    if (counts_from(1, top, 1) && numbers_its_rows(sample, sample.rows.begin() + 1)) return true;
+  }
   // A decimal comma may be all that the quotes are for.
   const auto is_quoted_name = [&](std::string_view field) {
     return is_quoted(top, field) && field.find(',') == std::string_view::npos;
@@ -111,22 +141,25 @@ std::vector<std::string> names_in(const Record& header) {
   return names;
 }
 
+bool has_names_above(const Sample& sample, Sample::Row first, const Source& source) {
+  return !commented_header(sample, *first).names.empty() ||
+         (first != sample.rows.begin() && !header_names(sample, first[-1], first, source).empty());
+}
+
 Columns read_preamble(const Sample& sample, Sample::Row first, const Source& source) {
+  const std::optional<bool> has_header = source.options().header;
+  if (has_header == false) return {};
   if (first == sample.rows.begin()) {
-    Columns columns{.names = commented_names(sample, *first)};
+    Columns columns = commented_header(sample, *first);
     if (columns.names.empty()) note_possible_header(sample, source);
     return columns;
   }
-  if (first - 1 == sample.rows.begin() && has_header_of_numbers(sample)) {
-    source.note(first[-1].line, excerpt(first[-1].text) + " is read as the header");
-    return {.names = names_in(first[-1])};
-  }
-  const auto stray = std::ranges::find_if(sample.rows.begin(), first, is_row_of_numbers, &Record::text);
-  if (stray != first) {
-    source.fail(stray->line, fmt::format("{} is a row of numbers, but unlike those from line {} on",
-                                         excerpt(stray->text), first->line));
-  }
   auto header = first - 1;
+  if (header == sample.rows.begin() && has_header_of_numbers(sample)) {
+    if (!has_header) source.note(header->line, excerpt(header->text) + " is read as the header");
+    return {.names = names_in(*header), .header_line = header->line};
+  }
+  refuse_lost_rows(sample, has_header ? header : first, first, source);
   const bool doubled = header != sample.rows.begin() && is_header_above(sample, header[-1], *header);
   // In one column, a damaged first value looks like a header under a title.
   if (sample.width() == 1 && header != sample.rows.begin() && (doubled || has_number(*header))) {
@@ -138,7 +171,7 @@ Columns read_preamble(const Sample& sample, Sample::Row first, const Source& sou
     source.note(header->line, excerpt(header->text) + " is skipped as a second line of the header");
     --header;
   }
-  std::vector<std::string> names = header_names(sample, *header, *first, source);
+  std::vector<std::string> names = header_names(sample, *header, first, source);
   const Index titles = (names.empty() ? first : header) - sample.rows.begin();
   constexpr Index long_title = 4;
   if (names.empty() && titles >= long_title && titles > sample.rows.end() - first) {
@@ -150,8 +183,10 @@ Columns read_preamble(const Sample& sample, Sample::Row first, const Source& sou
         fmt::format("{} is skipped as a title{}", excerpt(sample.rows.front().text),
                     titles > 1 ? fmt::format(", down to line {}", sample.rows[titles - 1].line) : ""));
   }
-  if (names.empty()) return {.names = commented_names(sample, *first)};
-  return {.names = names, .lower_names = doubled ? names_in(header[1]) : std::vector<std::string>()};
+  if (names.empty()) return commented_header(sample, *first);
+  return {.names = names,
+          .lower_names = doubled ? names_in(header[1]) : std::vector<std::string>(),
+          .header_line = header->line};
 }
 
 }  // namespace gpuduel::formats

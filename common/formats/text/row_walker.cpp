@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -14,7 +15,7 @@ bool is_total(std::string_view label) {
   if (equal_in_any_case(label.substr(0, 6), "total ")) return true;
   static constexpr std::string_view words[] = {
       "total",  "totals",     "grand total", "subtotal", "sum",    "mean",   "average", "median", "summe",
-      "gesamt", "mittelwert", "somme",       "moyenne",  "totale", "totaal", "suma",    "summa"};
+      "gesamt", "mittelwert", "somme",       "moyenne",  "totale", "totaal", "suma",    "summa", "all"};
   // Every label of a file comes here, and hardly any has both the first and the last letter of a word.
   static constexpr auto has_ends = [] {
     std::array<std::array<bool, 32>, 32> table{};
@@ -26,13 +27,16 @@ bool is_total(std::string_view label) {
 }
 
 bool RowWalker::next() {
+  Index blank_count = 0;
   while (reader_.next(row_)) {
     if (row_.comment) {
       check_comment(row_, layout_, source_);
     } else if (const Index used = row_.used_width(); used == 0 && row_.text != "\"\"") {
       blank_ = row_.line;  // A lone "" is not blank: pandas writes a missing value so.
+      ++blank_count;
     } else {
       check_fields(used);
+      see_blanks(std::exchange(blank_count, 0));
       if (!scan_cells()) continue;
       see_label();
       return true;
@@ -65,7 +69,7 @@ void RowWalker::finish() const {
     source_.note(first_total_.line, fmt::format("the row {} is read as data; remove it if it sums up others",
                                                 excerpt(first_total_.field)));
   }
-  if (gap_) source_.note(gap_.line, "blank rows between rows of data are skipped");
+  if (gap_) source_.note(gap_.line, "blank rows among the data are skipped");
   if (skipped_) {
     source_.note(skipped_.line,
                  fmt::format("rows with a missing value are skipped, {} in all", skipped_count_));
@@ -78,7 +82,17 @@ void RowWalker::check_fields(Index used) {
     source_.fail(line(), fmt::format("{} has {} field{}, but other rows have {}", excerpt(row_.text),
                                      row_.fields.size(), row_.fields.size() == 1 ? "" : "s", layout_.width));
   }
-  if (blank_ != 0) gap_.see(blank_);
+}
+
+/// A spreadsheet saves an empty cell of its only column as a blank line, which must count in pairing rows.
+void RowWalker::see_blanks(Index count) {
+  if (count == 0) return;
+  if (layout_.width == 1 && source_.options().skip_missing) {
+    skipped_.see(blank_);
+    skipped_count_ += count;
+  } else {
+    gap_.see(blank_);
+  }
 }
 
 void RowWalker::see_label() {
@@ -149,8 +163,10 @@ void RowWalker::judge_marks() const {
 
 void RowWalker::refuse(std::size_t place) const {
   if (cells_[place].kind == Cell::Kind::missing) {
-    source_.fail(line(), fmt::format("column {} has no value; --skip-missing drops such rows",
-                                     layout_.columns.label(layout_.chosen[place])));
+    const bool may_be_header = line() == layout_.first_line && layout_.columns.names.empty();
+    source_.fail(line(), fmt::format("column {} has no value; {}--skip-missing drops such rows",
+                                     layout_.columns.label(layout_.chosen[place]),
+                                     may_be_header ? "--header reads this line as names, and " : ""));
   }
   if (cells_[place].kind == Cell::Kind::decorated) {
     source_.fail(line(), describe(place) + " is not a plain number; remove symbols and thousands separators");

@@ -22,6 +22,7 @@ class RowWalker {
   bool next();
 
   Index line() const { return row_.line; }
+  Index skipped_count() const { return skipped_count_; }
   const Cell& cell(std::size_t place) const { return cells_[place]; }
   std::string_view field(std::size_t place) const { return row_.field(layout_.chosen[place]); }
   std::string describe(std::size_t place) const;
@@ -61,6 +62,7 @@ class RowWalker {
   };
 
   void check_fields(Index used);
+  void see_blanks(Index count);
   bool scan_cells();
   void see_label();
   void judge_marks() const;

@@ -22,6 +22,8 @@ inline constexpr std::array<T, count> powers_of_ten = [] {
 }();
 
 /// The common number at full speed: digits x 10^exponent, with no more digits than 64 bits hold.
+/// std::from_chars does not give those digits, and telling without them whether a float has lost any takes
+/// up to four times as long.
 struct ShortDecimal {
   static constexpr int most_digits = std::numeric_limits<std::uint64_t>::digits10;
   /// Enough for any normal float.

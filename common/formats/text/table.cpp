@@ -1,7 +1,8 @@
 #include "formats/text/table.hpp"
 
 #include <algorithm>
-#include <optional>
+
+#include <fmt/format.h>
 
 #include "formats/arrays/conversion.hpp"
 #include "formats/text/row_walker.hpp"
@@ -32,23 +33,35 @@ class TableReader {
     for (const Index column : layout.chosen) is_chosen_[column] = 1;
   }
 
-  /// When a number does not fit T: nothing if T is only being tried, else an error.
-  std::optional<LoadedArray> read(bool trying = false) {
+  /// When a number does not fit T: false if T is only being tried, else an error.
+  bool read(bool trying = false) {
     while (true) {
       if (layout_.columns.count == layout_.width) take_simple_rows();
-      if (trying && met_misfit_ && !source_.options().skip_missing) return std::nullopt;
-      if (!rows_.next()) break;
+      if (trying && met_misfit_ && !source_.options().skip_missing) return false;
+      const bool has_row = rows_.next();
+      while (std::ssize(skipped_rows_) < rows_.skipped_count())
+        skipped_rows_.push_back(lines_.row_count() + std::ssize(skipped_rows_));
+      if (!has_row) return true;
       lines_.add(rows_.line(), 1);
       for (std::size_t place = 0; place < layout_.chosen.size(); ++place) {
         if (convert(rows_.cell(place), rows_.field(place), rows_.line(), values_.emplace_back())) continue;
-        if (trying) return std::nullopt;
+        if (trying) return false;
         source_.fail(rows_.line(), misfit_problem(rows_.describe(place), element_type_of<T>));
       }
     }
+  }
+
+  bool has_lost_digits() const { return rounded_line_ != 0; }
+
+  /// Gives the notes, and what was read.
+  LoadedArray finish() {
     rows_.finish();
-    if (rounded_line_ != 0) source_.note(rounded_line_, rounded_);
+    if (has_lost_digits()) source_.note(rounded_line_, rounded_);
     const Shape shape{lines_.row_count(), std::ssize(layout_.chosen)};
-    return LoadedArray{.array = AnyArray(shape, std::move(values_)), .lines = std::move(lines_)};
+    return {.array = AnyArray(shape, std::move(values_)),
+            .shape_as_read = shape,
+            .lines = std::move(lines_),
+            .skipped_rows = std::move(skipped_rows_)};
   }
 
  private:
@@ -131,6 +144,7 @@ class TableReader {
   std::vector<T> simple_row_;
   std::vector<T> values_;
   RowLines lines_;
+  std::vector<Index> skipped_rows_;
   char mark_ = 0;
   bool met_misfit_ = false;
   Index rounded_line_ = 0;
@@ -139,10 +153,31 @@ class TableReader {
 
 LoadedArray read_in_wanted_type(const Layout& layout, const Source& source) {
   if (const auto type = source.options().type) {
-    return *with_element_type(*type, [&]<class T>(T) { return TableReader<T>(layout, source).read(); });
+    return with_element_type(*type, [&]<class T>(T) {
+      TableReader<T> reader(layout, source);
+      reader.read();
+      return reader.finish();
+    });
   }
-  if (auto whole = TableReader<std::int32_t>(layout, source).read(true)) return std::move(*whole);
-  return *TableReader<float>(layout, source).read();
+  if (TableReader<std::int32_t> whole(layout, source); whole.read(true)) return whole.finish();
+  TableReader<float> floats(layout, source);
+  floats.read();
+  if (floats.has_lost_digits()) {
+    if (TableReader<std::uint32_t> large(layout, source); large.read(true)) return large.finish();
+  }
+  return floats.finish();
+}
+
+void describe_columns(const Layout& layout, LoadedArray& table) {
+  const Columns& columns = layout.columns;
+  table.column_labels = columns.labels(layout.chosen);
+  if (columns.names.empty()) {
+    table.column_labels.insert(0, layout.chosen.size() == 1 ? "column " : "columns ");
+    table.header_remark = "no header";
+    return;
+  }
+  for (const Index column : layout.chosen) table.column_names.push_back(columns.names[column]);
+  if (columns.header_line != 0) table.header_remark = fmt::format("header on line {}", columns.header_line);
 }
 
 }  // namespace
@@ -155,7 +190,7 @@ LoadedArray read_table(const Layout& layout, const Source& source) {
   if (!row_is_list) layout.columns.require_one_for_list(layout.chosen, source);
 
   LoadedArray table = read_in_wanted_type(layout, source);
-  if (!layout.columns.names.empty()) table.column_labels = layout.columns.labels(layout.chosen);
+  describe_columns(layout, table);
   if (row_is_list) table.lines = RowLines::all_on(layout.first_line, table.array.size());
   if (row_is_list || (may_be_list && layout.chosen.size() == 1)) {
     table.array = table.array.reshaped({table.array.size()});

@@ -1,0 +1,183 @@
+#include "core/file_loader.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "formats/source.hpp"
+#include "formats/text/ascii.hpp"
+#include "formats/text/columns.hpp"
+
+namespace gpuduel {
+namespace {
+
+std::string count_and_noun(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// Such as `read "x", "y" as points: 3 rows of f64, header on line 1`.
+std::string what_was_read(const LoadedArray& loaded, const std::vector<std::string>& uses) {
+  const Shape& shape = loaded.shape_as_read;
+  const bool is_text = !loaded.column_labels.empty();
+  std::string size = shape.empty() ? "1 value" : count_and_noun(shape[0], "row");
+  if (shape.size() == 2 && !is_text) size += " and " + count_and_noun(shape[1], "column");
+  if (shape.size() > 2) size = fmt::format("{} values", fmt::join(shape, "x"));
+  return fmt::format("read {}as {}: {} of {}{}", is_text ? loaded.column_labels + " " : "", fmt::join(uses, ", "),
+                     size, name_of(loaded.array.type()),
+                     loaded.header_remark.empty() ? "" : ", " + loaded.header_remark);
+}
+
+Index length_in_file(const LoadedArray& list) { return list.array.size() + std::ssize(list.skipped_rows); }
+
+/// `is_dropped` has a place for each row of the file, also for those that the reader has already skipped.
+void drop_rows(LoadedArray& list, const std::vector<bool>& is_dropped) {
+  formats::RowLines lines;
+  list.array = with_element_type(list.array.type(), [&]<class T>(T) {
+    const Array<T> all = list.array.as<T>();
+    std::vector<T> kept;
+    for (Index row = 0, index = 0; index < all.size(); ++row) {
+      if (std::ranges::binary_search(list.skipped_rows, row)) continue;
+      if (!is_dropped[row]) {
+        kept.push_back(all[index]);
+        if (const std::optional<Index> line = list.lines.line_of(index)) lines.add(*line, 1);
+      }
+      ++index;
+    }
+    return AnyArray(Array<T>(std::move(kept)));
+  });
+  list.lines = std::move(lines);
+  list.shape_as_read = list.array.shape();
+}
+
+}  // namespace
+
+void FileLoader::load_main_files(std::any& input) {
+  std::vector<const InputField*> fields;
+  std::vector<std::string> names;
+  for (const InputField& field : algorithm_.inputs) {
+    if (!field.option_help.empty()) continue;
+    fields.push_back(&field);
+    names.push_back(field.name);
+  }
+  const bool all_lists =
+      std::ranges::all_of(fields, [](const InputField* field) { return field->form == Form::list; });
+  if (request_.files.size() == fields.size()) {
+    for (std::size_t i = 0; i < fields.size(); ++i) read(*fields[i], request_.files[i], request_.columns);
+    if (all_lists) skip_rows_jointly();
+    for (std::size_t i = 0; i < fields.size(); ++i) fields[i]->set(input, files_[i].loaded.array);
+  } else if (request_.files.size() == 1 && all_lists) {
+    load_columns(input, fields);
+  } else {
+    throw InputError(fmt::format("{} takes {} ({}), not {}", algorithm_.name,
+                                 count_and_noun(std::ssize(fields), "file"), fmt::join(names, ", "),
+                                 request_.files.size()));
+  }
+}
+
+void FileLoader::load_named_files(std::any& input) {
+  for (const auto& [name, path] : request_.named_files) {
+    const auto field = std::ranges::find(algorithm_.inputs, name, &InputField::name);
+    if (field == algorithm_.inputs.end())
+      throw InputError(fmt::format("{} has no input '{}'", algorithm_.name, name));
+    field->set(input, read(*field, path, {}).loaded.array);
+  }
+}
+
+void FileLoader::validate(const std::any& input) const {
+  try {
+    algorithm_.require_valid(input);
+  } catch (const RowError& error) {
+    const auto file = std::ranges::find_if(
+        files_, [&](const File& each) { return std::ranges::count(each.uses, error.input()) > 0; });
+    if (file == files_.end()) throw;
+    const std::optional<Index> line = file->loaded.lines.line_of(error.row());
+    throw InputError(fmt::format("{}, {} {}: {}", file->name, line ? "line" : "row", line.value_or(error.row()),
+                                 error.problem()));
+  }
+}
+
+std::vector<std::string> FileLoader::notes() const {
+  std::vector<std::string> all = notes_;
+  for (const File& file : files_) all.push_back(file.name + ": " + what_was_read(file.loaded, file.uses));
+  return all;
+}
+
+FileLoader::File& FileLoader::read(const InputField& field, const std::string& path,
+                                   const std::vector<std::string>& columns) {
+  const ReadOptions options{.form = field.form,
+                            .columns = columns,
+                            .skip_missing = request_.skip_missing,
+                            .type = field.type ? field.type : request_.type,
+                            .on_note = [&](const std::string& note) { notes_.push_back(note); },
+                            .header = request_.header};
+  files_.push_back({.name = formats::name_of_file(path), .uses = {field.name}, .loaded = load_array(path, options)});
+  File& file = files_.back();
+  const AnyArray& array = file.loaded.array;
+  if (field.columns != 0 && array.size() > 0 && array.columns() != field.columns) {
+    throw InputError(fmt::format("{}: {} needs {} numeric columns, not {}; --columns chooses them", file.name,
+                                 algorithm_.name, field.columns, array.columns()));
+  }
+  if (field.form == Form::table && columns.empty()) follow_order_of_first(file);
+  return file;
+}
+
+/// One table stands for several lists.
+void FileLoader::load_columns(std::any& input, const std::vector<const InputField*>& fields) {
+  InputField together = *fields.front();
+  together.form = Form::table;
+  together.columns = std::ssize(fields);
+  File& file = read(together, request_.files.front(), request_.columns);
+  file.uses.clear();
+  const AnyArray& table = file.loaded.array;
+  for (Index column = 0; column < together.columns; ++column) {
+    file.uses.push_back(fields[column]->name);
+    fields[column]->set(input, formats::columns_of(table, {column}).reshaped({table.rows()}));
+  }
+}
+
+/// Where two tables have the same names in another order, the names say which coordinates belong together.
+void FileLoader::follow_order_of_first(File& file) {
+  const LoadedArray& first = files_.front().loaded;
+  const std::vector<std::string>& names = file.loaded.column_names;
+  if (!std::ranges::is_permutation(names, first.column_names, formats::equal_in_any_case) ||
+      std::ranges::equal(names, first.column_names, formats::equal_in_any_case)) {
+    return;
+  }
+  std::vector<Index> order;
+  for (const std::string& wanted : first.column_names) {
+    Index column = 0;
+    while (!formats::equal_in_any_case(names[column], wanted) || std::ranges::count(order, column) > 0) ++column;
+    order.push_back(column);
+  }
+  file.loaded.array = formats::columns_of(file.loaded.array, order);
+  file.loaded.column_labels = first.column_labels;
+  notes_.push_back(fmt::format("{}: its columns are taken in the order that they have in {}", file.name,
+                               files_.front().name));
+}
+
+/// Lists of one length are paired row by row, so a row that one of them lacks must leave them all.
+void FileLoader::skip_rows_jointly() {
+  const File& first = files_.front();
+  if (files_.size() == 1 || !request_.skip_missing) return;
+  std::vector<bool> is_dropped(length_in_file(first.loaded));
+  for (const File& file : files_) {
+    if (length_in_file(file.loaded) != std::ssize(is_dropped)) {
+      if (file.loaded.array.size() != first.loaded.array.size()) return;  // The algorithm judges that.
+      throw InputError(fmt::format("{} has {} rows and {} has {}, so --skip-missing cannot pair them", first.name,
+                                   is_dropped.size(), file.name, length_in_file(file.loaded)));
+    }
+    for (const Index row : file.loaded.skipped_rows) is_dropped[row] = true;
+  }
+  const Index dropped_count = std::count(is_dropped.begin(), is_dropped.end(), true);
+  for (File& file : files_) {
+    const Index more = dropped_count - std::ssize(file.loaded.skipped_rows);
+    if (more == 0) continue;
+    drop_rows(file.loaded, is_dropped);
+    notes_.push_back(
+        fmt::format("{}: rows with a missing value in another file are skipped, {} in all", file.name, more));
+  }
+}
+
+}  // namespace gpuduel
