@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
@@ -79,6 +81,26 @@ Picture picture(const Input& input, const Output& output) {
   return drawn;
 }
 
+/// Rounding to float moves the points, and a distance by up to as much as it moves one of each set.
+std::vector<std::string> warnings(const Input& input, const Output& output) {
+  if (std::ranges::equal(input.points, input.others)) return {};
+  const Bounds both = box_around(box_of(input.points), box_of(input.others));
+  const Placement placement(both, both);
+  double error = 0;
+  for (const Array<double>& set : {input.points, input.others}) {
+    std::vector<double> exact;
+    placement.append(set, exact);
+    const auto shift = [&](std::size_t at) { return exact[at] - static_cast<float>(exact[at]); };
+    double farthest = 0;
+    for (std::size_t at = 0; at < exact.size(); at += 2)
+      farthest = std::max(farthest, std::hypot(shift(at), shift(at + 1)));
+    error += farthest / placement.scale;
+  }
+  if (error <= output.value / 100) return {};
+  return {fmt::format("the value may be off by up to {:.2g}: floats resolve no more in a box {:.3g} across", error,
+                      std::max(both.width(), both.height()))};
+}
+
 void generate(Input& input, const Recipe& recipe) {
   const auto [points, others] = generate_two_sets(recipe);
   input = {.points = points, .others = others};
@@ -111,7 +133,8 @@ Algorithm Hausdorff::contract() {
        .reference = reference,
        .work = work,
        .size_text = [](const Input& input) { return size_of_two_sets(input.points, input.others); },
-       .picture = picture});
+       .picture = picture,
+       .warnings = warnings});
 }
 
 void add_hausdorff(Registry& registry) { registry.add(Hausdorff::contract()); }
