@@ -61,9 +61,11 @@ void declare_recipe(const Syntax& command, const Algorithm* algorithm, InputRequ
   command.flag("--skip-missing", "Drop the rows of a table that lack a value", input.skip_missing);
   for (const bool has_header : {true, false}) {
     command.flag(has_header ? "--header" : "--no-header",
-                 has_header ? "A table has a line of names, even if they are numbers" : "Every line of a table is data",
+                 has_header ? "A table has a line of names, even if they are numbers"
+                            : "Every line of a table is data",
                  [&input, has_header] {
-                   if (input.header == !has_header) throw InputError("give --header or --no-header, not both");
+                   if (input.header == !has_header)
+                     throw InputError("give --header or --no-header, not both");
                    input.header = has_header;
                  });
   }
@@ -90,7 +92,8 @@ void declare_input(const Syntax& command, const Invocation& invocation, InputReq
   const Algorithm* const named = find_algorithm(invocation, command.name());
   command.word("ALGORITHM", "One of those below", input.algorithm, algorithm);
   command.words("FILE",
-                "CSV, .npy, .npz, PNG, JPEG, PGM or TSPLIB, also as .gz; - is standard input. With none, the input is generated",
+                "CSV, .npy, .npz, PNG, JPEG, PGM or TSPLIB, also as .gz; - is standard input. With none, the "
+                "input is generated",
                 input.files, Need::optional);
   command.footer(help_footer(invocation.registry, named, command.name()));
   if (named != nullptr) declare_options(command.under("Options of " + named->name), *named, input);

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <list>
 #include <span>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/input_loading.hpp"
 #include "core/words.hpp"
+#include "formats/images/png_writer.hpp"
 #include "formats/output_file.hpp"
 
 namespace gpuduel::app {
@@ -17,6 +20,15 @@ namespace {
 constexpr Index most_values_shown = 64;
 
 bool names_a_picture(const std::string& path) { return path.ends_with(".png") || path.ends_with(".PNG"); }
+
+void require_two_files(const std::string& path, const std::string& other) {
+  if (!is_replaceable(path) || !is_replaceable(other)) return;
+  const auto place = [](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
+  };
+  if (place(path) == place(other))
+    throw InputError(fmt::format("-o: {} is named twice; give each output a file of its own", path));
+}
 
 void append_nested(std::string& text, const AnyArray& array, std::span<const Index> shape, Index& next,
                    std::string (*show)(const Scalar&)) {
@@ -57,49 +69,66 @@ std::string nested_list(const AnyArray& array, std::string (*show)(const Scalar&
   return text;
 }
 
-OutputFile::OutputFile(const Algorithm& algorithm, const std::string& argument)
-    : algorithm_(&algorithm), field_(&algorithm.outputs.front()), path_(argument) {
+OutputFiles::OutputFiles(const Algorithm& algorithm, const std::vector<std::string>& arguments,
+                         const InputRequest& input)
+    : algorithm_(algorithm) {
+  for (const std::string& argument : arguments) {
+    File file = parse(argument);
+    require_apart_from_inputs("-o", file.path, input);
+    require_array_path(file.path);
+    for (const File& earlier : files_) require_two_files(file.path, earlier.path);
+    // What went into a pipe cannot be taken back, so pipes come last.
+    const auto place = is_replaceable(file.path) ? files_.begin() : files_.end();
+    files_.insert(place, std::move(file));
+  }
+}
+
+OutputFiles::File OutputFiles::parse(const std::string& argument) const {
   // A path may hold an equals sign too, after a slash or a dot.
   const std::size_t mark = argument.find_first_of("=/.");
-  if (mark != std::string::npos && argument[mark] == '=') {
-    std::vector<std::string> names;
-    names.reserve(algorithm.outputs.size());
-    for (const OutputField& field : algorithm.outputs) names.push_back(field.name);
-    try {
-      field_ = &algorithm.outputs[position_of(argument.substr(0, mark), names)];
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("-o: the output {}", error.what()));
-    }
-    path_ = argument.substr(mark + 1);
-    is_named_ = true;
+  if (mark == std::string::npos || argument[mark] != '=') return {.path = argument};
+  std::vector<std::string> names;
+  names.reserve(algorithm_.outputs.size());
+  for (const OutputField& field : algorithm_.outputs) names.push_back(field.name);
+  try {
+    return {.path = argument.substr(mark + 1),
+            .field = &algorithm_.outputs[position_of(argument.substr(0, mark), names)]};
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("-o: the output {}", error.what()));
   }
-  require_array_path(path_);
 }
 
-void OutputFile::require_apart_from(const OutputFile& other) const {
-  if (!is_replaceable(path_) || !is_replaceable(other.path_)) return;
-  const auto place = [](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-  };
-  if (place(path_) == place(other.path_))
-    throw InputError(fmt::format("-o: {} is named twice; give each output a file of its own", path_));
+bool OutputFiles::use_standard_output() const {
+  return std::ranges::any_of(files_, is_standard_output, &File::path);
 }
 
-void OutputFile::write(const std::any& input, const std::any& output) const {
-  if (names_a_picture(path_) && !is_named_ && algorithm_->picture) {
-    write_png(path_, algorithm_->picture(input, output));
+void OutputFiles::write(const std::any& input, const std::any& output) const {
+  std::list<formats::OutputStream> streams;
+  for (const File& file : files_) {
+    formats::OutputStream& stream = streams.emplace_back(file.path);
+    write_to(stream, file, input, output);
+    stream.complete();
+  }
+  for (formats::OutputStream& stream : streams) stream.commit();
+}
+
+void OutputFiles::write_to(formats::OutputStream& stream, const File& file, const std::any& input,
+                           const std::any& output) const {
+  if (names_a_picture(file.path) && !file.field && algorithm_.picture) {
+    stream.write(encode_png(algorithm_.picture(input, output)));
     return;
   }
 
-  const std::optional<AnyArray> array = field_->get(output);
+  const OutputField& field = file.field ? *file.field : algorithm_.outputs.front();
+  const std::optional<AnyArray> array = field.get(output);
   if (!array)
-    throw InputError(fmt::format("-o: {} gives no '{}' with these options", algorithm_->name, field_->name));
-  if (names_a_picture(path_) && field_->y_upwards) {
+    throw InputError(fmt::format("-o: {} gives no '{}' with these options", algorithm_.name, field.name));
+  if (names_a_picture(file.path) && field.y_upwards) {
     Picture picture = colour_map(*array);
     picture.flip_vertically();
-    write_png(path_, picture);
+    stream.write(encode_png(picture));
   } else {
-    write_array(path_, *array);
+    formats::write_array(stream, *array);
   }
 }
 

@@ -3,8 +3,12 @@
 
 #include <any>
 #include <string>
+#include <vector>
 
 #include <gpuduel/contract.hpp>
+#include <gpuduel/input_request.hpp>
+
+#include "formats/output_stream.hpp"
 
 namespace gpuduel::app {
 
@@ -14,22 +18,32 @@ std::string json_number(const Scalar& value);
 /// Such as [[1, 2], [3, 4]].
 std::string nested_list(const AnyArray& array, std::string (*show)(const Scalar&));
 
-/// One `-o [OUTPUT=]FILE`.
-class OutputFile {
+/// The files that `-o [OUTPUT=]FILE` asks for.
+class OutputFiles {
  public:
-  /// Throws InputError now, before the work, for an unknown output, an unknown format or an unwritable path.
-  OutputFile(const Algorithm& algorithm, const std::string& argument);
+  /// Throws InputError now, before the work, for an unknown output or format, an unwritable path, and a file
+  /// that would replace another or an input.
+  OutputFiles(const Algorithm& algorithm, const std::vector<std::string>& arguments,
+              const InputRequest& input);
 
-  /// Throws InputError if one would replace the other.
-  void require_apart_from(const OutputFile& other) const;
+  bool use_standard_output() const;
 
+  /// No file takes its name before all are complete.
   void write(const std::any& input, const std::any& output) const;
 
  private:
-  const Algorithm* algorithm_;
-  const OutputField* field_;
-  std::string path_;
-  bool is_named_ = false;
+  struct File {
+    std::string path;
+    /// Null where none was named: that is the algorithm's picture, or its first output.
+    const OutputField* field = nullptr;
+  };
+
+  File parse(const std::string& argument) const;
+  void write_to(formats::OutputStream& stream, const File& file, const std::any& input,
+                const std::any& output) const;
+
+  const Algorithm& algorithm_;
+  std::vector<File> files_;
 };
 
 /// A line for each output, with its values if they are few.

@@ -7,6 +7,7 @@
 
 #include "commands/inputs.hpp"
 #include "commands/outputs.hpp"
+#include "core/words.hpp"
 #include "terminal/json_text.hpp"
 
 namespace gpuduel::app {
@@ -64,19 +65,27 @@ std::any take_steps(Run run, const Variant& variant, const std::any& input, Cons
   return run.download();
 }
 
+/// On standard error where standard output carries an array.
+void show_summary(const std::string& summary, const OutputFiles& files, Console& console) {
+  if (!files.use_standard_output()) {
+    console.print(summary);
+    return;
+  }
+  for (const std::string& line : split(summary, '\n')) {
+    if (!line.empty()) console.note(line);
+  }
+}
+
 int run_command(const Registry& registry, const RunRequest& request, Console& console) {
   const Algorithm& algorithm = *registry.algorithm(request.input.algorithm);
   if (!request.on.empty()) std::ignore = registry.variant(algorithm.name, request.on);
-  std::vector<OutputFile> files;
-  files.reserve(request.outputs.size());
-  for (const std::string& argument : request.outputs) {
-    const OutputFile file(algorithm, argument);
-    for (const OutputFile& earlier : files) file.require_apart_from(earlier);
-    files.push_back(file);
-  }
+  const OutputFiles files(algorithm, request.outputs, request.input);
 
   // Only the preset's size: options have the defaults that --help shows.
   const Case preset{.size = algorithm.presets.quick.size};
+  require_valid_request(algorithm, request.input, preset);
+  const Choice choice =
+      request.on.empty() ? best_available(registry, request) : open_variant(registry, request, request.on);
   const auto load = [&] {
     console.progress(0.1, "reading the input");
     return load_input(algorithm, request.input, preset, console).input;
@@ -84,8 +93,6 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   // Where shapes come without values, the job is prepared first: what it cannot take is never generated.
   const std::any shapes = shapes_of(algorithm, request.input, preset);
   std::any input = shapes.has_value() ? shapes : load();
-  const Choice choice =
-      request.on.empty() ? best_available(registry, request) : open_variant(registry, request, request.on);
   const std::string& device = choice.backend.device().info().name;
   Run run = choice.backend.prepare(algorithm.name, input, choice.variant.name);
   if (request.on.empty()) console.note(fmt::format("running {} on {}", choice.variant.id(), device));
@@ -96,15 +103,16 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   if (algorithm.warnings) {
     for (const std::string& warning : algorithm.warnings(input, output)) console.note("warning: " + warning);
   }
+  std::string summary;
   if (request.json) {
-    console.print(fmt::format("{{\"algorithm\": {}, \"variant\": {}, \"device\": {}, \"outputs\": {}}}\n",
-                              json_text(algorithm.name), json_text(choice.variant.id()), json_text(device),
-                              outputs_as_json(algorithm, output)));
+    summary = fmt::format("{{\"algorithm\": {}, \"variant\": {}, \"device\": {}, \"outputs\": {}}}\n",
+                          json_text(algorithm.name), json_text(choice.variant.id()), json_text(device),
+                          outputs_as_json(algorithm, output));
   } else {
-    console.print(algorithm.summarise ? algorithm.summarise(input, output)
-                                      : outputs_as_text(algorithm, output));
+    summary = algorithm.summarise ? algorithm.summarise(input, output) : outputs_as_text(algorithm, output);
   }
-  for (const OutputFile& file : files) file.write(input, output);
+  show_summary(summary, files, console);
+  files.write(input, output);
   return fine;
 }
 

@@ -24,8 +24,8 @@ std::string what_was_read(const LoadedArray& loaded, const std::vector<std::stri
   std::string size = shape.empty() ? "1 value" : count_and_noun(shape[0], "row");
   if (shape.size() == 2 && !is_text) size += " and " + count_and_noun(shape[1], "column");
   if (shape.size() > 2) size = fmt::format("{} values", fmt::join(shape, "x"));
-  return fmt::format("read {}as {}: {} of {}{}", is_text ? loaded.column_labels + " " : "", fmt::join(uses, ", "),
-                     size, name_of(loaded.array.type()),
+  return fmt::format("read {}as {}: {} of {}{}", is_text ? loaded.column_labels + " " : "",
+                     fmt::join(uses, ", "), size, name_of(loaded.array.type()),
                      loaded.header_remark.empty() ? "" : ", " + loaded.header_remark);
 }
 
@@ -93,8 +93,8 @@ void FileLoader::validate(const std::any& input) const {
         files_, [&](const File& each) { return std::ranges::count(each.uses, error.input()) > 0; });
     if (file == files_.end()) throw;
     const std::optional<Index> line = file->loaded.lines.line_of(error.row());
-    throw InputError(fmt::format("{}, {} {}: {}", file->name, line ? "line" : "row", line.value_or(error.row()),
-                                 error.problem()));
+    throw InputError(fmt::format("{}, {} {}: {}", file->name, line ? "line" : "row",
+                                 line.value_or(error.row()), error.problem()));
   }
 }
 
@@ -112,7 +112,8 @@ FileLoader::File& FileLoader::read(const InputField& field, const std::string& p
                             .type = field.type ? field.type : request_.type,
                             .on_note = [&](const std::string& note) { notes_.push_back(note); },
                             .header = request_.header};
-  files_.push_back({.name = formats::name_of_file(path), .uses = {field.name}, .loaded = load_array(path, options)});
+  files_.push_back(
+      {.name = formats::name_of_file(path), .uses = {field.name}, .loaded = load_array(path, options)});
   File& file = files_.back();
   const AnyArray& array = file.loaded.array;
   if (field.columns != 0 && array.size() > 0 && array.columns() != field.columns) {
@@ -148,7 +149,8 @@ void FileLoader::follow_order_of_first(File& file) {
   std::vector<Index> order;
   for (const std::string& wanted : first.column_names) {
     Index column = 0;
-    while (!formats::equal_in_any_case(names[column], wanted) || std::ranges::count(order, column) > 0) ++column;
+    while (!formats::equal_in_any_case(names[column], wanted) || std::ranges::count(order, column) > 0)
+      ++column;
     order.push_back(column);
   }
   file.loaded.array = formats::columns_of(file.loaded.array, order);
@@ -165,8 +167,8 @@ void FileLoader::skip_rows_jointly() {
   for (const File& file : files_) {
     if (length_in_file(file.loaded) != std::ssize(is_dropped)) {
       if (file.loaded.array.size() != first.loaded.array.size()) return;  // The algorithm judges that.
-      throw InputError(fmt::format("{} has {} rows and {} has {}, so --skip-missing cannot pair them", first.name,
-                                   is_dropped.size(), file.name, length_in_file(file.loaded)));
+      throw InputError(fmt::format("{} has {} rows and {} has {}, so --skip-missing cannot pair them",
+                                   first.name, is_dropped.size(), file.name, length_in_file(file.loaded)));
     }
     for (const Index row : file.loaded.skipped_rows) is_dropped[row] = true;
   }

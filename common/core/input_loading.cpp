@@ -74,8 +74,9 @@ std::string size_text(const Algorithm& algorithm, const std::any& input) {
 
 void require_valid_request(const Algorithm& algorithm, const InputRequest& request, const Case& preset) {
   require_consistent(algorithm, request);
-  const std::any options = algorithm.input_with(
-      request.files.empty() ? case_of(algorithm, request, preset).options : options_with_seed(algorithm, request));
+  const std::any options =
+      algorithm.input_with(request.files.empty() ? case_of(algorithm, request, preset).options
+                                                 : options_with_seed(algorithm, request));
   if (algorithm.validate_options) algorithm.validate_options(options);
   std::ignore = shapes_of(algorithm, request, preset);
 }

@@ -105,8 +105,12 @@ void OutputStream::write(std::string_view bytes) {
   }
 }
 
-void OutputStream::commit() {
-  if (target_.empty()) return;
+void OutputStream::complete() {
+  if (descriptor_ < 0) return;
+  if (target_.empty()) {
+    close(std::exchange(descriptor_, -1));  // A pipe's reader waits for this.
+    return;
+  }
   // Some file systems report a full disk only when the data is flushed or the file is closed.
   if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail(path_);
   if (!draft_) {
@@ -115,6 +119,11 @@ void OutputStream::commit() {
     if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, draft_->path(), AT_SYMLINK_FOLLOW) != 0) fail(path_);
   }
   if (close(std::exchange(descriptor_, -1)) != 0) fail(path_);
+}
+
+void OutputStream::commit() {
+  complete();
+  if (target_.empty()) return;
   if (std::rename(draft_->path(), target_.c_str()) != 0) fail(path_);
   draft_.reset();
 }
@@ -134,6 +143,11 @@ void require_writable(const std::string& path) {
 bool is_replaceable(const std::string& path) {
   const auto existing = inspect(path);
   return !existing || (S_ISREG(existing->st_mode) && standard_stream(*existing) == nullptr);
+}
+
+bool is_standard_output(const std::string& path) {
+  const auto existing = inspect(path);
+  return existing && standard_stream(*existing) == stdout;
 }
 
 void write_file(const std::string& path, std::string_view content) {

@@ -15,6 +15,8 @@ void require_array_path(const std::string& path);
 /// False for a pipe, a terminal or a standard stream, where a second write would add to the first.
 bool is_replaceable(const std::string& path);
 
+bool is_standard_output(const std::string& path);
+
 /// The file appears whole or not at all. Throws InputError.
 void write_file(const std::string& path, std::string_view content);
 

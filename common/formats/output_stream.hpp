@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <gpuduel/array.hpp>
+
 #include "formats/draft_name.hpp"
 
 namespace gpuduel::formats {
@@ -17,7 +19,11 @@ class OutputStream {
   OutputStream& operator=(const OutputStream&) = delete;
   ~OutputStream();
 
+  const std::string& path() const { return path_; }
+
   void write(std::string_view bytes);
+  /// All of commit() that a full disk can stop, so that several files can be completed before any is named.
+  void complete();
   void commit();
 
  private:
@@ -28,5 +34,8 @@ class OutputStream {
   std::optional<DraftName> draft_;  ///< The temporary name, once the file has one.
   int descriptor_ = -1;
 };
+
+/// In the format that the stream's path ends in. Does not commit.
+void write_array(OutputStream& stream, const AnyArray& array);
 
 }  // namespace gpuduel::formats

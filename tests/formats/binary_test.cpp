@@ -132,8 +132,9 @@ TEST_CASE("an .npz file gives its one array, or those that are named", "[formats
   CHECK(Reading(zipped({{"grid.npy", grid}}), {.columns = {"2"}}).result == "i32 2: 2 4");
   CHECK(Reading(zipped({{"grid.npy", grid}}), {.columns = {"grid"}}).result == "i32 2x2: 1 2 3 4");
 
-  const std::string three = zipped(
-      {{"grid.npy", grid}, {"x.npy", npy("|u1", "2,", {5, 6})}, {"y.npy", npy("<f4", "2,", {0x3FC00000, 0})}});
+  const std::string three = zipped({{"grid.npy", grid},
+                                    {"x.npy", npy("|u1", "2,", {5, 6})},
+                                    {"y.npy", npy("<f4", "2,", {0x3FC00000, 0})}});
   CHECK(Reading(three, {.columns = {"x"}}).result == "i32 2: 5 6");
   CHECK(Reading(three, {.columns = {"y", "x"}}).result == "f32 2x2: 1.5 5 0 6");
   CHECK_THAT(Reading(three).result, contains(R"(the arrays "grid", "x", "y"; choose with --columns)"));
@@ -176,7 +177,11 @@ TEST_CASE("a false header is refused with the size that it claims", "[formats]")
 
 TEST_CASE("a binary file that is cut short is refused", "[formats]") {
   const std::vector<std::string> whole_or_nothing{npy("<f8", "2, 2", {1, 2, 3, 4}, "True"),
-                                                  png(2, 8, 2, "abcdef"), "P5 2 2 999\n\1\2\1\2\1\2\1\2", gzipped("1\n2\n"), grey_jpeg(), red_jpeg()};
+                                                  png(2, 8, 2, "abcdef"),
+                                                  "P5 2 2 999\n\1\2\1\2\1\2\1\2",
+                                                  gzipped("1\n2\n"),
+                                                  grey_jpeg(),
+                                                  red_jpeg()};
   for (const std::string& file : whole_or_nothing) {
     for (std::size_t size = 6; size < file.size(); ++size) {
       CHECK(Reading(file.substr(0, size)).result.starts_with("file: "));

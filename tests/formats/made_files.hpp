@@ -67,8 +67,9 @@ inline std::string zipped(const std::map<std::string, std::string>& files) {
   std::string directory;
   for (const auto& [name, content] : files) {
     const std::string size = little_endian(content.size(), 4);
-    const std::string facts = fmt::format("{0}{1}{2}{2}{3}", little_endian(20, 8) + little_endian(0, 2),
-                                          little_endian(crc_of(content), 4), size, little_endian(name.size(), 4));
+    const std::string facts =
+        fmt::format("{0}{1}{2}{2}{3}", little_endian(20, 8) + little_endian(0, 2),
+                    little_endian(crc_of(content), 4), size, little_endian(name.size(), 4));
     directory += fmt::format("PK\1\2{}{}{}{}{}", little_endian(20, 2), facts, std::string(10, '\0'),
                              little_endian(entries.size(), 4), name);
     entries += fmt::format("PK\3\4{}{}{}", facts, name, content);
@@ -92,7 +93,8 @@ inline std::string compressed_npz() {
 inline std::string grey_jpeg() {
   return from_hex("ffd8ffdb004300") + std::string(64, '\1') +
          from_hex(
-             "ffc0000b080001000901011100ffc4001500010100000000000000000000000000000a0bffc400141001000000000000"
+             "ffc0000b080001000901011100ffc4001500010100000000000000000000000000000a0bffc40014100100000000000"
+             "0"
              "00000000000000000000ffda0008010100003f0031ea583fffd9");
 }
 
@@ -100,7 +102,8 @@ inline std::string grey_jpeg() {
 inline std::string red_jpeg() {
   return from_hex("ffd8ffdb004300") + std::string(64, '\1') +
          from_hex(
-             "ffc20011080001000203012200021100031100ffc4001500010100000000000000000000000000000008ffc400150101"
+             "ffc20011080001000203012200021100031100ffc4001500010100000000000000000000000000000008ffc40015010"
+             "1"
              "0100000000000000000000000000000809ffda000c030100021003100000018bc14efe7fffd9");
 }
 

@@ -82,9 +82,15 @@ TEST_CASE("a table reads the same however it was saved", "[formats]") {
       {"\"1,5\" \"-2\"\n\"30\" \"4,25\"\n", "f32 2x2: 1.5 -2 30 4.25"},
       {"1.5,-2\n30,4.25\n", "f32 2x2: 1.5 -2 30 4.25"},
       {"\xC9t\xE9 \x80;b\n1;2\n", "i32 1: 1", {.columns = {"été €"}}},
-      {"a\x81\x8D\x8F\x90\x9Dz;\xE9\n1;\x96" "2\n", "i32 1x2: -2 1", {.columns = {"É", "a\uFFFDz"}}},
+      {"a\x81\x8D\x8F\x90\x9Dz;\xE9\n1;\x96"
+       "2\n",
+       "i32 1x2: -2 1",
+       {.columns = {"É", "a\uFFFDz"}}},
       {utf16(u"\uFEFFa\xD800z,b\n1,2\n", false), "i32 1: 1", {.columns = {"a\uFFFDz"}}},
-      {"\xE9,x\n" + repeated("\xE9\xE8,1\n", 9000) + "\xE9,\x96" "2", "i32 9001:" + repeated(" 1", 9000) + " -2"},
+      {"\xE9,x\n" + repeated("\xE9\xE8,1\n", 9000) +
+           "\xE9,\x96"
+           "2",
+       "i32 9001:" + repeated(" 1", 9000) + " -2"},
       {"Βάρος;Высота;Łódź\n1;2;3\n", "i32 1x3: 3 2 1", {.columns = {"łÓDŹ", "высота", "ΒΆΡΟΣ"}}},
       {"Air temperature\n1,5\n2,25\n", "f32 2: 1.5 2.25", {.columns = {"air temperature"}}},
       {"x,y\n1,5\n2,25\n", "i32 2x2: 1 5 2 25"},
@@ -219,8 +225,8 @@ TEST_CASE("JSON and code are no tables, but a header alone is", "[formats]") {
   for (const char* const json : {R"({"v":{"0":1.5}})", "{}", "[]", "[1, 2, 3]\n", "[[1, 2],\n [3, 4]]\n",
                                  "{\"a\": 1 , \"b\": 2 }\n{\"a\": 3 , \"b\": 4 }\n"})
     check_errors({{json, "is JSON or a list in brackets"}});
-  for (const char* const code : {"c(1, 2, 3)", "x=np.array([1.5])", "x <- y", "x = 5", "print(\"hi\")", "range(10)",
-                                 "log(x);", "int main() { return 0; }", "<p>1.5</p>"})
+  for (const char* const code : {"c(1, 2, 3)", "x=np.array([1.5])", "x <- y", "x = 5", "print(\"hi\")",
+                                 "range(10)", "log(x);", "int main() { return 0; }", "<p>1.5</p>"})
     check_errors({{code, "is code, not a table"}});
   for (const char* const header :
        {"f(x),Temp(C)", "mass (kg);t [s];", "sex (1=male),n", "\"a=b\",c", "Sales (2019),Unnamed: 1"})

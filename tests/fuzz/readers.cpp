@@ -110,8 +110,7 @@ bool check_gzip(std::string_view input) {
   const ReadOptions options = take_options(input);
   const std::string file(input);
   if (!file.starts_with(formats::gzip_magic) && file.size() < 1 << 16) {
-    require(Reading(gzipped(file), options).result == Reading(file, options).result,
-            "gzip changes nothing");
+    require(Reading(gzipped(file), options).result == Reading(file, options).result, "gzip changes nothing");
   }
   return check_file(file, options);
 }
@@ -154,7 +153,8 @@ const std::vector<FuzzedReader>& fuzzed_readers() {
   static const std::vector<FuzzedReader> readers{
       {"table",
        with_default_options({"Title\n\"a\",x,y\nw,1.5,-2e3\n\"z,\",7,4\nTotal,1,2\nv,3,4\n# end\n",
-                             "x;y\r\n1,5;2\r\n\r\n3;4,25\r\n", "# x y\n1 2\n3\t4\n5 nan\n", "v\n1\n2\n3\n", "x y\n0 3000000001 2\n1 3 4\n",
+                             "x;y\r\n1,5;2\r\n\r\n3;4,25\r\n", "# x y\n1 2\n3\t4\n5 nan\n", "v\n1\n2\n3\n",
+                             "x y\n0 3000000001 2\n1 3 4\n",
                              "0.123456789012,1.000000000000000056e-01\n16777217,\u22122\n",
                              "\xFF\xFEy\0\n\0\x31\0\n\0"s}),
        check_table},

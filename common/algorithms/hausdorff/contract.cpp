@@ -97,8 +97,8 @@ std::vector<std::string> warnings(const Input& input, const Output& output) {
     error += farthest / placement.scale;
   }
   if (error <= output.value / 100) return {};
-  return {fmt::format("the value may be off by up to {:.2g}: floats resolve no more in a box {:.3g} across", error,
-                      std::max(both.width(), both.height()))};
+  return {fmt::format("the value may be off by up to {:.2g}: floats resolve no more in a box {:.3g} across",
+                      error, std::max(both.width(), both.height()))};
 }
 
 void generate(Input& input, const Recipe& recipe) {

@@ -18,7 +18,8 @@ Columns arrays_in(ZipArchive& archive, const Source& source) {
   std::vector<std::string> names = archive.names();
   for (std::string& name : names) {
     if (!name.ends_with(ending))
-      source.fail("is a zip archive, as .xlsx files are, but not NumPy's .npz; unpack it, or save it as .csv");
+      source.fail(
+          "is a zip archive, as .xlsx files are, but not NumPy's .npz; unpack it, or save it as .csv");
     name.resize(name.size() - ending.size());
   }
   return {.count = std::ssize(names), .names = names};
@@ -32,7 +33,8 @@ AnyArray unpack_array(ZipArchive& archive, const Columns& arrays, Index place, c
 
 /// Lists of different types become doubles.
 AnyArray side_by_side(const std::vector<AnyArray>& lists) {
-  const bool is_one_type = std::ranges::count(lists, lists.front().type(), &AnyArray::type) == std::ssize(lists);
+  const bool is_one_type =
+      std::ranges::count(lists, lists.front().type(), &AnyArray::type) == std::ssize(lists);
   const Shape shape{lists.front().size(), std::ssize(lists)};
   return with_element_type(is_one_type ? lists.front().type() : ElementType::f64, [&]<class T>(T) {
     std::vector<T> values;
@@ -56,7 +58,8 @@ AnyArray decode_npz(std::string_view bytes, const Source& source) {
       })) {
     return select_columns(unpack_array(archive, arrays, 0, source), source);
   }
-  if (wanted.empty()) source.fail(fmt::format("holds the arrays {}; choose with --columns", arrays.all_labels()));
+  if (wanted.empty())
+    source.fail(fmt::format("holds the arrays {}; choose with --columns", arrays.all_labels()));
 
   const std::vector<Index> chosen = arrays.named_by_caller(source);
   arrays.require_one_for_list(chosen, source);

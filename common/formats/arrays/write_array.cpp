@@ -9,6 +9,7 @@
 #include <gpuduel/picture.hpp>
 
 #include "formats/arrays/npy.hpp"
+#include "formats/images/png_writer.hpp"
 #include "formats/output_file.hpp"
 #include "formats/output_stream.hpp"
 #include "formats/text/ascii.hpp"
@@ -58,23 +59,25 @@ void require_array_path(const std::string& path) {
   require_writable(path);
 }
 
-void write_array(const std::string& path, const AnyArray& array) {
+void formats::write_array(OutputStream& stream, const AnyArray& array) {
+  const std::string& path = stream.path();
   const Format format = format_of(path);
   if (format == Format::png) {
-    write_png(path, picture_for(path, array));
-    return;
-  }
-  if (format == Format::csv && array.rank() > 2) {
+    stream.write(encode_png(picture_for(path, array)));
+  } else if (format == Format::npy) {
+    stream.write(npy_header(array));
+    stream.write({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+  } else if (array.rank() > 2) {
     throw InputError(
         fmt::format("{}: a table cannot have {} dimensions; save it as .npy", path, array.rank()));
-  }
-  formats::OutputStream stream(path);
-  if (format == Format::npy) {
-    stream.write(formats::npy_header(array));
-    stream.write({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
   } else {
     with_element_type(array.type(), [&]<class T>(T) { write_csv(array.as<T>(), stream); });
   }
+}
+
+void write_array(const std::string& path, const AnyArray& array) {
+  formats::OutputStream stream(path);
+  formats::write_array(stream, array);
   stream.commit();
 }
 

@@ -74,8 +74,8 @@ AnyArray decode_jpeg(std::string_view bytes, const Source& source) {
   const Index count = source.claimed_count(shape);
   constexpr Index most_pixels_per_byte = 512;  // Huffman coding spends at least a bit on each 8x8 block.
   if (count > most_pixels_per_byte * std::ssize(bytes)) {
-    source.fail(fmt::format("its header claims the size {}x{}, which {} bytes cannot hold", shape[0], shape[1],
-                            bytes.size()));
+    source.fail(fmt::format("its header claims the size {}x{}, which {} bytes cannot hold", shape[0],
+                            shape[1], bytes.size()));
   }
   // Beside the grid, a progressive image is held whole as coefficients.
   const std::size_t bytes_per_pixel =

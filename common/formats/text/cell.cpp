@@ -23,8 +23,9 @@ constexpr std::string_view group_separators[] = {",",      ".",      " ",      "
                                                  "\u2019", "\u00A0", "\u2009", "\u202F"};
 constexpr std::string_view decorations[] = {"$", "€", "£", "¥", "₹", "%", "(",  ")", "[",
                                             "]", "{", "}", "<", ">", "=", "\"", "*"};
-constexpr std::string_view missing_marks[] = {"",     "NA", "N/A", "n/a", "#N/A",   "NULL",  "null",
-                                              "None", "<NA>", "\\N", "--", "-",  "?",   ".",   "\u2013", "\u2014"};
+constexpr std::string_view missing_marks[] = {"",     "NA",   "N/A",    "n/a",   "#N/A", "NULL",
+                                              "null", "None", "<NA>",   "\\N",   "--",   "-",
+                                              "?",    ".",    "\u2013", "\u2014"};
 
 /// Removes one of the prefixes, if the text starts with any.
 bool take(std::string_view& text, std::span<const std::string_view> prefixes) {

@@ -62,7 +62,8 @@ class Survey {
       if (first == sample_.rows.begin() || comment.line > first[-1].line)
         check_comment(comment, layout, source_);
     }
-    if (!has_header_ && layout.columns.names.empty() && std::ranges::count(sample_.contents, Content::text) > 0) {
+    if (!has_header_ && layout.columns.names.empty() &&
+        std::ranges::count(sample_.contents, Content::text) > 0) {
       source_.note(first->line, "is read as data, since it holds numbers; --header makes it the header");
     }
     return layout;

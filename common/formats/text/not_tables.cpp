@@ -13,8 +13,7 @@ constexpr std::size_t npos = std::string_view::npos;
 bool has_call(std::string_view line) {
   for (std::size_t at = line.find('(', 1); at < line.size() - 1; at = line.find('(', at + 1)) {
     const char next = line[at + 1];
-    if (line[at - 1] != ' ' && (is_digit(next) || std::string_view(")[\"'").find(next) != npos))
-      return true;
+    if (line[at - 1] != ' ' && (is_digit(next) || std::string_view(")[\"'").find(next) != npos)) return true;
   }
   return false;
 }

@@ -106,7 +106,8 @@ void note_possible_header(const Sample& sample, const Source& source) {
   if (sample.rows.size() < 2 || (sample.delimiter == spaces && sample.width() > 1)) return;
   const Record& top = sample.rows.front();
   if (counts_from(0, top, 0))
-    source.note(top.line, excerpt(top.text) + " is read as data; if it is a header from pandas, give --header");
+    source.note(top.line,
+                excerpt(top.text) + " is read as data; if it is a header from pandas, give --header");
 }
 
 /// Fails where a line above the data may be data too.

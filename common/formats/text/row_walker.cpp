@@ -15,7 +15,7 @@ bool is_total(std::string_view label) {
   if (equal_in_any_case(label.substr(0, 6), "total ")) return true;
   static constexpr std::string_view words[] = {
       "total",  "totals",     "grand total", "subtotal", "sum",    "mean",   "average", "median", "summe",
-      "gesamt", "mittelwert", "somme",       "moyenne",  "totale", "totaal", "suma",    "summa", "all"};
+      "gesamt", "mittelwert", "somme",       "moyenne",  "totale", "totaal", "suma",    "summa",  "all"};
   // Every label of a file comes here, and hardly any has both the first and the last letter of a word.
   static constexpr auto has_ends = [] {
     std::array<std::array<bool, 32>, 32> table{};
