@@ -1,6 +1,4 @@
 find_package(ZLIB REQUIRED)
-find_library(GPUDUEL_MINIZIP NAMES libminizip.a minizip REQUIRED)
-find_path(GPUDUEL_MINIZIP_HEADERS minizip/zip.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/exchange[.]cpp$")
