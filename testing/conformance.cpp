@@ -1,12 +1,15 @@
 #include <gpuduel/conformance.hpp>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <gpuduel/check.hpp>
 
+#include "core/exact_case.hpp"
 #include "core/replay.hpp"
 
 namespace gpuduel::testing {
@@ -85,14 +88,29 @@ std::vector<Case> sample_of(const std::vector<Case>& cases) {
   return sample;
 }
 
+std::any output_for(const std::any& input, Run& run) {
+  run.upload(input);
+  run.poison();
+  run.compute();
+  return run.download();
+}
+
+std::optional<std::string> fault_in_exact_cases(const Algorithm& algorithm, const std::any& input, Run& run) {
+  for (int number = 0; const auto exact = exact_case_for(algorithm, input, number); ++number) {
+    if (auto fault = fault_in(algorithm, *exact, output_for(exact->input, run))) return fault;
+  }
+  return {};
+}
+
 /// Takes one job through one case. `current` follows the input in hand, for the replay command.
 std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend& backend,
-                                      const Variant& variant, bool must_repeat, Case& current,
-                                      bool& was_checked) {
+                                      const Variant& variant, bool must_repeat, bool with_exact_cases,
+                                      Case& current, bool& was_checked) {
   const Device::Scope scope(backend.device());
   std::any input = algorithm.make_input(current);
   Run run = backend.prepare(algorithm.name, input, variant.name);
   std::any output;
+  Verdict verdict;
   for (const bool is_second : {false, true}) {
     if (is_second) {
       // New values for the same job, whose options may include the first seed.
@@ -101,11 +119,8 @@ std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend&
       ++current.seed;
       input = algorithm.make_input(current);
     }
-    run.upload(input);
-    run.poison();
-    run.compute();
-    output = run.download();
-    const Verdict verdict = Checker(algorithm, input).check(output, variant.rule);
+    output = output_for(input, run);
+    verdict = Checker(algorithm, input).check(output, variant.rule);
     if (verdict.mismatch) return (is_second ? "on the job's second input, " : "") + verdict.describe();
     was_checked |= verdict.ok();
   }
@@ -115,6 +130,8 @@ std::optional<std::string> find_fault(const Algorithm& algorithm, const Backend&
   const Verdict repeat = must_repeat ? compare_outputs(algorithm, output, again)
                                      : Checker(algorithm, input).check(again, variant.rule);
   if (repeat.mismatch) return "computing again does not repeat the result: " + repeat.describe();
+  if (with_exact_cases && verdict.rule == Rule::within_bound)
+    return fault_in_exact_cases(algorithm, input, run);
   return {};
 }
 
@@ -131,11 +148,14 @@ Conformance check_conformance(const Registry& registry, const Backend& backend, 
   const Algorithm& algorithm = *registry.algorithm(variant.algorithm);
   const bool is_peer = registry.backend(variant.backend).is_peer;
   Conformance result;
+  // Cases that differ only in their values have the same exact cases.
+  std::set<std::tuple<std::string, ElementType, Settings>> seen;
   for (Case current : cases) {
+    const bool is_new_shape = seen.emplace(current.size, current.type, current.options).second;
     std::optional<std::string> fault;
     bool was_checked = false;
     try {
-      fault = find_fault(algorithm, backend, variant, !is_peer, current, was_checked);
+      fault = find_fault(algorithm, backend, variant, !is_peer, is_new_shape, current, was_checked);
     } catch (const Unsupported& refusal) {
       if (is_peer) {
         ++result.declined;

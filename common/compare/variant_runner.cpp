@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "compare/timed_job.hpp"
+#include "core/exact_case.hpp"
 #include "core/host_memory.hpp"
 
 namespace gpuduel {
@@ -60,6 +62,7 @@ std::vector<Result> VariantRunner::run(const std::vector<OpenedVariant>& variant
   }
   run_in_batches(on_host);
   run_in_batches(on_gpu);
+  run_exact_cases(attempts);
 
   std::vector<Result> results;
   for (Attempt& attempt : attempts) {
@@ -122,6 +125,29 @@ void VariantRunner::finish(Attempt& attempt) {
 
   checker_.check(*attempt.opened, output, earlier, result);
   on_output(*attempt.opened, output);
+}
+
+void VariantRunner::run_exact_cases(std::vector<Attempt>& attempts) {
+  for (int number = 0;; ++number) {
+    // As large as the input, so it is made only when a variant needs it, and one at a time.
+    std::optional<AnyExactCase> exact;
+    for (Attempt& attempt : attempts) {
+      const Variant& variant = attempt.opened->variant;
+      // The reference would only meet itself.
+      if (attempt.result.status != Status::within_bound || variant.id() == "cpu/reference") continue;
+      on_round();
+      attempt.try_step([&] {
+        if (!exact) exact = exact_case_for(algorithm_, input_, number);
+        if (!exact) return;
+        const std::any output = attempt.opened->backend->run(algorithm_.name, exact->input, variant.name);
+        if (const std::optional<std::string> fault = fault_in(algorithm_, *exact, output)) {
+          attempt.result.status = Status::differs;
+          attempt.result.reason = *fault;
+        }
+      });
+    }
+    if (!exact) return;
+  }
 }
 
 }  // namespace gpuduel

@@ -17,6 +17,7 @@ class VariantRunner {
                 double affordable_operations = operations_in_a_minute());
 
   /// Samples the variants in turns, so that a drifting clock or a busy machine touches them all alike.
+  /// Those that pass by a bound then run the contract's exact cases, once nothing is being timed.
   /// Never throws for a variant's fault: its result says what happened.
   std::vector<Result> run(const std::vector<OpenedVariant>& variants);
 
@@ -32,6 +33,7 @@ class VariantRunner {
   void prepare(Attempt& attempt);
   void run_batch(const std::vector<Attempt*>& batch);
   void finish(Attempt& attempt);
+  void run_exact_cases(std::vector<Attempt>& attempts);
 
   const Algorithm& algorithm_;
   std::any input_;

@@ -148,13 +148,6 @@ TEST_CASE("what is missing or fails gets code 3 and is never a pass", "[commands
              contains("buy a card") && contains("does not feel like it") && contains("2 skipped"));
 }
 
-TEST_CASE("an output to which no bound applies is skipped and not passed", "[commands]") {
-  const Outcome outcome =
-      command("compare reduce --size 1000 --op product --type i32 --on cuda-sim/shuffle,cuda-sim");
-  CHECK_THAT(outcome.out, contains("no bound applies") &&
-                              contains("1 equal to the reference, 0 different or failed, 1 skipped"));
-}
-
 TEST_CASE("a speed-up needs one GPU under both backends and comes with their ceilings", "[commands]") {
   CHECK_THAT(command("compare --on gl,cuda", planted::registry()).out,
              contains("gl / cuda") && contains("arithmetic, GFLOP/s"));

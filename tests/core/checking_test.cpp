@@ -71,7 +71,24 @@ TEST_CASE("within-bound: NaN and infinity pass only where they are expected", "[
   CHECK_FALSE(verdict(NAN, 0.5, 1).ok());
   CHECK_FALSE(verdict(HUGE_VAL, 0.5, -HUGE_VALF).ok());
   CHECK(verdict(NAN, 0, NAN).ok());
-  CHECK_THAT(verdict(1, HUGE_VAL, 7).describe(), contains("no bound applies"));
+}
+
+TEST_CASE("within-bound: a verdict says what its bounds cannot show", "[checking]") {
+  const auto verdict = [](const std::vector<double>& expected, const std::vector<double>& bounds) {
+    return compare_within("x", expected, bounds, Array<float>{1, 2});
+  };
+  CHECK(verdict({1, 2}, {1, 1}).describe() == "within-bound");
+  CHECK(verdict({0, 0}, {1, 2}).describe() == "within-bound");
+  CHECK(verdict({1, 2}, {1, 2}).describe() == "within-bound, but the bound would also admit zeros");
+
+  const Verdict in_part = verdict({1, 7}, {0, HUGE_VAL});
+  CHECK(in_part.ok());
+  CHECK_THAT(in_part.describe(), contains("no bound applies to 1 of the values"));
+
+  const Verdict unchecked = verdict({7, 7}, {HUGE_VAL, HUGE_VAL});
+  CHECK_FALSE(unchecked.ok());
+  CHECK_FALSE(unchecked.mismatch);
+  CHECK_THAT(unchecked.describe(), contains("not checked: no bound applies"));
 }
 
 TEST_CASE("the reference flushes subnormals on every thread and restores the mode", "[checking]") {

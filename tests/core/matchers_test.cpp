@@ -1,6 +1,9 @@
 #include <gpuduel/algorithms/reduce.hpp>
 #include <gpuduel/matchers.hpp>
 
+#include <cmath>
+#include <vector>
+
 namespace gpuduel {
 namespace {
 
@@ -25,6 +28,20 @@ TEST_CASE("the matcher allows another order of additions only when it is declare
   CHECK_THAT(from_the_left, !matches_reference<Reduce>(input));
   CHECK_THAT(from_the_left, matches_reference<Reduce>(input, Rule::within_bound));
   CHECK_THAT(Reduce::Output{0x1p23F}, !matches_reference<Reduce>(input, Rule::within_bound));
+}
+
+TEST_CASE("where no bound applies, only the reference's own bits match", "[matchers]") {
+  // Multiplying all the fours first would overflow.
+  std::vector<float> pairs;
+  for (int pair = 0; pair < 100; ++pair) pairs.insert(pairs.end(), {4, 0.25F});
+  const Reduce::Input input{.values = Array<float>(pairs), .op = Reduce::Op::product};
+  const auto matcher = matches_reference<Reduce>(input, Rule::within_bound);
+  CHECK_THAT(Reduce::Output{1.0F}, matcher);
+  for (const float product : {NAN, 0.0F, 2.0F, HUGE_VALF}) {
+    CHECK_FALSE(check<Reduce>(input, {product}, Rule::within_bound).ok());
+    CHECK_FALSE(matcher.match({product}));
+    CHECK_THAT(matcher.toString(), contains("not checked: no bound applies"));
+  }
 }
 
 TEST_CASE("the matcher refuses an input that the algorithm does not take", "[matchers]") {

@@ -21,10 +21,8 @@ class PlantedJob final : public Job<A> {
 
   explicit PlantedJob(Function function) : function_(std::move(function)) {}
 
-  /// Only the first call does any work: `compare` gives a job one input, many times.
-  void upload(const typename A::Input& input) override {
-    if (!output_) output_ = function_(input);
-  }
+  /// The work is done here, because `compare` uploads once and computes many times.
+  void upload(const typename A::Input& input) override { output_ = function_(input); }
   void compute() override {}
   typename A::Output download() override { return *output_; }
 
@@ -33,18 +31,25 @@ class PlantedJob final : public Job<A> {
   std::optional<typename A::Output> output_;
 };
 
-/// The variant is cuda-sim/planted.
+/// The variant is cuda-sim/planted, and declares `rule`.
 template <class A>
-Outcome compare_planted(const Algorithm& algorithm, const std::string& options,
-                        const typename PlantedJob<A>::Function& function) {
+Registry registry_with_planted(const Algorithm& algorithm, const typename PlantedJob<A>::Function& function,
+                               std::optional<Rule> rule = {}) {
   Registry planted;
   planted.add(algorithm);
   planted.add(registry().backend("cuda-sim"));
-  planted.add(
-      Variant{{.name = "planted"}, algorithm.name, "cuda-sim", [function](Workspace&, const std::any&) {
-                return std::make_unique<PlantedJob<A>>(function);
-              }});
-  return command("compare " + algorithm.name + " --on cuda-sim/planted --budget 1 " + options, planted);
+  planted.add(Variant{
+      {.name = "planted", .rule = rule}, algorithm.name, "cuda-sim", [function](Workspace&, const std::any&) {
+        return std::make_unique<PlantedJob<A>>(function);
+      }});
+  return planted;
+}
+
+template <class A>
+Outcome compare_planted(const Algorithm& algorithm, const std::string& options,
+                        const typename PlantedJob<A>::Function& function, std::optional<Rule> rule = {}) {
+  return command("compare " + algorithm.name + " --on cuda-sim/planted --budget 1 " + options,
+                 registry_with_planted<A>(algorithm, function, rule));
 }
 
 }  // namespace gpuduel::testing

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include <fmt/format.h>
 
+#include <gpuduel/check.hpp>
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "numerics/exact_terms.hpp"
 #include "numerics/rounding.hpp"
 
 namespace gpuduel {
@@ -98,7 +101,6 @@ Array<float> rows_of(const Array<float>& matrix, const std::vector<Index>& rows)
 
 /// A row of the product depends on one row of a. This checks the first, the last and some between them.
 Verdict check_some_rows(const Input& input, const Output& output) {
-  const FloatMode plain_ieee(Subnormals::keep);
   const Index m = input.a.rows();
   const Shape shape{m, input.b.columns()};
   if (output.product.shape() != shape)
@@ -107,9 +109,58 @@ Verdict check_some_rows(const Input& input, const Output& output) {
   const Index count = std::min<Index>(m, 64);
   std::vector<Index> rows(count);
   for (Index i = 1; i < count; ++i) rows[i] = i * (m - 1) / (count - 1);
-  Verdict verdict = judge({.a = rows_of(input.a, rows), .b = input.b})({rows_of(output.product, rows)});
+  Verdict verdict =
+      check<Matmul>({.a = rows_of(input.a, rows), .b = input.b}, {rows_of(output.product, rows)});
   if (verdict.mismatch) verdict.mismatch->position.front() = rows[verdict.mismatch->position.front()];
   return verdict;
+}
+
+/// A row of a (`factor` 0) or a column of b (`factor` 1) in an exact case. In case 1 each wide value meets 1
+/// or -1: those of a are in the even terms, and those of b in the odd ones.
+std::vector<float> exact_line(int number, int factor, Index k, std::uint64_t seed) {
+  constexpr Index largest_of_b = 4;
+  if (number == 0) return small_terms(k, factor == 0 ? exact_total / largest_of_b : largest_of_b * k, seed);
+  const std::vector<float> wide = wide_terms((k + 1 - factor) / 2, 16, seed);
+  std::vector<float> line(k);
+  for (Index term = 0; term < k; ++term)
+    line[term] = term % 2 == factor ? wide[term / 2] : random_sign(seed, term);
+  return line;
+}
+
+/// A matrix of this shape that repeats `part` across and down.
+Array<float> repeated(const Array<float>& part, Index rows, Index columns) {
+  const Index width = part.columns();
+  std::vector<float> values(rows * columns);
+  for (Index row = 0; row < rows; ++row) {
+    const float* const source = &part(row % part.rows(), 0);
+    for (Index left = 0; left < columns; left += width)
+      std::copy_n(source, std::min(width, columns - left), &values[row * columns + left]);
+  }
+  return {{rows, columns}, std::move(values)};
+}
+
+/// The rows of a and the columns of b repeat, so the product does too, and only its corner has to be
+/// computed.
+std::optional<ExactCase<Input, Output>> exact_case(const Input& shapes, int number) {
+  if (number >= exact_case_count) return {};
+  constexpr Index period = 31;  // A prime, so that a tile in the wrong place does not look right.
+  const Index m = shapes.a.rows();
+  const Index k = shapes.b.rows();
+  const Index n = shapes.b.columns();
+  const Index rows = std::min(m, period);
+  const Index columns = std::min(n, period);
+
+  std::vector<float> a(rows * k);
+  for (Index row = 0; row < rows; ++row) std::ranges::copy(exact_line(number, 0, k, row), &a[row * k]);
+  std::vector<float> b(k * columns);
+  for (Index column = 0; column < columns; ++column) {
+    const std::vector<float> line = exact_line(number, 1, k, period + column);
+    for (Index term = 0; term < k; ++term) b[term * columns + column] = line[term];
+  }
+  const Input corner{.a = {{rows, k}, std::move(a)}, .b = {{k, columns}, std::move(b)}};
+  return {{exact_case_names.at(number),
+           {.a = repeated(corner.a, m, k), .b = repeated(corner.b, k, n)},
+           {.product = repeated(reference(corner).product, m, n)}}};
 }
 
 void validate(const Input& input) {
@@ -180,7 +231,8 @@ Algorithm Matmul::contract() {
        .size_text = size_text,
        .rule = [](const Input&) { return Rule::within_bound; },
        .judge = judge,
-       .check_part = check_some_rows});
+       .check_part = check_some_rows,
+       .exact_case = exact_case});
 }
 
 void add_matmul(Registry& registry) { registry.add(Matmul::contract()); }

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "numerics/exact_terms.hpp"
 #include "numerics/rounding.hpp"
 
 namespace gpuduel {
@@ -104,10 +106,14 @@ Bounded bounded_product(const Array<T>& values) {
   return {exact, relative * std::abs(exact) + smallest_normal * growth * (1 + relative)};
 }
 
+bool depends_on_order(const Input& input) {
+  return input.op == Op::product || (input.op == Op::sum && input.values.type() == ElementType::f32);
+}
+
 /// For variants that add or multiply floats in another order.
 Judge<Reduce> judge(const Input& input) {
+  if (!depends_on_order(input)) return {};
   const ElementType type = input.values.type();
-  if (input.op != Op::product && (input.op != Op::sum || type != ElementType::f32)) return {};
   const Bounded expected =
       input.op == Op::sum
           ? bounded_sum(input.values.as<float>())
@@ -116,6 +122,32 @@ Judge<Reduce> judge(const Input& input) {
     return compare_within("value", Array<double>({}, {expected.value}), {&expected.bound, 1},
                           AnyArray::from_scalar(output.value));
   };
+}
+
+/// Case 0 has powers of two, up to 2^100 in all, with random signs. Case 1 has one wide value, and otherwise
+/// -1, so that any one lost factor shows. Unsigned factors are the sizes of these.
+template <class T>
+Array<T> exact_factors(const Shape& shape, int number) {
+  const Index count = element_count(shape);
+  const std::vector<float> terms = number == 0 ? small_terms(count, 100, 1) : wide_terms(count, 1, 1);
+  std::vector<T> factors(count);
+  for (Index i = 0; i < count; ++i) {
+    float factor = terms[i] == 0 ? -1 : terms[i];
+    if (number == 0) factor = random_sign(2, i) * static_cast<float>(1 << static_cast<int>(terms[i]));
+    factors[i] = static_cast<T>(std::is_signed_v<T> ? factor : std::abs(factor));
+  }
+  return {shape, std::move(factors)};
+}
+
+std::optional<ExactCase<Input, Output>> exact_case(const Input& shapes, int number) {
+  if (!depends_on_order(shapes) || number >= exact_case_count) return {};
+  const Shape& shape = shapes.values.shape();
+  Input input = shapes;
+  input.values = with_32_bit_type(shapes.values.type(), [&]<class T>(T) -> AnyArray {
+    if (shapes.op == Op::sum) return exact_terms(shape, number);
+    return exact_factors<T>(shape, number);
+  });
+  return {{exact_case_names.at(number), input, reference(input)}};
 }
 
 void validate(const Input& input) {
@@ -166,7 +198,12 @@ Algorithm Reduce::contract() {
                    .headline = Case{.size = "2^28"},
                    .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = test_plan()},
-      {.shapes = one_list, .validate = validate, .reference = reference, .work = work, .judge = judge});
+      {.shapes = one_list,
+       .validate = validate,
+       .reference = reference,
+       .work = work,
+       .judge = judge,
+       .exact_case = exact_case});
 }
 
 void add_reduce(Registry& registry) { registry.add(Reduce::contract()); }

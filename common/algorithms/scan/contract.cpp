@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include <gpuduel/contract.hpp>
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "numerics/exact_terms.hpp"
 #include "numerics/running_sum.hpp"
 
 namespace gpuduel {
@@ -74,6 +76,13 @@ Judge<Scan> judge(const Input& input) {
   return std::move(bounds).judge("values", &Output::values, {input.values.size()});
 }
 
+std::optional<ExactCase<Input, Output>> exact_case(const Input& shapes, int number) {
+  if (rule(shapes) == Rule::identical || number >= exact_case_count) return {};
+  Input input = shapes;
+  input.values = exact_terms(shapes.values.shape(), number);
+  return {{exact_case_names.at(number), input, reference(input)}};
+}
+
 void validate_guessed_type(const Input& input) {
   if (input.op != Op::sum) return;
   with_32_bit_type(input.values.type(), [&]<class T>(T) {
@@ -126,7 +135,8 @@ Algorithm Scan::contract() {
        .work = work,
        .validate_guessed_type = validate_guessed_type,
        .rule = rule,
-       .judge = judge});
+       .judge = judge,
+       .exact_case = exact_case});
 }
 
 void add_scan(Registry& registry) { registry.add(Scan::contract()); }

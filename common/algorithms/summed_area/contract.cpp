@@ -1,8 +1,11 @@
 #include <gpuduel/algorithms/summed_area.hpp>
 
+#include <optional>
+
 #include <gpuduel/contract.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "numerics/exact_terms.hpp"
 #include "numerics/running_sum.hpp"
 
 namespace gpuduel {
@@ -44,6 +47,12 @@ Judge<SummedArea> judge(const Input& input) {
   SumBounds bounds(input.grid.size());
   for_each_sum<BoundedSum>(input.grid.as<float>(), [&](const BoundedSum& sum) { bounds.add(sum, 256); });
   return std::move(bounds).judge("table", &Output::table, input.grid.shape());
+}
+
+std::optional<ExactCase<Input, Output>> exact_case(const Input& shapes, int number) {
+  if (rule(shapes) == Rule::identical || number >= exact_case_count) return {};
+  const Input input{exact_terms(shapes.grid.shape(), number)};
+  return {{exact_case_names.at(number), input, reference(input)}};
 }
 
 void validate_guessed_type(const Input& input) {
@@ -89,7 +98,8 @@ Algorithm SummedArea::contract() {
                              .work = work,
                              .validate_guessed_type = validate_guessed_type,
                              .rule = rule,
-                             .judge = judge});
+                             .judge = judge,
+                             .exact_case = exact_case});
 }
 
 void add_summed_area(Registry& registry) { registry.add(SummedArea::contract()); }

@@ -5,7 +5,7 @@
 
 #include "algorithms/convolve/filter.cuh"
 #include "core/plain_job.hpp"
-#include "primitives/tree_reduction.cuh"
+#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::convolve {
 

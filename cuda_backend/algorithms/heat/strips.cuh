@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-#include "primitives/tree_reduction.cuh"
+#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::heat {
 

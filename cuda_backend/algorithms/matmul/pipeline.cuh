@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "algorithms/matmul/job.cuh"
-#include "primitives/tree_reduction.cuh"
+#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul {
 

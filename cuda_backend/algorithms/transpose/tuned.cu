@@ -6,7 +6,7 @@
 
 #include "algorithms/transpose/tiles.cuh"
 #include "core/plain_job.hpp"
-#include "primitives/tree_reduction.cuh"
+#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::transpose {
 
