@@ -14,17 +14,22 @@ include(cmake/toolchain.cmake)
 include(cmake/algorithms.cmake)
 include(cmake/embedding.cmake)
 include(cmake/cuda_sources.cmake)
+include(cmake/unity.cmake)
 
 # Inside another project, only what that project links is built.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT GPUDUEL_TESTS AND NOT GPUDUEL_INSTALL)
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-add_subdirectory(common)
-add_subdirectory(gl_backend)
-add_subdirectory(cuda_backend)
-add_subdirectory(library)
-add_subdirectory(app)
+set(product_folders common gl_backend cuda_backend library app)
+foreach(folder IN LISTS product_folders)
+  add_subdirectory(${folder})
+endforeach()
+
+if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
+  list(TRANSFORM product_folders PREPEND "${PROJECT_SOURCE_DIR}/")
+  gpuduel_compile_by_folder(${product_folders})
+endif()
 
 # Not in other builds, where g++ 12 then warns of overflows inside std::string that cannot happen.
 if(GPUDUEL_SANITIZE)

@@ -9,6 +9,7 @@ the real GPU alone are linted as CUDA, and they are left out, with a note, where
 import json
 import shlex
 import sys
+from functools import cache
 from pathlib import Path
 from typing import TypedDict
 
@@ -41,7 +42,19 @@ def holds_variants(entry: Command) -> bool:
     return Path(entry["file"]).parent.name.endswith("_variants")
 
 
+@cache
+def text_of(path: str) -> str:
+    return Path(path).read_text()
+
+
+def holds_folder(entry: Command) -> bool:
+    """And one includes all the C++ files of a folder."""
+    return Path(entry["file"]).parent.name == "Unity"
+
+
 def compiles(entry: Command, file: Path) -> bool:
+    if holds_folder(entry):
+        return f'"{file}"' in text_of(entry["file"])
     if holds_variants(entry):
         generated = Path(entry["file"])
         return generated.stem == file.parent.name and f'"{file.relative_to(Path.cwd())}"' in generated.read_text()
@@ -56,7 +69,7 @@ def compiles(entry: Command, file: Path) -> bool:
 def for_clang(file: Path, entry: Command, precompiled: Path) -> Command:
     # C++ has no chevrons, so a file with some is linted in its rewritten form.
     has_chevrons = file.suffix == ".cu" and ">>>(" in file.read_text()
-    source = entry["file"] if has_chevrons or holds_variants(entry) else str(file)
+    source = entry["file"] if has_chevrons or holds_variants(entry) or holds_folder(entry) else str(file)
     words = shlex.split(entry["command"])
     language = ["-x", "c++", "-include-pch", str(precompiled)]
     if is_nvcc(entry):
