@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Prints the headline ratios of one run beside their targets, as Markdown.
+"""Prints the headline ratios of one run, as Markdown.
 
 Usage: targets.py HEADLINE.json TORCH.json
 
 The first file is from `gpuduel compare --preset headline --save`, and the second from torch_peers.py on the
-same card. The exit code is 1 if a measured row misses its first target.
+same card. The exit code is 1 if a measured row falls below the least ratio that is expected of it.
 """
 
 import json
@@ -19,32 +19,31 @@ COPY = "copy"
 class Target(NamedTuple):
     algorithm: str
     peer: str
-    first: float
-    final: float
+    least_ratio: float
     variant: str = "cuda/tuned"
 
 
 TARGETS = [
-    Target("heat", TORCH, 5, 7),
-    Target("reduce", "peer/cub", 0.97, 1.0),
-    Target("voronoi", TORCH, 50, 150),
-    Target("map", COPY, 0.85, 0.95),
-    Target("transpose", COPY, 0.85, 0.95),
-    Target("convolve", TORCH, 2.5, 2.9),
-    Target("scan", "peer/cub", 0.85, 1.05),
-    Target("summed-area", TORCH, 7, 13),
-    Target("compact", "peer/cub", 0.85, 1.05),
-    Target("sort", "peer/cub", 0.6, 1.0),
-    Target("select", TORCH, 8, 18),
-    Target("histogram", "peer/cub", 0.85, 1.0),
-    Target("matmul", "peer/cublas", 0.75, 0.9),
-    Target("matmul", "peer/cublas", 0.75, 1.2, "cuda/tensor"),
-    Target("even-split", "cuda/textbook", 6, 12),
-    Target("hausdorff", TORCH, 2, 15),
-    Target("kmeans", TORCH, 4, 6),
-    Target("gibbs", TORCH, 1.5, 2.5),
-    Target("heat", "gl/textbook", 3, 5, "gl/tuned"),
-    Target("voronoi", "gl/textbook", 10, 50, "gl/tuned"),
+    Target("heat", TORCH, 5),
+    Target("reduce", "peer/cub", 0.97),
+    Target("voronoi", TORCH, 50),
+    Target("map", COPY, 0.85),
+    Target("transpose", COPY, 0.85),
+    Target("convolve", TORCH, 2.5),
+    Target("scan", "peer/cub", 0.85),
+    Target("summed-area", TORCH, 7),
+    Target("compact", "peer/cub", 0.85),
+    Target("sort", "peer/cub", 0.6),
+    Target("select", TORCH, 8),
+    Target("histogram", "peer/cub", 0.85),
+    Target("matmul", "peer/cublas", 0.75),
+    Target("matmul", "peer/cublas", 0.75, "cuda/tensor"),
+    Target("even-split", "cuda/textbook", 6),
+    Target("hausdorff", TORCH, 2),
+    Target("kmeans", TORCH, 4),
+    Target("gibbs", TORCH, 1.5),
+    Target("heat", "gl/textbook", 3, "gl/tuned"),
+    Target("voronoi", "gl/textbook", 10, "gl/tuned"),
 ]
 
 
@@ -72,28 +71,24 @@ class Run:
         return float(result["compute_ms"]["median"])
 
 
-def verdict(ratio: float, target: Target) -> str:
-    if ratio >= target.final:
-        return "both"
-    return "first" if ratio >= target.first else "neither"
-
-
 def main(run: Run) -> int:
-    print("| Algorithm | Variant | ms | Of its ceiling | Peer | Peer ms | Ratio | Targets | Met |")
-    print("|---|---|--:|--:|---|--:|--:|--:|---|")
-    verdicts = []
+    print("| Algorithm | Variant | ms | Of its ceiling | Peer | Peer ms | Ratio |")
+    print("|---|---|--:|--:|---|--:|--:|")
+    is_slow = False
     for target in TARGETS:
         own, peer = run.milliseconds(target, target.variant), run.milliseconds(target, target.peer)
         if own is None or peer is None:
             print(f"not measured: {target.algorithm} {target.variant}", file=sys.stderr)
             continue
         share = run.results[target.algorithm, target.variant]["share_of_ceiling"]
-        verdicts.append(verdict(peer / own, target))
+        if peer / own < target.least_ratio:
+            print(f"below {target.least_ratio}: {target.algorithm} {target.variant}", file=sys.stderr)
+            is_slow = True
         print(
             f"| {target.algorithm} | {target.variant} | {own:.4g} | {share:.0%} | {target.peer} | {peer:.4g} "
-            f"| {peer / own:.3g} | {target.first:g}, {target.final:g} | {verdicts[-1]} |"
+            f"| {peer / own:.3g} |"
         )
-    return int("neither" in verdicts)
+    return int(is_slow)
 
 
 if __name__ == "__main__":
