@@ -57,7 +57,10 @@ def compiles(entry: Command, file: Path) -> bool:
         return f'"{file}"' in text_of(entry["file"])
     if holds_variants(entry):
         generated = Path(entry["file"])
-        return generated.stem == file.parent.name and f'"{file.relative_to(Path.cwd())}"' in generated.read_text()
+        return (
+            generated.stem == file.parent.name
+            and f'"{file.relative_to(Path.cwd())}"' in generated.read_text()
+        )
     # The simulator compiles a rewritten copy. In an example, that copy's path lacks the example's folder.
     is_copy = entry["file"].endswith(f"/{file.relative_to(Path.cwd())}.cpp") or (
         entry["file"].endswith(f"/{file.name}.cpp")

@@ -9,8 +9,7 @@ target_include_directories(gpuduel PUBLIC include "${CMAKE_CURRENT_BINARY_DIR}/i
   PRIVATE "${PROJECT_SOURCE_DIR}")
 gpuduel_embed_sources(gpuduel "${PROJECT_SOURCE_DIR}" gpuduel::builtin_sources shaders/*/*
   common/algorithms/*/* common/geometry/* common/numerics/* gl_backend/algorithms/*/* gl_backend/primitives/*
-  cuda_backend/algorithms/*/* cuda_backend/primitives/* cuda_backend/peers/*/*
-  gl_backend/algorithms/* cuda_backend/algorithms/*)
+  cuda_backend/algorithms/*/* cuda_backend/primitives/* cuda_backend/peers/*/*)
 target_link_libraries(gpuduel PUBLIC gpuduel::common PRIVATE gpuduel::gl gpuduel::cuda_sim)
 if(GPUDUEL_HAS_CUDA)
   target_link_libraries(gpuduel PRIVATE gpuduel::cuda gpuduel_peers)
