@@ -10,7 +10,7 @@ namespace gpuduel {
 namespace {
 
 Status status_of(const Verdict& verdict) {
-  if (!verdict.ok()) return Status::differs;
+  if (!verdict.ok()) return verdict.mismatch ? Status::differs : Status::skipped;
   if (verdict.rule == Rule::identical) return Status::identical;
   return verdict.rule == Rule::within_bound ? Status::within_bound : Status::consistent;
 }
@@ -28,17 +28,16 @@ OutputChecker::OutputChecker(const Algorithm& algorithm, std::any input, double 
                           reference_cost(algorithm.work(input_)) > affordable_operations),
       checker_(algorithm, input_) {}
 
-void OutputChecker::check(const OpenedVariant& opened, const std::any& output, const std::any& earlier_output,
-                          Result& result) {
+Verdict OutputChecker::check(const OpenedVariant& opened, const std::any& output,
+                             const std::any& earlier_output, Result& result) {
   const Variant& variant = opened.variant;
   Verdict verdict =
       checks_only_a_part_ ? check_in_part(output, variant, result) : checker_.check(output, variant.rule);
-  if (verdict.ok() && earlier_output.has_value()) {
+  if (!verdict.mismatch && earlier_output.has_value()) {
     verdict.mismatch = compare_outputs(algorithm_, earlier_output, output).mismatch;
-    if (!verdict.ok())
+    if (verdict.mismatch)
       result.notes.emplace_back("two runs gave different bits; the first one's are shown as expected");
   }
-  if (!verdict.ok() && !verdict.mismatch) throw Unsupported(verdict.describe());
   result.status = status_of(verdict);
   if (!verdict.ok()) result.reason = verdict.describe();
   if (verdict.ok() && !verdict.caveat.empty()) result.notes.push_back(verdict.caveat);
@@ -46,6 +45,7 @@ void OutputChecker::check(const OpenedVariant& opened, const std::any& output, c
     for (std::string& warning : algorithm_.warnings(input_, output))
       result.notes.push_back(std::move(warning));
   }
+  return verdict;
 }
 
 Verdict OutputChecker::check_in_part(const std::any& output, const Variant& variant, Result& result) {

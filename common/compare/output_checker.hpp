@@ -23,9 +23,9 @@ class OutputChecker {
   bool checks_only_a_part() const { return checks_only_a_part_; }
 
   /// Sets the result's status, reason and notes. `earlier_output`, unless empty, is that of another run, and
-  /// must have the same bits. Throws Unsupported if nothing could be checked.
-  void check(const OpenedVariant& opened, const std::any& output, const std::any& earlier_output,
-             Result& result);
+  /// must have the same bits. An output that could not be checked is `skipped`.
+  Verdict check(const OpenedVariant& opened, const std::any& output, const std::any& earlier_output,
+                Result& result);
 
  private:
   Verdict check_in_part(const std::any& output, const Variant& variant, Result& result);

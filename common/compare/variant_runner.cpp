@@ -27,6 +27,7 @@ struct VariantRunner::Attempt {
   /// Null before the start, and once the result is final.
   std::unique_ptr<TimedJob> job;
   Result result;
+  bool awaits_exact_cases = false;
 
   /// A step that throws takes this variant out, and no other.
   void try_step(const std::function<void()>& step) {
@@ -41,6 +42,7 @@ struct VariantRunner::Attempt {
       result = {.status = Status::failed, .reason = error.what()};
     }
     job.reset();
+    awaits_exact_cases = false;
   }
 };
 
@@ -66,6 +68,9 @@ std::vector<Result> VariantRunner::run(const std::vector<OpenedVariant>& variant
 
   std::vector<Result> results;
   for (Attempt& attempt : attempts) {
+    // An output that could not be checked has no times to show.
+    if (attempt.result.status == Status::skipped)
+      attempt.result = {.status = Status::skipped, .reason = attempt.result.reason};
     attempt.result.variant = attempt.opened->variant.id();
     results.push_back(std::move(attempt.result));
   }
@@ -123,8 +128,11 @@ void VariantRunner::finish(Attempt& attempt) {
   Result& result = attempt.result = attempt.job->result();
   attempt.job.reset();
 
-  checker_.check(*attempt.opened, output, earlier, result);
-  on_output(*attempt.opened, output);
+  const Verdict verdict = checker_.check(*attempt.opened, output, earlier, result);
+  // The reference would only meet itself.
+  attempt.awaits_exact_cases = verdict.rule == Rule::within_bound && !verdict.mismatch &&
+                               attempt.opened->variant.id() != "cpu/reference";
+  if (result.status != Status::skipped) on_output(*attempt.opened, output);
 }
 
 void VariantRunner::run_exact_cases(std::vector<Attempt>& attempts) {
@@ -132,17 +140,17 @@ void VariantRunner::run_exact_cases(std::vector<Attempt>& attempts) {
     // As large as the input, so it is made only when a variant needs it, and one at a time.
     std::optional<AnyExactCase> exact;
     for (Attempt& attempt : attempts) {
-      const Variant& variant = attempt.opened->variant;
-      // The reference would only meet itself.
-      if (attempt.result.status != Status::within_bound || variant.id() == "cpu/reference") continue;
+      if (!attempt.awaits_exact_cases) continue;
       on_round();
       attempt.try_step([&] {
         if (!exact) exact = exact_case_for(algorithm_, input_, number);
         if (!exact) return;
-        const std::any output = attempt.opened->backend->run(algorithm_.name, exact->input, variant.name);
+        const std::any output =
+            attempt.opened->backend->run(algorithm_.name, exact->input, attempt.opened->variant.name);
         if (const std::optional<std::string> fault = fault_in(algorithm_, *exact, output)) {
           attempt.result.status = Status::differs;
           attempt.result.reason = *fault;
+          attempt.awaits_exact_cases = false;
         }
       });
     }

@@ -17,7 +17,7 @@ class VariantRunner {
                 double affordable_operations = operations_in_a_minute());
 
   /// Samples the variants in turns, so that a drifting clock or a busy machine touches them all alike.
-  /// Those that pass by a bound then run the contract's exact cases, once nothing is being timed.
+  /// Those that are judged by a bound then run the contract's exact cases, once nothing is being timed.
   /// Never throws for a variant's fault: its result says what happened.
   std::vector<Result> run(const std::vector<OpenedVariant>& variants);
 

@@ -123,10 +123,16 @@ TEST_CASE("a right variant is told when its bound would also admit zeros", "[exa
 TEST_CASE("compare skips an output to which no bound applies, unless it is the reference's",
           "[exact-cases]") {
   const std::string overflowing = "--size 1000 --op product --type i32";
-  CHECK_THAT(compare<Reduce>(overflowing, [](const Reduce::Input&) { return Reduce::Output{7.0F}; }).out,
+  const auto seven_if_it_overflows = [](const Reduce::Input& input) {
+    const Reduce::Output output = reference<Reduce>(input);
+    return std::isfinite(to_double(output.value)) ? output : Reduce::Output{7.0F};
+  };
+  CHECK_THAT(compare<Reduce>(overflowing, seven_if_it_overflows).out,
              contains("not checked: no bound applies") &&
                  contains("0 equal to the reference, 0 different or failed, 1 skipped"));
   CHECK_THAT(compare<Reduce>(overflowing, reference<Reduce>).out, contains("1 equal to the reference"));
+  check_caught<Reduce>(overflowing, "small whole numbers",
+                       [](const Reduce::Input&) { return Reduce::Output{7.0F}; });
 }
 
 /// One after another in floats, from the lowest value up or from the highest down. No order has larger
