@@ -100,10 +100,14 @@ void require_fitting_reach(double reach) {
   }
 }
 
-void require_placeable(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
-  if (points.size() == 0) throw InputError("there are no points");
+void require_valid_grid(GridSize grid, const std::optional<Bounds>& given) {
   if (element_count(grid.shape()) == 0) throw InputError("--grid needs at least one cell");
   require_valid_bounds(given);
+}
+
+void require_placeable(const Array<double>& points, GridSize grid, const std::optional<Bounds>& given) {
+  if (points.size() == 0) throw InputError("there are no points");
+  require_valid_grid(grid, given);
   require_fitting_reach(Axes(points, grid, bounds_for(points, given)).reach);
 }
 

@@ -21,6 +21,9 @@ Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& give
 /// Throws InputError for bounds with no area.
 void require_valid_bounds(const std::optional<Bounds>& given);
 
+/// The same, and for a grid with no cell.
+void require_valid_grid(GridSize grid, const std::optional<Bounds>& given);
+
 /// Throws InputError unless a float can hold distances between coordinates of this size.
 void require_fitting_reach(double reach);
 

@@ -1,4 +1,6 @@
 // What reaches the terminal, and how soon.
+#include <tuple>
+
 #include "core/planted.hpp"
 #include "core/replay.hpp"
 #include "formats/text/json_field.hpp"
@@ -93,7 +95,7 @@ TEST_CASE("a bad option is refused before anything is generated", "[terminal]") 
                                    if (given.turns < 1) throw InputError("--turns must be at least 1");
                                  }}));
   for (const char* const words :
-       {"run spin --turns 0", "trace spin --on cpu --turns 0", "compare spin --turns 0",
+       {"run spin --turns 0", "trace spin --on cpu --turns 0", "compare spin --turns 1,0",
         "compare spin --pattern uniform,odd", "compare spin --budget -1", "compare spin --on gpu",
         "compare spin --html r.csv", "run spin -o r.pdf", "trace spin --on cpu -o /dev/null"}) {
     INFO(words);
@@ -102,6 +104,30 @@ TEST_CASE("a bad option is refused before anything is generated", "[terminal]") 
   }
   CHECK(command("compare spin --turns 1,2 --budget 0", registry).code == 0);
   CHECK(generated == 2);
+}
+
+TEST_CASE("no built-in algorithm waits for its input to refuse an option", "[terminal]") {
+  for (const auto& builtin : testing::registry().algorithms()) {
+    if (!builtin->generate) continue;  // It validates shapes, before any value is made.
+    Algorithm algorithm = *builtin;
+    bool has_generated = false;
+    algorithm.generate = [&](std::any& input, const Recipe& recipe) {
+      builtin->generate(input, recipe);
+      has_generated = true;
+    };
+    for (const Option& option : algorithm.options) {
+      for (const char* const value : {"0", "-1", "nan", "1,1,0,0"}) {
+        has_generated = false;
+        try {
+          std::ignore =
+              algorithm.make_input({.size = algorithm.presets.quick.size, .options = {{option.name, value}}});
+        } catch (const InputError& error) {
+          INFO(algorithm.name << " --" << option.name << " " << value << ": " << error.what());
+          CHECK_FALSE(has_generated);
+        }
+      }
+    }
+  }
 }
 
 }  // namespace

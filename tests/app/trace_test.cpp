@@ -187,6 +187,9 @@ void check_tracing(const Backend& opened, const Algorithm& algorithm, const Vari
         INFO(app::as_text(pass, false));
         CHECK((pass.number == 0 || !pass.arrays.empty()));
         has_shown_work |= pass.number > 0 && std::ranges::any_of(pass.arrays, &app::Snapshot::has_changed);
+        // Reports show a variant's sources, so these must hold every shader that it draws with.
+        if (variant.backend == "gl" && pass.program.find('/') != std::string::npos)
+          CHECK(std::ranges::count(variant.sources, "shaders/" + pass.program) == 1);
         if (pass.number > 2) return;
         CHECK(JsonField::parse(app::as_json(pass), "pass")["arrays"].items().size() == pass.arrays.size());
         pictures.save(pass);

@@ -44,5 +44,12 @@ TEST_CASE("a variant's own kernel comes first, or else the nearest that it inclu
   CHECK(sources_among(files, "cuda/a/borrows.cu") == Paths{"cuda/a/shared.cuh", "cuda/a/borrows.cu"});
 }
 
+TEST_CASE("GL's bitonic sort lists all of its shaders, and no other variant's", "[sources]") {
+  Paths shaders = testing::registry().variant("sort", "gl/textbook").sources;
+  std::erase_if(shaders, [](const std::string& path) { return !path.starts_with("shaders/sort/"); });
+  CHECK(shaders ==
+        Paths{"shaders/sort/bitonic.frag", "shaders/sort/places.frag", "shaders/sort/gather.frag"});
+}
+
 }  // namespace
 }  // namespace gpuduel

@@ -81,9 +81,13 @@ Verdict check_some_cells(const Input& input, const Output& output) {
   return compare_outputs(Envelope::contract(), expected, output);
 }
 
+void validate_options(const Input& input) {
+  if (input.k && input.side != Side::level) throw InputError("--k goes with --side level");
+  if (input.k.value_or(1) < 1) throw InputError("--k must be from 1 to the number of functions");
+  require_valid_grid(input.grid, input.bounds);
+}
+
 void validate_planes(const Input& input) {
-  if (element_count(input.grid.shape()) == 0) throw InputError("--grid needs at least one cell");
-  require_valid_bounds(input.bounds);
   // Then no value overflows, and neither does the difference of two.
   constexpr double greatest = 1e38;
   const Bounds bounds = bounds_of(input);
@@ -103,8 +107,7 @@ void validate(const Input& input) {
   const Index count = input.functions.rows();
   const Index columns = input.functions.columns();
   if (input.functions.size() == 0) throw InputError("there are no functions");
-  if (input.k && input.side != Side::level) throw InputError("--k goes with --side level");
-  if (rank_of(input) < 1 || rank_of(input) > count)
+  if (rank_of(input) > count)
     throw InputError(fmt::format("--k must be from 1 to {}, the number of functions", count));
   if (input.family == Envelope::Family::distance) {
     if (columns != 2)
@@ -196,7 +199,8 @@ Algorithm Envelope::contract() {
        .reference = reference,
        .work = work,
        .check_part = check_some_cells,
-       .picture = picture});
+       .picture = picture,
+       .validate_options = validate_options});
 }
 
 void add_envelope(Registry& registry) { registry.add(Envelope::contract()); }

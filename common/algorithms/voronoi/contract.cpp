@@ -67,6 +67,7 @@ Verdict check_some_rows(const Input& input, const Output& output) {
                       : verdict;
 }
 
+void validate_options(const Input& input) { require_valid_grid(input.grid, input.bounds); }
 void validate(const Input& input) { require_placeable(input.points, input.grid, input.bounds); }
 
 /// The least is one distance for each cell: culling spares the rest.
@@ -134,7 +135,8 @@ Algorithm Voronoi::contract() {
        .reference = reference,
        .work = work,
        .check_part = check_some_rows,
-       .picture = picture});
+       .picture = picture,
+       .validate_options = validate_options});
 }
 
 void add_voronoi(Registry& registry) { registry.add(Voronoi::contract()); }

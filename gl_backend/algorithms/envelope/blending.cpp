@@ -1,4 +1,5 @@
 // No loop over the functions: the blending unit combines their surfaces.
+// The surfaces are drawn by "envelope/surface.frag".
 #include "algorithms/envelope/surfaces.hpp"
 
 namespace gpuduel::gl::envelope {

@@ -1,4 +1,5 @@
 // A test from one side, like a depth test, can only find the next layer above the last.
+// The surfaces are drawn by "envelope/surface.frag".
 #include "algorithms/envelope/surfaces.hpp"
 
 namespace gpuduel::gl::envelope {

@@ -1,4 +1,5 @@
 // A fragment takes eight cells, which share each fetch of a function.
+// The main pass is "envelope/sweep.frag", which the envelope engine draws.
 #include "algorithms/envelope/job.hpp"
 #include "primitives/envelope_engine.hpp"
 

@@ -1,4 +1,5 @@
 // A fragment takes eight cells, and the points are sliced until there are enough fragments.
+// The main pass is "envelope/sweep.frag", which the envelope engine draws.
 #include "algorithms/measures/uploads.hpp"
 #include "primitives/envelope_engine.hpp"
 
