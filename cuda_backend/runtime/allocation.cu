@@ -7,9 +7,11 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
 
+#ifndef GPUDUEL_SIMULATED
 __global__ void poison_words(Span<std::uint32_t> words) {
   for (Index i = thread_index(); i < words.size; i += thread_count()) words[i] = poison_word;
 }
+#endif
 
 /// After a kernel's fault, such as an illegal address, every call of the process fails in the same way.
 bool is_sticky(cudaError_t status) {
@@ -72,9 +74,14 @@ AnyArray Allocation::download() const {
 }
 
 void Allocation::poison() {
+#ifdef GPUDUEL_SIMULATED
+  // The checker would take a kernel's stores for writes.
+  simulator::poison_buffer(data_, info().name.c_str(), size_of(info().type));
+#else
   const Span<std::uint32_t> words{static_cast<std::uint32_t*>(data_), device_bytes() / 4};
   const Index blocks = std::min<Index>(ceil_div(words.size, 256 * 64), 4096);
   Workspace({.stream = stream_}).launch<poison_words>({.blocks = blocks, .threads = 256}, words);
+#endif
 }
 
 void Allocation::copy_from(const DeviceArray& source) {

@@ -7,15 +7,25 @@ endif()
 
 set(GPUDUEL_SIMULATOR_HEADERS "${CMAKE_CURRENT_SOURCE_DIR}/include" CACHE INTERNAL "")
 
+file(GLOB watching_sources CONFIGURE_DEPENDS checker/*.cpp counters/*.cpp findings/*.cpp instrumentation/*.cpp)
+
 # The simulated CUDA runtime. It links nothing else of gpuduel's.
 add_library(gpuduel_simulator STATIC
-  host_api.cpp launch.cpp memory.cpp order.cpp pipeline.cpp publications.cpp scheduler.cpp thread.cpp)
+  arrays.cpp host_api.cpp launch.cpp memory.cpp order.cpp pipeline.cpp publications.cpp scheduler.cpp
+  shared_memory.cpp thread.cpp ${watching_sources})
 target_sources(gpuduel_simulator PRIVATE api/device.cpp api/narrow_float.cpp api/random.cpp api/textures.cpp)
 set_property(SOURCE api/random.cpp PROPERTY INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/common")
-target_include_directories(gpuduel_simulator PRIVATE include ../include "${PROJECT_SOURCE_DIR}/common/include")
+target_include_directories(gpuduel_simulator PRIVATE . include ../include "${PROJECT_SOURCE_DIR}/common/include")
 target_compile_features(gpuduel_simulator PUBLIC cxx_std_20)
 target_compile_options(gpuduel_simulator PRIVATE -fno-semantic-interposition)
-target_link_libraries(gpuduel_simulator PRIVATE Boost::context Threads::Threads)
+target_link_libraries(gpuduel_simulator PRIVATE Boost::context Threads::Threads nlohmann_json::nlohmann_json
+  ${CMAKE_DL_LIBS})
+
+include(instrumentation/flags.cmake)
+foreach(flags GPUDUEL_INSTRUMENT_GNU GPUDUEL_INSTRUMENT_Clang GPUDUEL_COUNT_GNU GPUDUEL_COUNT_Clang)
+  list(JOIN ${flags} " " words)
+  set_property(SOURCE findings/flags.cpp APPEND PROPERTY COMPILE_DEFINITIONS "${flags}=\"${words}\"")
+endforeach()
 
 set(rewritten "${CMAKE_CURRENT_BINARY_DIR}/rewritten/cuda_backend")
 
@@ -49,7 +59,8 @@ foreach(file IN LISTS kernel_files included_files)
 endforeach()
 set_target_properties(gpuduel_cuda_sim PROPERTIES SOURCES "${sources}")
 
-add_library(gpuduel_rewriter STATIC rewriter/line_markers.cpp rewriter/rewrite.cpp rewriter/tokens.cpp)
+add_library(gpuduel_rewriter STATIC
+  rewriter/editor.cpp rewriter/line_markers.cpp rewriter/qualifiers.cpp rewriter/rewrite.cpp rewriter/tokens.cpp)
 target_include_directories(gpuduel_rewriter PRIVATE "${PROJECT_SOURCE_DIR}/common/include")
 target_compile_features(gpuduel_rewriter PUBLIC cxx_std_20)
 

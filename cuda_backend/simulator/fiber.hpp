@@ -8,6 +8,8 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 
+#include "scheduler.hpp"
+
 #if defined(__SANITIZE_ADDRESS__)
 #define GPUDUEL_HAS_ASAN
 #elif defined(__has_feature)
@@ -28,7 +30,7 @@ class Fiber {
   Fiber() = default;
 
   /// `work` never returns. Stacks start at different offsets by `number`, or they would share cache sets.
-  Fiber(void (*work)(), std::size_t number) : work_(work), stack_(Stacks(stack_bytes).allocate()) {
+  Fiber(void (*work)(), std::size_t number) : work_(work), stack_(Stacks(thread_stack_bytes).allocate()) {
     size_ = stack_.size - number * 448 % 4096;
     bottom_ = static_cast<char*>(stack_.sp) - stack_.size;
     context_ = boost::context::detail::make_fcontext(
@@ -40,7 +42,7 @@ class Fiber {
 #ifdef GPUDUEL_HAS_ASAN
     __asan_unpoison_memory_region(bottom_, size_);
 #endif
-    Stacks(stack_bytes).deallocate(stack_);
+    Stacks(thread_stack_bytes).deallocate(stack_);
   }
 
   Fiber(const Fiber&) = delete;
@@ -63,9 +65,6 @@ class Fiber {
  private:
   using Stacks = boost::context::protected_fixedsize_stack;
   using Transfer = boost::context::detail::transfer_t;
-
-  /// Only the pages that are touched cost memory.
-  static constexpr std::size_t stack_bytes = 512 << 10;
 
   /// Runs on the stack that was switched to.
   [[gnu::no_sanitize_address]] static Transfer arrive(Transfer transfer) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "errors.hpp"
+#include "observer.hpp"
 #include "simulator/launch.hpp"
 
 namespace gpuduel::simulator {
@@ -105,7 +106,13 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return cudaSetDevice(device);
 }
 
-cudaError_t cudaDeviceSynchronize() { return std::exchange(errors.deferred, cudaSuccess); }
+cudaError_t cudaDeviceSynchronize() {
+  if (observer != nullptr) {
+    const std::scoped_lock lock(device_mutex());
+    observer->synchronise();
+  }
+  return std::exchange(errors.deferred, cudaSuccess);
+}
 
 cudaError_t cudaDeviceReset() {
   errors = {};
@@ -149,6 +156,11 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) {
 cudaError_t cudaEventSynchronize(cudaEvent_t) { return cudaDeviceSynchronize(); }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  if (observer != nullptr) {
+    const std::scoped_lock lock(device_mutex());
+    observer->note(
+        "Event times here are the simulator's own, and say nothing about a GPU. Compare counts instead.");
+  }
   *milliseconds = std::chrono::duration<float, std::milli>(stop->recorded - start->recorded).count();
   return cudaSuccess;
 }

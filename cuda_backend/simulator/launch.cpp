@@ -11,10 +11,12 @@
 
 #include "errors.hpp"
 #include "memory.hpp"
+#include "observer.hpp"
 #include "order.hpp"
 #include "pipeline.hpp"
 #include "publications.hpp"
 #include "scheduler.hpp"
+#include "shared_memory.hpp"
 #include "simulator/launch_count.hpp"
 
 namespace gpuduel::simulator {
@@ -59,7 +61,9 @@ struct Kernel {
 std::map<const void*, Kernel> kernels;
 long chevron_launches = 0;
 
-/// A launch with chevrons does not know its kernel's address, so it may use what any kernel asked for.
+std::string_view running_kernel;
+
+/// A launch that does not know its kernel's address may use what any kernel asked for.
 std::size_t most_shared_bytes_of_any = device.sharedMemPerBlock;
 
 bool fits(dim3 sides, const int (&limits)[3]) {
@@ -90,11 +94,12 @@ cudaError_t check_limits(std::string_view name, const Chevrons& shape, std::size
   return cudaSuccess;
 }
 
-/// Returns what went wrong, to follow the kernel's name in a message, or nothing.
-std::string run_blocks(const Chevrons& shape, const Call& call, ThreadOrder order) {
+std::string in_running_block(const std::string& problem) {
+  return text("kernel ", running_kernel, ", block ", coordinates(blockIdx), problem);
+}
+
+std::optional<Failure> run_blocks(const Call& call, ThreadOrder order) {
   const FlushToZero flushing;
-  gridDim = shape.blocks;
-  blockDim = shape.threads;
   prepare_blocks(call, order);
   forget_publications();
   const std::uint64_t count = volume(gridDim);
@@ -104,26 +109,52 @@ std::string run_blocks(const Chevrons& shape, const Call& call, ThreadOrder orde
     const std::uint64_t row = block / gridDim.x;
     blockIdx = {static_cast<unsigned>(block % gridDim.x), static_cast<unsigned>(row % gridDim.y),
                 static_cast<unsigned>(row / gridDim.y)};
-    renew_shared_memory(shape.shared_bytes);
-    drop_pending_copies();
+    renew_shared_memory();
     lag_earlier_blocks(scrambled(scrambled(order.seed + count) + block));
-    if (const std::string problem = run_block(); !problem.empty())
-      return text(", block ", coordinates(blockIdx), problem);
+    if (observer != nullptr) observer->begin_block();
+    std::optional<Failure> failure = run_block();
+    drop_pending_copies();
+    if (observer != nullptr) observer->end_block();
+    if (failure) return failure;
   }
   return {};
 }
 
+/// A write beside an array fails the launch, unless the observer saw it and knows the line.
+cudaError_t check_guard_zones(std::size_t dynamic_bytes) {
+  std::string problem = mend_guard_zones();
+  if (mend_shared_guard_zone() && problem.empty())
+    problem = text("it wrote past its ", dynamic_bytes, " bytes of dynamic shared memory");
+  if (problem.empty() || (observer != nullptr && observer->has_seen_overrun())) return cudaSuccess;
+  problem = text("kernel ", running_kernel, ": ", problem);
+  if (observer != nullptr) observer->fault(FaultKind::out_of_bounds, problem, nullptr);
+  return report(cudaErrorLaunchFailure, problem);
+}
+
 cudaError_t launch(std::string_view name, const Chevrons& shape, const Call& call,
                    std::size_t most_shared_bytes) {
-  if (const cudaError_t status = check_limits(name, shape, most_shared_bytes)) return status;
-  guard_shared_memory(shape.shared_bytes);
-  std::string problem = run_blocks(shape, call, next_order(name));
-  const std::string overrun = mend_guard_zones(shape.shared_bytes);
-  if (problem.empty() && !overrun.empty()) problem = ": " + overrun;
-  return problem.empty() ? cudaSuccess : report(cudaErrorLaunchFailure, text("kernel ", name, problem));
+  if (const cudaError_t status = check_limits(name, shape, most_shared_bytes)) {
+    if (observer != nullptr) observer->fault(FaultKind::launch, cudaGetErrorString(status), nullptr);
+    return status;
+  }
+  const ThreadOrder order = next_order(name);
+  running_kernel = name;
+  gridDim = shape.blocks;
+  blockDim = shape.threads;
+  prepare_shared_memory(shape.shared_bytes);
+  if (observer != nullptr) observer->begin_launch(name);
+  const std::optional<Failure> failure = run_blocks(call, order);
+  if (failure && failure->kind) record_failure(*failure->kind, failure->problem, failure->code);
+  const cudaError_t status = check_guard_zones(shape.shared_bytes);
+  if (observer != nullptr) observer->end_launch(shared_bytes_used());
+  return failure ? report(failure->status, in_running_block(failure->problem)) : status;
 }
 
 }  // namespace
+
+void record_failure(FaultKind kind, const std::string& problem, CodeAddress code) {
+  if (observer != nullptr) observer->fault(kind, in_running_block(problem), code);
+}
 
 void declare_kernel(const void* kernel, Caller caller, std::string_view name) {
   const std::scoped_lock lock(device_mutex());
@@ -131,12 +162,17 @@ void declare_kernel(const void* kernel, Caller caller, std::string_view name) {
   kernels[kernel].name = name;
 }
 
-void launch_unchecked(std::string_view name, const Chevrons& chevrons, Caller caller, const void* call) {
+void launch_unchecked(std::string_view name, const Chevrons& chevrons, Caller caller, const void* kernel,
+                      void** arguments) {
+  if (is_in_kernel()) fail("the simulator lacks launches from kernels");
   const std::scoped_lock lock(device_mutex());
   ++chevron_launches;
-  const cudaError_t status = launch(name, chevrons, {caller, call}, most_shared_bytes_of_any);
-  if (status != cudaSuccess) std::fprintf(stderr, "cuda-sim: %s\n", cudaGetErrorString(status));
-  if (status == cudaErrorLaunchFailure) defer_last_error();
+  const std::size_t most_shared_bytes =
+      arguments == nullptr ? most_shared_bytes_of_any : kernels[kernel].most_shared_bytes;
+  const cudaError_t status = launch(name, chevrons, {caller, kernel, arguments}, most_shared_bytes);
+  if (status != cudaSuccess && observer == nullptr)
+    std::fprintf(stderr, "cuda-sim: %s\n", cudaGetErrorString(status));
+  if (status == cudaErrorLaunchFailure || status == cudaErrorAssert) defer_last_error();
 }
 
 long launch_count() {

@@ -1,126 +1,145 @@
-// Device memory and shared memory: poisoned, and with guard zones.
+// Device memory: poisoned, and with guard zones.
 #include "memory.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
-#include <map>
 #include <new>
 #include <vector>
 
 #include <gpuduel/workspace.hpp>
 
+#include "arrays.hpp"
 #include "errors.hpp"
-#include "simulator/engine.hpp"
+#include "observer.hpp"
 
 namespace gpuduel::simulator {
 namespace {
 
-constexpr cudaDeviceProp device;
+constexpr std::align_val_t buffer_alignment{256};
 
-/// Room for a whole block of threads that each store 16 bytes too far.
-constexpr std::size_t guard_bytes = 16 << 10;
-constexpr std::align_val_t alignment{256};
+/// The addresses of so many freed buffers stay unused, so that the checker knows a late access for one.
+constexpr std::size_t most_freed_buffers = 64;
 
-void fill(std::byte* first, std::size_t bytes, std::uint32_t word) {
-  for (std::size_t i = 0; i < bytes / 4; ++i) std::memcpy(first + 4 * i, &word, 4);
-  std::memcpy(first + bytes / 4 * 4, &word, bytes % 4);
+std::size_t allocated_bytes = 0;
+
+/// While the simulator is watched, a buffer has wide margins, so that even an index that is far out lands
+/// beside its own array. They cost only addresses.
+std::size_t margin_for(std::size_t bytes) {
+  constexpr std::size_t megabyte = 1 << 20;
+  return observer == nullptr ? guard_bytes : megabyte * std::clamp<std::size_t>(4 * bytes / megabyte, 1, 64);
 }
 
-/// Each zone has its own signalling NaN, so that neither a copy from another nor arithmetic leaves it as it
-/// was.
-struct GuardZone {
-  std::byte* first;
-
-  std::uint32_t word() const {
-    return 0xffa00000U | (reinterpret_cast<std::uintptr_t>(first) / 256 & 0x1fffff);
-  }
-  void lay() const { fill(first, guard_bytes, word()); }
-
-  bool is_whole() const {
-    const std::uint32_t expected = word();
-    return std::memcmp(first, &expected, 4) == 0 && std::memcmp(first, first + 4, guard_bytes - 4) == 0;
-  }
-
-  /// Returns whether it needed mending.
-  bool mend() const {
-    if (is_whole()) return false;
-    lay();
-    return true;
-  }
-};
-
-struct Heap {
-  /// Sizes by first byte.
-  std::map<std::byte*, std::size_t, std::greater<>> buffers;
-  std::size_t used = 0;
-};
-
-/// Never destroyed, because static objects may own device memory.
-Heap& heap() {
-  static Heap& only = *new Heap;
-  return only;
+std::byte* reserve(std::size_t bytes, std::size_t margin) {
+  const std::size_t whole = bytes + 2 * margin;
+  if (margin == guard_bytes)
+    return static_cast<std::byte*>(operator new(whole, buffer_alignment, std::nothrow));
+  void* const low =
+      mmap(nullptr, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return low == MAP_FAILED ? nullptr : static_cast<std::byte*>(low);
 }
 
-alignas(1024) std::byte shared_memory[device.sharedMemPerBlockOptin + guard_bytes];
-constinit std::vector<const volatile void*> declared_in_block;
-std::size_t declared_bytes = 0;
+void release(Array& buffer) {
+  allocated_bytes -= buffer.bytes;
+  if (buffer.first == buffer.low + guard_bytes) {
+    operator delete(buffer.low, buffer_alignment);
+    remove_array(buffer);
+    return;
+  }
+  madvise(buffer.low, buffer.high - buffer.low, MADV_DONTNEED);
+  buffer.origin = Origin::freed;
+  buffer.bytes = 0;
+  buffer.shadow.reset();
+  ++arrays_version;
+  if (observer != nullptr) observer->forget_addresses();
+
+  static auto& freed = *new std::vector<Array*>;
+  freed.push_back(&buffer);
+  if (freed.size() <= most_freed_buffers) return;
+  munmap(freed.front()->low, freed.front()->high - freed.front()->low);
+  remove_array(*freed.front());
+  freed.erase(freed.begin());
+}
+
+/// An error of a call that also counts as a fault, since programs seldom look at what a call returns.
+cudaError_t refuse(FaultKind kind, const char* call, const std::string& problem) {
+  if (observer != nullptr) observer->fault(kind, text(call, " fails: ", problem, '.'), nullptr);
+  return report(cudaErrorInvalidValue, problem);
+}
 
 /// Checks one side of a transfer. Memory that the simulator does not know is the host's.
-cudaError_t check_range(const void* address, std::size_t bytes, bool is_on_device, const char* side) {
-  const std::scoped_lock lock(device_mutex());
-  const auto* const first = static_cast<const std::byte*>(address);
-  if (const auto found = heap().buffers.lower_bound(first); found != heap().buffers.end()) {
-    const auto offset = static_cast<std::size_t>(first - found->first);
-    const std::size_t size = found->second;
-    if (offset <= size && bytes <= size - offset) return cudaSuccess;
-    if (offset <= size) {
-      return report(cudaErrorInvalidValue,
-                    text("the ", side, " has room for ", size - offset, " bytes, not ", bytes));
-    }
+cudaError_t check_range(const char* call, const char* side, const void* address, std::size_t bytes,
+                        bool is_on_device) {
+  const Array* const array = array_around(address);
+  if (array == nullptr) {
+    if (address == nullptr)
+      return refuse(FaultKind::wrong_memory, call, text("the ", side, " is a null pointer"));
+    if (!is_on_device) return cudaSuccess;
+    return refuse(FaultKind::wrong_memory, call, text("the ", side, " is not device memory"));
   }
-  if (address == nullptr) return report(cudaErrorInvalidValue, text("the ", side, " is a null pointer"));
-  return is_on_device ? report(cudaErrorInvalidValue, text("the ", side, " is not device memory"))
-                      : cudaSuccess;
+  if (array->holds(address, bytes)) return cudaSuccess;
+  if (array->origin == Origin::freed)
+    return refuse(FaultKind::out_of_bounds, call, text("the ", side, " has been freed"));
+  const std::size_t room = array->holds(address, 0) ? array->bytes - array->offset_of(address) : 0;
+  return refuse(FaultKind::out_of_bounds, call,
+                text("the ", side, " has room for ", room, " bytes, not ", bytes));
+}
+
+void tell_of_fill(const void* first, std::size_t bytes) {
+  if (observer == nullptr) return;
+  if (Array* const array = array_around(first)) observer->fill(*array, array->offset_of(first), bytes);
 }
 
 }  // namespace
 
-void* dynamic_shared_memory() { return shared_memory; }
-
-void declare_shared(const volatile void* variable, std::size_t bytes) {
-  if (std::ranges::find(declared_in_block, variable) != declared_in_block.end()) return;
-  declared_in_block.push_back(variable);
-  declared_bytes += bytes;
-  if (declared_bytes > device.sharedMemPerBlock) fail("its __shared__ variables take more than 48 KB");
-  fill(static_cast<std::byte*>(const_cast<void*>(variable)), bytes, poison_word);
-}
-
-void renew_shared_memory(std::size_t dynamic_bytes) {
-  fill(shared_memory, dynamic_bytes, poison_word);
-  declared_in_block.clear();
-  declared_bytes = 0;
-}
-
-void guard_shared_memory(std::size_t dynamic_bytes) { GuardZone{shared_memory + dynamic_bytes}.lay(); }
-
-std::string mend_guard_zones(std::size_t dynamic_bytes) {
-  std::string problem;
-  if (GuardZone{shared_memory + dynamic_bytes}.mend()) {
-    problem = text("it wrote past its ", dynamic_bytes, " bytes of dynamic shared memory");
+cudaError_t allocate(void** memory, std::size_t bytes, MemoryKind kind) {
+  const std::scoped_lock lock(device_mutex());
+  *memory = nullptr;
+  if (bytes == 0) return cudaSuccess;
+  const std::size_t left = cudaDeviceProp{}.totalGlobalMem - allocated_bytes;
+  const std::size_t margin = margin_for(bytes);
+  std::byte* const low = bytes > left ? nullptr : reserve(bytes, margin);
+  if (low == nullptr) {
+    return report(cudaErrorMemoryAllocation, text("the simulator has at most ", left, " bytes left"));
   }
-  for (const auto& [first, size] : heap().buffers) {
-    if (GuardZone{first - guard_bytes}.mend())
-      problem = text("it wrote before the start of a device buffer of ", size, " bytes");
-    if (GuardZone{first + size}.mend())
-      problem = text("it wrote past the end of a device buffer of ", size, " bytes");
+  std::byte* const first = low + margin;
+  GuardZone(first - guard_bytes).lay();
+  fill_words(first, bytes, poison_word);
+  GuardZone(first + bytes).lay();
+  add_array({first, bytes, kind, Origin::allocated, low, first + bytes + margin});
+  allocated_bytes += bytes;
+  *memory = first;
+  return cudaSuccess;
+}
+
+void poison_buffer(void* buffer, const char* name, std::size_t element_bytes) {
+  const std::scoped_lock lock(device_mutex());
+  Array* const array = array_around(buffer);
+  if (array == nullptr) return;
+  array->name = name;
+  array->spelling = {.element_bytes = element_bytes};
+  fill_words(array->first, array->bytes, poison_word);
+  tell_of_fill(array->first, array->bytes);
+}
+
+std::string mend_guard_zones() {
+  std::string problem;
+  for (const auto& [low, array] : arrays()) {
+    if (array.origin != Origin::allocated) continue;
+    if (GuardZone(array.first - guard_bytes).mend())
+      problem = text("it wrote before the start of a device buffer of ", array.bytes, " bytes");
+    if (GuardZone(array.first + array.bytes).mend())
+      problem = text("it wrote past the end of a device buffer of ", array.bytes, " bytes");
   }
   return problem;
 }
 
 cudaError_t copy_symbol(void* to, const void* from, std::size_t bytes, std::size_t offset, std::size_t room) {
   if (offset > room || bytes > room - offset) {
-    return report(cudaErrorInvalidValue, text("the symbol has ", room, " bytes, not ", offset + bytes));
+    const std::scoped_lock lock(device_mutex());
+    return refuse(FaultKind::out_of_bounds, "A copy",
+                  text("the symbol has ", room, " bytes, not ", offset + bytes));
   }
   return cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
 }
@@ -133,39 +152,47 @@ inline namespace simulated_cuda {
 using namespace gpuduel::simulator;
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
-  const std::scoped_lock lock(device_mutex());
-  *memory = nullptr;
-  if (bytes == 0) return cudaSuccess;
-  const std::size_t left = device.totalGlobalMem - heap().used;
-  void* const whole = bytes > left ? nullptr : operator new(bytes + 2 * guard_bytes, alignment, std::nothrow);
-  if (whole == nullptr) {
-    return report(cudaErrorMemoryAllocation, text("the simulator has at most ", left, " bytes left"));
-  }
-  std::byte* const first = static_cast<std::byte*>(whole) + guard_bytes;
-  GuardZone{first - guard_bytes}.lay();
-  fill(first, bytes, gpuduel::poison_word);
-  GuardZone{first + bytes}.lay();
-  heap().buffers[first] = bytes;
-  heap().used += bytes;
-  *memory = first;
-  return cudaSuccess;
+  return allocate(memory, bytes, MemoryKind::device);
 }
 
 cudaError_t cudaFree(void* memory) {
-  if (memory == nullptr) return cudaSuccess;
   const std::scoped_lock lock(device_mutex());
-  const auto buffer = heap().buffers.extract(static_cast<std::byte*>(memory));
-  if (!buffer)
-    return report(cudaErrorInvalidValue, "this is not memory from cudaMalloc, or it is already free");
-  heap().used -= buffer.mapped();
-  operator delete(buffer.key() - guard_bytes, alignment);
+  if (observer != nullptr) observer->synchronise();
+  if (memory == nullptr) return cudaSuccess;
+  Array* const buffer = array_around(memory);
+  if (buffer == nullptr || buffer->first != memory || buffer->origin != Origin::allocated)
+    return refuse(FaultKind::wrong_memory, "cudaFree",
+                  "this is not memory from cudaMalloc, or it is already free");
+  release(*buffer);
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostRegister(void* memory, std::size_t bytes, unsigned) {
+  const std::scoped_lock lock(device_mutex());
+  auto* const first = static_cast<std::byte*>(memory);
+  if (first == nullptr || bytes == 0) return report(cudaErrorInvalidValue, "there is no memory to register");
+  const auto below = arrays().lower_bound(first + bytes - 1);
+  if (below != arrays().end() && std::less<>()(first, below->second.high))
+    return report(cudaErrorInvalidValue, "the device knows some of this memory already");
+  add_array({first, bytes, MemoryKind::pinned, Origin::registered});
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void* memory) {
+  const std::scoped_lock lock(device_mutex());
+  const Array* const array = array_around(memory);
+  if (array == nullptr || array->first != memory || array->origin != Origin::registered)
+    return report(cudaErrorInvalidValue, "this memory is not registered");
+  remove_array(*array);
   return cudaSuccess;
 }
 
 cudaError_t cudaMemset(void* memory, int byte, std::size_t bytes) {
   if (bytes == 0) return cudaSuccess;
-  if (const cudaError_t status = check_range(memory, bytes, true, "target")) return status;
+  const std::scoped_lock lock(device_mutex());
+  if (const cudaError_t status = check_range("cudaMemset", "target", memory, bytes, true)) return status;
   std::memset(memory, byte, bytes);
+  tell_of_fill(memory, bytes);
   return cudaSuccess;
 }
 
@@ -173,18 +200,19 @@ cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::
                          std::size_t row_bytes, std::size_t rows, cudaMemcpyKind kind) {
   if (const cudaError_t status = cudaDeviceSynchronize()) return status;
   if (rows == 0 || row_bytes == 0) return cudaSuccess;
+  const std::scoped_lock lock(device_mutex());
   if (row_bytes > std::min(to_pitch, from_pitch))
     return report(cudaErrorInvalidValue, "a row is longer than its pitch");
-  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
-  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-  if (const cudaError_t status = check_range(to, (rows - 1) * to_pitch + row_bytes, to_device, "target"))
-    return status;
-  if (const cudaError_t status =
-          check_range(from, (rows - 1) * from_pitch + row_bytes, from_device, "source"))
-    return status;
+  const auto check = [&](const char* side, const void* first, std::size_t pitch, cudaMemcpyKind on_device) {
+    return check_range("cudaMemcpy", side, first, (rows - 1) * pitch + row_bytes,
+                       kind == on_device || kind == cudaMemcpyDeviceToDevice);
+  };
+  if (const cudaError_t status = check("target", to, to_pitch, cudaMemcpyHostToDevice)) return status;
+  if (const cudaError_t status = check("source", from, from_pitch, cudaMemcpyDeviceToHost)) return status;
   for (std::size_t row = 0; row < rows; ++row) {
-    std::memmove(static_cast<std::byte*>(to) + row * to_pitch,
-                 static_cast<const std::byte*>(from) + row * from_pitch, row_bytes);
+    std::byte* const target = static_cast<std::byte*>(to) + row * to_pitch;
+    std::memmove(target, static_cast<const std::byte*>(from) + row * from_pitch, row_bytes);
+    tell_of_fill(target, row_bytes);
   }
   return cudaSuccess;
 }

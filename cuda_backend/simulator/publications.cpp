@@ -3,6 +3,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "observer.hpp"
 #include "simulator/engine.hpp"
 
 namespace gpuduel::simulator {
@@ -51,8 +52,22 @@ void advance_earlier_blocks() {
   }
 }
 
+void fence(FenceScope scope) {
+  if (observer != nullptr) observer->fence(scope);
+}
+
+std::uint64_t begin_atomic(const void* slot, std::size_t bytes, bool needs_old_value) {
+  const Operation operation = needs_old_value ? Operation::atomic_update : Operation::atomic_exchange;
+  if (observer != nullptr) observer->access(operation, slot, bytes, __builtin_return_address(0));
+  return load(slot, bytes);
+}
+
+void end_atomic(void* slot, std::uint64_t word, std::size_t bytes) { std::memcpy(slot, &word, bytes); }
+
 void publish_word(void* slot, std::uint64_t word, std::size_t bytes) {
   require_aligned(slot, bytes);
+  if (observer != nullptr)
+    observer->access(Operation::atomic_store, slot, bytes, __builtin_return_address(0));
   History& history = histories[slot];
   if (history.block != running_block)
     history = {.block = running_block, .before = load(slot, bytes), .first = word};
@@ -62,6 +77,7 @@ void publish_word(void* slot, std::uint64_t word, std::size_t bytes) {
 
 std::uint64_t peek_word(const void* slot, std::size_t bytes) {
   require_aligned(slot, bytes);
+  if (observer != nullptr) observer->access(Operation::atomic_load, slot, bytes, __builtin_return_address(0));
   const std::uint64_t word = load(slot, bytes);
   const auto found = histories.find(slot);
   if (found == histories.end()) return word;

@@ -2,8 +2,11 @@
 // fiber. A warp goes as far as it can before the next starts, so a missing barrier shows.
 #include "scheduler.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdio>
+#include <cstdlib>
 #include <deque>
 #include <vector>
 
@@ -11,6 +14,7 @@
 
 #include "errors.hpp"
 #include "fiber.hpp"
+#include "observer.hpp"
 #include "order.hpp"
 #include "publications.hpp"
 #include "thread.hpp"
@@ -71,7 +75,7 @@ class Scheduler {
     }
   }
 
-  std::string run_block() {
+  std::optional<Failure> run_block() {
     for (unsigned warp = 0; warp < warp_count(); ++warp) {
       warps_[warp] = {.alive = ~0U >> (warpSize - std::min<unsigned>(count_ - warp * warpSize, warpSize))};
     }
@@ -79,39 +83,52 @@ class Scheduler {
     votes_ = rounds_ = 0;
     running_ = &host_;
     switch_to(idle_fiber());
-    current_ = nullptr;
+    running_thread = nullptr;
     if (returned_ == count_) return {};
 
-    std::string problem =
-        fault_.empty() ? ": " + describe_waits({threads_.data(), count_}) : std::exchange(fault_, {});
+    if (!failure_) {
+      const auto is_waiting = [](const Thread& thread) { return thread.waiting != Waiting::nothing; };
+      failure_ = {": " + describe_waits({threads_.data(), count_}), FaultKind::barrier,
+                  std::ranges::find_if(threads_, is_waiting)->code};
+    }
     drop_threads();
-    return problem;
+    return std::exchange(failure_, {});
   }
 
-  Thread& current() const {
-    if (current_ == nullptr) fail("host code called a function that only kernels may call");
-    return *current_;
+  static Thread& current() {
+    if (running_thread == nullptr) fail("host code called a function that only kernels may call");
+    return *running_thread;
   }
 
-  int meet_block(bool vote, Site site) {
+  /// Ends the launch here. Hooks may not throw, and the observer wants this thread's stack for the line.
+  template <class... Parts>
+  [[noreturn, gnu::noinline]] void stop(std::optional<FaultKind> kind, cudaError_t status,
+                                        const Parts&... parts) {
+    if (!is_in_kernel()) throw DeviceError(text(parts...));
+    running_thread = nullptr;
+    failure_ = {.problem = text(", thread ", coordinates(threadIdx), ": ", parts...), .status = status};
+    if (kind) record_failure(*kind, failure_->problem, nullptr);
+    switch_to(host_);
+    std::abort();
+  }
+
+  int meet_block(bool vote, Site site, CodeAddress code) {
     Thread& self = current();
     self.site = site;
+    self.code = code;
     self.waiting = Waiting::block;
-    if (at_barrier_ == 0) barrier_ = site;
-    if (site == barrier_) ++at_barrier_;
+    if (at_barrier_ == 0) first_at_barrier_ = &self;
+    if (site == first_at_barrier_->site) ++at_barrier_;
     votes_ += vote ? 1 : 0;
-    if (at_barrier_ == count_) {
-      at_barrier_ = 0;
-      tally_ = std::exchange(votes_, 0);
-      for (unsigned i = count_; i-- > 0;) wake(*order_[i]);
-    }
+    if (at_barrier_ + returned_ == count_) open_barrier();
     wait(self);
     return tally_;
   }
 
-  std::uint64_t meet_warp(WarpOp op, unsigned mask, std::uint64_t value, unsigned source) {
+  std::uint64_t meet_warp(WarpOp op, unsigned mask, std::uint64_t value, unsigned source, CodeAddress code) {
     Thread& self = current();
     if ((mask & self.bit()) == 0) fail_not_in_mask(mask);
+    self.code = code;
     self.op = op;
     self.mask = mask;
     self.value = value;
@@ -128,9 +145,9 @@ class Scheduler {
   std::uint64_t step_aside(Waiting reason, Site site) {
     Thread& self = current();
     if (reason == Waiting::turn && rounds_ > most_rounds) {
-      fail(
-          "deadlock: it pauses for something that never comes; a block may wait only for blocks that started "
-          "before it");
+      stop(FaultKind::barrier, cudaErrorLaunchFailure,
+           "deadlock: it waits for something that never comes; a block may wait only for blocks that started "
+           "before it");
     }
     self.waiting = reason;
     self.site = site;
@@ -141,13 +158,23 @@ class Scheduler {
  private:
   unsigned warp_count() const { return (count_ + warpSize - 1) / warpSize; }
 
-  [[noreturn, gnu::noinline]] static void fail_not_in_mask(unsigned mask) {
-    throw DeviceError(text("its own lane is not in its mask 0x", std::hex, mask));
+  [[noreturn, gnu::noinline]] void fail_not_in_mask(unsigned mask) {
+    stop(FaultKind::barrier, cudaErrorLaunchFailure, "its own lane is not in its mask 0x", std::hex, mask);
   }
 
   void wake(Thread& thread) {
     thread.waiting = Waiting::nothing;
     ready_.push(&thread);
+  }
+
+  /// Threads that have returned count as having arrived, as on a GPU.
+  [[gnu::noinline]] void open_barrier() {
+    if (observer != nullptr) observer->pass_barrier(first_at_barrier_->code, returned_);
+    at_barrier_ = 0;
+    tally_ = std::exchange(votes_, 0);
+    for (unsigned i = count_; i-- > 0;) {
+      if (order_[i]->waiting == Waiting::block) wake(*order_[i]);
+    }
   }
 
   /// Finishes the operation that `one` waits in, if every lane that it names has come to the same.
@@ -161,6 +188,7 @@ class Scheduler {
       if (other.mask != one.mask || other.op != one.op) return;
     }
     resolve(lanes, needed);
+    if (observer != nullptr) observer->join_lanes(one.warp(), one.mask);
     warp.arrived &= ~needed;
     for (unsigned i = warpSize; i-- > 0;) {
       if ((needed >> lane_order_[i] & 1) != 0) wake(lanes[lane_order_[i]]);
@@ -175,6 +203,7 @@ class Scheduler {
     for (unsigned left = warp.arrived; left != 0; left &= (left - 1) & warp.arrived) {
       complete(threads_[thread.number - thread.lane() + std::countr_zero(left)]);
     }
+    if (at_barrier_ != 0 && at_barrier_ + returned_ == count_) open_barrier();
   }
 
   /// Wakes the threads that stepped aside. Those that asked for the active lanes learn who asked with them.
@@ -199,14 +228,14 @@ class Scheduler {
     advance_earlier_blocks();
   }
 
-  void enter(Thread& thread) {
-    current_ = &thread;
+  static void enter(Thread& thread) {
+    running_thread = &thread;
     threadIdx = thread.index;
   }
 
   Fiber& resume_ready() {
     enter(*ready_.pop());
-    return *current_->fiber;
+    return *running_thread->fiber;
   }
 
   [[gnu::noinline]] Fiber& when_none_is_ready() {
@@ -233,13 +262,15 @@ class Scheduler {
     try {
       while (started_ < count_ && ready_.empty()) {
         Thread& thread = *order_[started_++];
+        thread.stack_top = __builtin_frame_address(0);
         enter(thread);
         call_.caller(call_.kernel, call_.arguments);
         retire(thread);
       }
       return true;
     } catch (const std::exception& error) {
-      fault_ = text(", thread ", coordinates(threadIdx), ": ", error.what());
+      running_thread = nullptr;
+      failure_ = {text(", thread ", coordinates(threadIdx), ": ", error.what()), FaultKind::launch};
       return false;
     }
   }
@@ -255,14 +286,13 @@ class Scheduler {
   }
 
   Call call_;
-  Thread* current_ = nullptr;
   Fiber* running_ = nullptr;
   unsigned count_ = 0;
   unsigned started_ = 0;
   unsigned returned_ = 0;
   int rounds_ = 0;
 
-  Site barrier_;
+  const Thread* first_at_barrier_ = nullptr;
   unsigned at_barrier_ = 0;
   int votes_ = 0;
   int tally_ = 0;
@@ -275,7 +305,7 @@ class Scheduler {
   Stack<Fiber> idle_;
   Fiber host_;
   std::deque<Fiber> fibers_;
-  std::string fault_;
+  std::optional<Failure> failure_;
 };
 
 Scheduler scheduler;
@@ -291,14 +321,14 @@ void Scheduler::work() {
 }  // namespace
 
 void prepare_blocks(const Call& call, ThreadOrder order) { scheduler.prepare(call, order); }
-std::string run_block() { return scheduler.run_block(); }
-unsigned current_thread() { return scheduler.current().number; }
-unsigned current_lane() { return scheduler.current().lane(); }
+std::optional<Failure> run_block() { return scheduler.run_block(); }
+unsigned current_thread() { return Scheduler::current().number; }
+unsigned current_lane() { return Scheduler::current().lane(); }
 
-int meet_block(bool vote, Site site) { return scheduler.meet_block(vote, site); }
+int meet_block(bool vote, Site site) { return scheduler.meet_block(vote, site, __builtin_return_address(0)); }
 
 std::uint64_t meet_warp(WarpOp op, unsigned mask, std::uint64_t value, unsigned source) {
-  return scheduler.meet_warp(op, mask, value, source);
+  return scheduler.meet_warp(op, mask, value, source, __builtin_return_address(0));
 }
 
 unsigned lanes_at(Site site) {
@@ -306,14 +336,25 @@ unsigned lanes_at(Site site) {
 }
 void yield() { scheduler.step_aside(Waiting::turn, {}); }
 
-void fail(const char* problem) { throw DeviceError(problem); }
+void abandon_launch(const char* problem) { scheduler.stop({}, cudaErrorLaunchFailure, problem); }
+
+void fail(const char* problem) { scheduler.stop(FaultKind::launch, cudaErrorLaunchFailure, problem); }
 
 void fail_outside(const char* what, std::int64_t index, std::int64_t size) {
-  throw DeviceError(text(what, ' ', index, " is outside [0, ", size, ')'));
+  scheduler.stop(FaultKind::out_of_bounds, cudaErrorLaunchFailure, what, ' ', index, " is outside [0, ", size,
+                 ')');
 }
 
 void fail_misaligned(std::size_t alignment) {
-  throw DeviceError(text("misaligned address: this access needs a multiple of ", alignment, " bytes"));
+  scheduler.stop(FaultKind::out_of_bounds, cudaErrorLaunchFailure,
+                 "misaligned address: this access needs a multiple of ", alignment, " bytes");
+}
+
+void fail_assertion(const char* condition, const char* file, unsigned line, const char* function) {
+  if (is_in_kernel())
+    scheduler.stop(FaultKind::launch, cudaErrorAssert, "assert(", condition, ") failed at ", file, ':', line);
+  std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+  std::abort();
 }
 
 }  // namespace gpuduel::simulator

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "observer.hpp"
 #include "simulator/engine.hpp"
 #include "simulator/vectors.hpp"
 
@@ -20,7 +21,11 @@ struct Thread {
   Waiting waiting = Waiting::nothing;
   /// Known once it has had to wait.
   Fiber* fiber = nullptr;
+  /// Its local variables lie below this.
+  const void* stack_top = nullptr;
+  /// Where it waits.
   Site site;
+  CodeAddress code = nullptr;
 
   // Its part in a warp's operation.
   WarpOp op = WarpOp::sync;

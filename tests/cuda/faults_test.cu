@@ -55,8 +55,13 @@ class Bench {
   Buffer<int> values_ = gpu().scratch<int>("values", {65});
 };
 
-__global__ void skip_barrier(Span<int>) {
-  if (blockIdx.y == 0 || threadIdx.x < 16) __syncthreads();
+__global__ void skip_barrier(Span<int> values) {
+  if (threadIdx.x < 16) values[threadIdx.x] = __syncthreads_count(1);
+}
+
+GPUDUEL_TEST("a thread that has returned counts as arriving at a barrier", "[simulator]") {
+  for (const auto kind : {ThreadOrder::Kind::forwards, ThreadOrder::Kind::backwards})
+    CHECK(std::ranges::count(Bench({kind}).run<skip_barrier>(), 16) == 16);
 }
 
 __global__ void split_barrier(Span<int>) {
@@ -78,12 +83,11 @@ __global__ void wait_for_later_block(Span<int> values) {
 
 GPUDUEL_TEST("divergent barriers and deadlocks name their threads", "[simulator]") {
   Bench bench;
-  CHECK_THAT(bench.error_of<skip_barrier>({.blocks = {1, 2}, .threads = 64}),
-             contains("kernel skip_barrier, block (0, 1, 0): divergent barrier: threads 0-15 at "
-                      "__syncthreads in faults_test.cu:") &&
-                 contains("; threads 16-63 returned"));
-  CHECK_THAT(bench.error_of<split_barrier>(),
-             contains("threads 0, 2, 4, 6 and 28 more at") && contains("threads 1, 3, 5, 7 and 28 more at"));
+  CHECK_THAT(
+      bench.error_of<split_barrier>(),
+      contains("kernel split_barrier, block (0, 0, 0): divergent barrier: threads 0, 2, 4, 6 and 28 more "
+               "at __syncthreads in faults_test.cu:") &&
+          contains("threads 1, 3, 5, 7 and 28 more at"));
   CHECK_THAT(
       bench.error_of<shuffle_in_branch>(),
       contains("deadlock: threads 0-7 at a shuffle with mask 0xffffffff; threads 8-63 at __syncthreads"));
@@ -257,6 +261,40 @@ GPUDUEL_TEST("the runtime's calls report misuse as CUDA's do", "[simulator]") {
   CHECK(cudaFree(memory) == cudaSuccess);
 }
 
+struct Counted {
+  int* destructions;
+  int value = 7;
+
+  explicit Counted(int* count) : destructions(count) {}
+  Counted(const Counted&) = default;
+  ~Counted() { ++*destructions; }
+};
+
+__global__ void change_own_copy(Counted counted, int* to) { to[threadIdx.x] = ++counted.value; }
+
+template <class T>
+__global__ void deduce_own_copy(T counted, int* to) {
+  to[threadIdx.x] = ++counted.value;
+}
+
+GPUDUEL_TEST("each thread gets the bytes of an argument, whose destructor runs once", "[simulator]") {
+  Bench bench;
+  const Buffer<int> to = bench.gpu().scratch<int>("to", {40});
+  int destructions = 0;
+  const Counted counted(&destructions);
+  change_own_copy<<<1, 40>>>(counted, to.data());
+  CHECK(destructions == 1);
+  CHECK(bench.gpu().read(to.span()) == Values(40, 8));
+  deduce_own_copy<<<1, 40>>>(counted, to.data());
+  CHECK(destructions == 2);
+}
+
+__global__ void insist(Span<int>) { __assert_fail("1 == 2", "a.cu", 3, "insist"); }
+
+GPUDUEL_TEST("a failed assertion ends the launch, and not the program", "[simulator]") {
+  CHECK_THAT(Bench().error_of<insist>(), contains("assert(1 == 2) failed at a.cu:3"));
+}
+
 __global__ void copy_texels(Texels from, Span<float> to) { to[threadIdx.x] = from[threadIdx.x + 1]; }
 
 GPUDUEL_TEST("a texture shows its buffer, and a texel outside it is an error", "[simulator]") {
@@ -277,7 +315,7 @@ GPUDUEL_TEST("a texture shows its buffer, and a texel outside it is an error", "
 
 GPUDUEL_TEST("host code keeps its subnormals after a launch", "[simulator]") {
   Bench bench;
-  CHECK(bench.error_of<skip_barrier>({.blocks = {1, 2}, .threads = 64}) != "no error");
+  CHECK(bench.error_of<split_barrier>() != "no error");
   const volatile float smallest_normal = 0x1p-126F;
   CHECK(__float_as_uint(smallest_normal / 2) == 0x400000);
 }

@@ -57,10 +57,44 @@ TEST_CASE("the rewriter leaves everything else alone", "[simulator]") {
 
 TEST_CASE("the rewriter finds each shared variable", "[simulator]") {
   CHECK_THAT(rewritten("extern volatile __shared__ __align__(16) Pair<A, B> rows[][32];"),
-             contains(" volatile __shared__ __align__(16) Pair<A, B> (&rows)[][32] "));
-  CHECK_THAT(rewritten("__shared__ Pair<A, B> a[N < 2 ? 1 : 2], *b;"),
-             contains("declare_shared(a);") && contains("declare_shared(b);"));
-  CHECK_THAT(rewritten("__shared__ alignas(16) float a[4];"), contains("alignas(16) __shared__ float a[4];"));
+             contains(" volatile static __align__(16) Pair<A, B> (&rows)[][32] "));
+  CHECK_THAT(
+      rewritten("__shared__ Pair<A, B> a[N < 2 ? 1 : 2], *b, (*c)[4];"),
+      contains("declare_shared(a, ") && contains("declare_shared(b, ") && contains("declare_shared(c, "));
+  CHECK_THAT(rewritten("__shared__ alignas(16) float a[4];"), contains("alignas(16) static float "));
+  CHECK_THAT(rewritten("__shared__ struct Totals { int a = 0; } totals;"),
+             contains("declare_shared(totals, "));
+}
+
+TEST_CASE("the rewriter refuses a shared variable's initialiser, as nvcc does", "[simulator]") {
+  for (const std::string variable : {"s[4] = {0}", "s{}", "a, b = 0"})
+    CHECK_THROWS_WITH(rewritten("\n__shared__ int " + variable + ';'),
+                      contains("lab.cu:2: a __shared__ variable cannot"));
+}
+
+TEST_CASE("the rewriter tells device variables from functions", "[simulator]") {
+  CHECK_THAT(rewritten("static __device__ __managed__ int a = 1 << 4, b[] = {1, 2};"),
+             contains(R"((a, "a", ::gpuduel::simulator::MemoryKind::managed))") &&
+                 contains("declare_variable(b, ") && !contains("__device__"));
+  CHECK_THAT(rewritten("__constant__ __align__(8) float w[5];"), contains("MemoryKind::constant"));
+  CHECK_THAT(rewritten("__device__ float (*pick)(float) = twice;"), contains("declare_variable(pick, "));
+  CHECK_THAT(rewritten("__device__ int next() { static int count; return ++count; }"),
+             contains("declare_variable(count, "));
+  for (const std::string source : {"__device__ int f(int a);", "__device__ A& operator=(const A&) = default;",
+                                   "extern __device__ int a[];", "template <class T> __device__ T zero;",
+                                   "auto f = [] __device__ (int i) { return i; };",
+                                   "__device__ int f() { static constexpr int a = 1; return a; }"}) {
+    CHECK_THAT(rewritten(source), !contains("declare_") && !contains("__device__"));
+  }
+}
+
+TEST_CASE("the rewriter names a kernel's pointers", "[simulator]") {
+  const std::string result = rewritten(
+      "__global__ void __launch_bounds__(64) k(const T* __restrict__ a, float*, Tile<2 * N, 4> t, int** b, "
+      "int c = d * e) {}");
+  CHECK_THAT(result, contains("declare_pointer(a, ") && contains("declare_pointer(b, "));
+  CHECK_THAT(result, !contains("declare_pointer(N") && !contains("declare_pointer(e") &&
+                         !contains("declare_pointer(t"));
 }
 
 TEST_CASE("the rewriter names the line of a launch that it cannot read", "[simulator]") {

@@ -1,6 +1,10 @@
 // The simulator's stand-in for CUDA's header of this name. With it, a C++ compiler builds kernels.
 #pragma once
 
+// clang-format off
+#include "simulator/instrumented.hpp"
+// clang-format on
+
 // Before the macros below, because the standard library uses some of their names.
 #include <cassert>
 #include <cstdio>
@@ -18,6 +22,7 @@
 #include "simulator/launch.hpp"
 #include "simulator/stream_api.hpp"
 #include "simulator/textures.hpp"
+#include "simulator/variables.hpp"
 #include "simulator/vectors.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA's names
@@ -27,11 +32,7 @@
 #define CUDARTAPI
 #define CUDART_CB
 
-#define __global__
-#define __device__
 #define __host__
-#define __constant__
-#define __managed__
 #define __grid_constant__
 #define __noinline__
 #define __forceinline__ inline
@@ -40,6 +41,22 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) static_cast<void>(0)
 
+#ifdef GPUDUEL_REWRITE_AFTER_PREPROCESSING
+// The rewriter has yet to see these, and takes them out.
+#define __global__ __global__
+#define __device__ __device__
+#define __constant__ __constant__
+#define __managed__ __managed__
+#define __shared__ __shared__
+#else
+#define __global__
+#define __device__
+#define __constant__
+#define __managed__
 // Blocks run one at a time, so one copy serves them all.
 #define __shared__ static
+#endif
+
+// What `assert` calls. In a kernel it ends the launch, and not the program.
+#define __assert_fail ::gpuduel::simulator::fail_assertion
 // NOLINTEND(bugprone-reserved-identifier)

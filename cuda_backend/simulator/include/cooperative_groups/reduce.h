@@ -47,8 +47,9 @@ T reduce(const coalesced_group& group, T value, Operation operation) {
 
 template <class T, class Operation>
 T reduce(const detail::WideTile& tile, T value, Operation operation, Site site = {}) {
-  static T of_warp[warpSize];
-  gpuduel::simulator::declare_shared(of_warp);
+  static gpuduel::simulator::SharedStorage<T[warpSize], alignof(T)> storage;
+  auto& of_warp = storage.value;
+  gpuduel::simulator::declare_shared(of_warp, "of_warp");
   const unsigned rank = detail::rank_in_block();
   value = reduce(coalesced_group(~0U), value, operation);
   if (rank % warpSize == 0) of_warp[rank / warpSize] = value;

@@ -30,14 +30,16 @@ T reduce_lanes(WarpOp op, unsigned mask, T value) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's names
 inline namespace simulated_cuda {
 
-inline void __syncthreads(gpuduel::simulator::Site site = {}) { gpuduel::simulator::meet_block(false, site); }
-inline int __syncthreads_count(int vote, gpuduel::simulator::Site site = {}) {
+[[gnu::always_inline]] inline void __syncthreads(gpuduel::simulator::Site site = {}) {
+  gpuduel::simulator::meet_block(false, site);
+}
+[[gnu::always_inline]] inline int __syncthreads_count(int vote, gpuduel::simulator::Site site = {}) {
   return gpuduel::simulator::meet_block(vote != 0, site);
 }
-inline int __syncthreads_or(int vote, gpuduel::simulator::Site site = {}) {
+[[gnu::always_inline]] inline int __syncthreads_or(int vote, gpuduel::simulator::Site site = {}) {
   return gpuduel::simulator::meet_block(vote != 0, site) > 0 ? 1 : 0;
 }
-inline int __syncthreads_and(int vote, gpuduel::simulator::Site site = {}) {
+[[gnu::always_inline]] inline int __syncthreads_and(int vote, gpuduel::simulator::Site site = {}) {
   return gpuduel::simulator::meet_block(vote == 0, site) > 0 ? 0 : 1;
 }
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "instrumented.hpp"
+
 namespace gpuduel::simulator {
 
 template <class T, class... Types>
@@ -15,14 +17,14 @@ template <class T>
 std::uint64_t to_word(T value) {
   static_assert(sizeof(T) <= sizeof(std::uint64_t));
   std::uint64_t word = 0;
-  std::memcpy(&word, &value, sizeof(T));
+  __builtin_memcpy(&word, &value, sizeof(T));
   return word;
 }
 
 template <class T>
 T from_word(std::uint64_t word) {
   T value;
-  std::memcpy(&value, &word, sizeof(T));
+  __builtin_memcpy(static_cast<void*>(&value), &word, sizeof(T));
   return value;
 }
 
@@ -56,11 +58,24 @@ void yield();
 void publish_word(void* slot, std::uint64_t word, std::size_t bytes);
 std::uint64_t peek_word(const void* slot, std::size_t bytes);
 
+enum class FenceScope { block, device };
+void fence(FenceScope scope);
+
+/// The two halves of an atomic in instrumented code, where a plain load and store would seem to race.
+std::uint64_t begin_atomic(const void* slot, std::size_t bytes, bool needs_old_value);
+void end_atomic(void* slot, std::uint64_t word, std::size_t bytes);
+
 /// Its address never changes.
 void* dynamic_shared_memory();
 
-/// Poisons a `__shared__` variable when a block first comes to it.
-void declare_shared(const volatile void* variable, std::size_t bytes);
+/// Whether the running block has come to this `__shared__` variable before.
+bool is_declared_in_block(const volatile void* variable);
+
+/// The host may touch only managed and pinned memory.
+enum class MemoryKind { device, constant, shared, managed, pinned };
+
+/// Makes a buffer from cudaMalloc unwritten again, and gives it a name for messages.
+void poison_buffer(void* buffer, const char* name, std::size_t element_bytes);
 
 /// Where two kinds are found on one line, the earlier in this list is reported.
 enum class FaultKind { barrier, launch, out_of_bounds, wrong_memory, race, uninitialised };
@@ -69,6 +84,9 @@ enum class FaultKind { barrier, launch, out_of_bounds, wrong_memory, race, unini
 [[noreturn]] void fail(const char* problem);
 [[noreturn]] void fail_outside(const char* what, std::int64_t index, std::int64_t size);
 [[noreturn]] void fail_misaligned(std::size_t alignment);
+/// In host code it aborts, as usual.
+[[noreturn]] void fail_assertion(const char* condition, const char* file, unsigned line,
+                                 const char* function);
 
 inline void require_inside(const char* what, std::int64_t index, std::int64_t size) {
   if (index < 0 || index >= size) fail_outside(what, index, size);

@@ -3,10 +3,6 @@
 // Compile each CUDA file with the simulator's usual flags and then `instrumentation_flags`. Link in a second
 // command without them, or the compiler adds ThreadSanitizer's library: gpuduel_simulator has the hooks.
 // Lines are looked up with binutils' addr2line, so a module must stay loaded and on disk until then.
-//
-// A process that loads modules calls `start_watching` and `take_findings`. A whole program needs no call: it
-// is watched if `report_variable` is set when it starts. One that is not instrumented must be linked with
-// `-u __tsan_init` for that, and then shows only the faults that a plain run shows.
 #pragma once
 
 #include <cstdint>
@@ -57,11 +53,13 @@ struct Counts {
   std::uint64_t atomics = 0;
   /// One for each block that passes one.
   std::uint64_t barriers = 0;
-  /// How often a warp ran a stretch of code with no branch in it, and the sum of the lanes that took part.
+  /// How often a warp made a request or began a stretch of code with no branch in it, and the sum of the
+  /// lanes that took part.
   std::uint64_t warp_steps = 0;
   std::uint64_t lane_steps = 0;
 
   double active_lanes() const;
+  bool has_accesses() const;
   Counts& operator+=(const Counts& more);
 };
 
@@ -94,6 +92,8 @@ struct Watching {
   /// Without it, only the faults that end a launch in a plain run are recorded.
   bool checks = true;
   bool counts = false;
+  /// Without it, kernels may use the host's memory and the host the device's, as Thrust's host back end does.
+  bool separate_memories = true;
 };
 
 /// For the whole process. Call it before allocating the device memory that is to be checked.
@@ -107,11 +107,6 @@ Findings take_findings();
 /// From now on, writes the findings to `path` as JSON after each launch with a new fault, at `exit`, and at a
 /// crash, which becomes a fault if a kernel was running. The process still ends as it would have.
 void keep_report(const std::string& path);
-
-/// Holds the path for `keep_report` in a whole program.
-inline constexpr const char* report_variable = "GPUDUEL_SIM_REPORT";
-/// Holds "checks" (the default), "counts", "checks,counts" or "nothing".
-inline constexpr const char* watch_variable = "GPUDUEL_SIM_WATCH";
 
 enum class Compiler { gcc, clang };
 

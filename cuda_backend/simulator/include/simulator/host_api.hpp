@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "engine.hpp"
 #include "vectors.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's names
@@ -42,6 +43,9 @@ enum cudaFuncAttribute {
 
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaHostAllocDefault = 0;
+inline constexpr unsigned cudaHostRegisterDefault = 0;
+inline constexpr unsigned cudaHostRegisterPortable = 1;
+inline constexpr unsigned cudaHostRegisterMapped = 2;
 
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
@@ -150,24 +154,15 @@ cudaError_t cudaMallocPitch(T** memory, std::size_t* pitch, std::size_t row_byte
   return cudaMalloc(memory, *pitch * rows);
 }
 
-// Both sides can reach managed and pinned memory, as they can all of the simulator's.
-template <class T>
-cudaError_t cudaMallocManaged(T** memory, std::size_t bytes, unsigned /*flags*/ = 1) {
-  return cudaMalloc(memory, bytes);
-}
-template <class T>
-cudaError_t cudaMallocHost(T** memory, std::size_t bytes) {
-  return cudaMalloc(memory, bytes);
-}
-template <class T>
-cudaError_t cudaHostAlloc(T** memory, std::size_t bytes, unsigned /*flags*/) {
-  return cudaMalloc(memory, bytes);
-}
 inline cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
+cudaError_t cudaHostRegister(void* memory, std::size_t bytes, unsigned flags);
+cudaError_t cudaHostUnregister(void* memory);
 
 }  // namespace simulated_cuda
 
 namespace gpuduel::simulator {
+
+cudaError_t allocate(void** memory, std::size_t bytes, MemoryKind kind);
 
 /// Copies `bytes` if they are no more than the `room` that a symbol has.
 cudaError_t copy_symbol(void* to, const void* from, std::size_t bytes, std::size_t offset, std::size_t room);
@@ -175,6 +170,21 @@ cudaError_t copy_symbol(void* to, const void* from, std::size_t bytes, std::size
 }  // namespace gpuduel::simulator
 
 inline namespace simulated_cuda {
+
+template <class T>
+cudaError_t cudaMallocManaged(T** memory, std::size_t bytes, unsigned /*flags*/ = 1) {
+  return allocate(reinterpret_cast<void**>(memory), bytes, gpuduel::simulator::MemoryKind::managed);
+}
+
+template <class T>
+cudaError_t cudaHostAlloc(T** memory, std::size_t bytes, unsigned /*flags*/) {
+  return allocate(reinterpret_cast<void**>(memory), bytes, gpuduel::simulator::MemoryKind::pinned);
+}
+
+template <class T>
+cudaError_t cudaMallocHost(T** memory, std::size_t bytes, unsigned flags = 0) {
+  return cudaHostAlloc(memory, bytes, flags);
+}
 
 template <class T>
 cudaError_t cudaMemcpyToSymbol(T& symbol, const void* from, std::size_t bytes, std::size_t offset = 0,
