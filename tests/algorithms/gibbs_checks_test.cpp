@@ -144,7 +144,7 @@ TEST_CASE("gibbs: compare catches wrong updates in chains that have not mixed", 
   const std::string options = "--size 4096 --chains 1 --burn-in 0 --iterations 40";
   const testing::Outcome right = compare_with(Update::right, options);
   CHECK(right.code == 0);
-  CHECK_THAT(right.out, contains("39 of their sweeps were replayed"));
+  CHECK_THAT(right.out, contains("39 of 39 replayed sweeps match"));
   for (const Update update :
        {Update::frozen, Update::swapped, Update::alpha_frozen, Update::always_accepted}) {
     CAPTURE(update);

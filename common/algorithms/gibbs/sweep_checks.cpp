@@ -169,9 +169,9 @@ Verdict replay_with_steps(const Gibbs::Input& input, const Gibbs::Output& refere
     return {.unchecked = fmt::format("{} of {} replayed sweeps differ, which in so few may be rounding",
                                      tally.misses(), tally.sweeps())};
   }
-  return {.caveat = fmt::format("the chains are too short to compare with the posterior; {} of their sweeps "
-                                "were replayed",
-                                tally.sweeps())};
+  return {.caveat = fmt::format("the chains are too short to compare with the posterior; {} of {} replayed "
+                                "sweeps match",
+                                tally.sweeps() - tally.misses(), tally.sweeps())};
 }
 
 }  // namespace
