@@ -3,7 +3,7 @@
 
 #include "kmeans/layout.glsl"
 
-uniform usampler2D winners;
+uniform usampler2D roots;
 uniform uint centre;
 out uvec4 placed;
 
@@ -11,6 +11,6 @@ void main() {
   placed = fetch(centres, OWN_INDEX);
   for (uint i = 0u; i < WIDTH; ++i) {
     Cell cell = cell_of(OWN_INDEX * WIDTH + i);
-    if (cell.centre == centre) placed[i] = word(points, point_at(fetch(winners, cell.slot).y, cell.column));
+    if (cell.centre == centre) placed[i] = word(points, point_at(fetch(roots, cell.slot).y, cell.column));
   }
 }

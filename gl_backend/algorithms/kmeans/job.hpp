@@ -131,9 +131,9 @@ class KMeansJob : public LloydJob {
   void draw_centre(int first_restart, int centre) final {
     if (centre > 0) try_centres(centre - 1, centre);
     sum_weights_and_draw(first_restart, centre);
-    draw(place_, {.into = centres_.back(),
-                  .textures = {{"winners", levels_.back()}},
-                  .uniforms = {{"centre", centre}}});
+    draw(
+        place_,
+        {.into = centres_.back(), .textures = {{"roots", levels_.back()}}, .uniforms = {{"centre", centre}}});
     centres_.swap();
   }
 
