@@ -5,6 +5,7 @@
 
 namespace gpuduel::gl::transpose {
 
+/// The work is in "transpose/scatter.vert". The fragment shader only writes what a point brings.
 struct Scatter final : Grids<1> {
   using Grids::Grids;
 
