@@ -127,7 +127,7 @@ TEST_CASE("envelope: bad functions and options are refused", "[envelope]") {
       refusal({.functions = {{2, 2}, {0, 0, 1e30, 0}}, .family = planes, .bounds = Bounds{0, 0, 1e9, 1}}),
       contains("row 1: this plane"));
   CHECK_THROWS_WITH(refusal({.functions = two, .k = 1}), contains("--side level"));
-  CHECK_THROWS_WITH(refusal({.functions = two, .side = level, .k = 0}), contains("from 1 to 2"));
+  CHECK_THROWS_WITH(refusal({.functions = two, .side = level, .k = 0}), contains("at least 1"));
   CHECK_THROWS_WITH(refusal({.functions = two, .side = level, .k = 3}), contains("from 1 to 2"));
   CHECK_THROWS_WITH(refusal({.functions = two, .family = planes, .grid = {0, 4}}), contains("--grid"));
   CHECK_THROWS_WITH(refusal({.functions = two, .family = planes, .bounds = Bounds{1, 0, 1, 1}}),

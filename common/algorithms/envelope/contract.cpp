@@ -83,7 +83,7 @@ Verdict check_some_cells(const Input& input, const Output& output) {
 
 void validate_options(const Input& input) {
   if (input.k && input.side != Side::level) throw InputError("--k goes with --side level");
-  if (input.k.value_or(1) < 1) throw InputError("--k must be from 1 to the number of functions");
+  if (input.k.value_or(1) < 1) throw InputError("--k must be at least 1");
   require_valid_grid(input.grid, input.bounds);
 }
 
