@@ -9,7 +9,6 @@
 
 #include "core/file_loader.hpp"
 #include "core/replay.hpp"
-#include "formats/source.hpp"
 
 namespace gpuduel {
 namespace {
@@ -133,7 +132,7 @@ void require_apart_from_inputs(std::string_view option, const std::string& path,
   for (const auto& named : request.named_files) files.push_back(named.second);
   for (const std::string& file : files) {
     if (std::error_code absent; std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, path, absent))
-      throw InputError(fmt::format("{} would replace the input {}", option, formats::name_of_file(file)));
+      throw InputError(fmt::format("{} would replace the input {}", option, file == "-" ? path : file));
   }
 }
 

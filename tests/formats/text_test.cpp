@@ -154,6 +154,7 @@ TEST_CASE("doubtful text is refused with its line and the cause", "[formats]") {
       {"a,a\n1,2\n", "columns 1 and 2 are both named", {.columns = {"a"}}},
       {"a,b\n1,2\n3,\n", "line 3: column \"b\" has no value; --skip-missing"},
       {"a\n1\n\"\"\n2\n", "line 3: column \"a\" has no value"},
+      {"a\n\"\"\n2\n", "line 2: column \"a\" has no value"},
       {"a,b\n#N/A,2\n3,4\n", "line 2: column \"a\" has no value"},
       {"a,b\n1,oops\n3,4\n", R"(line 2: "oops" in column "b" is not a number)"},
       {"a,b\n1,oops\n3,4\n", "line 2", {.skip_missing = true}},
