@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <gpuduel/results.hpp>
+
 #include "commands/invocation.hpp"
 #include "core/host_memory.hpp"
 
