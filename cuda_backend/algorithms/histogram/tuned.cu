@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "algorithms/histogram/edges.cuh"
+#include "primitives/resident_blocks.cuh"
 #include "primitives/visit_values.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::histogram {
@@ -48,7 +49,7 @@ constexpr int counting_blocks = 2;
 /// Shared memory holds 2^copy_bits copies of each bin's keys and counter, side by side. Neighbouring lanes
 /// use different copies, so they seldom meet in one bank, however the values are spread.
 template <class T>
-__global__ void __launch_bounds__(counting_threads, counting_blocks)
+__global__ void __launch_bounds__(counting_threads, resident_blocks(counting_threads, counting_blocks))
     count_in_shared_memory(Span<const T> values, Bins bins, int copy_bits, Span<unsigned> counts) {
   const unsigned copies = 1U << copy_bits;
   const unsigned slots = (bins.last_bin + 1) * copies;
