@@ -22,9 +22,17 @@ endif()
 set(simulator_headers include/gpuduel/simulated-cuda)
 install(DIRECTORY "${GPUDUEL_SIMULATOR_HEADERS}/" DESTINATION "${simulator_headers}")
 
+# For a project that uses the package where there is no toolkit to match it.
+set(cuda_runtime lib/gpuduel/libcudart_static.a)
+if(GPUDUEL_HAS_CUDA)
+  get_target_property(runtime CUDA::cudart_static IMPORTED_LOCATION)
+  file(REAL_PATH "${runtime}" runtime)
+  install(FILES "${runtime}" DESTINATION lib/gpuduel)
+endif()
+
 get_directory_property(boost_is_static DIRECTORY cuda_backend/simulator DEFINITION Boost_USE_STATIC_LIBS)
 configure_package_config_file(cmake/gpuduel-config.cmake.in package/gpuduel-config.cmake
-  INSTALL_DESTINATION "${package}" PATH_VARS simulator_headers NO_SET_AND_CHECK_MACRO)
+  INSTALL_DESTINATION "${package}" PATH_VARS simulator_headers cuda_runtime NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/gpuduel-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/package/gpuduel-config.cmake" "${PROJECT_BINARY_DIR}/package/gpuduel-config-version.cmake"

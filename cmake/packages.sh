@@ -14,7 +14,7 @@ name_requirements() {
   cat >&2 <<'TEXT'
 run: gpuduel needs a C++20 compiler (g++ 12 or later), CMake 3.25, Ninja, glad 2 (pip install glad2), GLFW 3.3,
      GLM, CLI11, fmt, nlohmann_json, libpng, libjpeg, zlib, minizip, Boost.Context and Catch2, and at run time libEGL
-     with an OpenGL 4.1 driver; Mesa's software one will do. The cuda backend also needs the CUDA Toolkit 12 or later.
+     with an OpenGL 4.1 driver; Mesa's software one will do. The cuda backend also needs the CUDA Toolkit 12.4 or later.
 TEXT
 }
 

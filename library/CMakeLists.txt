@@ -13,5 +13,8 @@ gpuduel_embed_sources(gpuduel "${PROJECT_SOURCE_DIR}" gpuduel::builtin_sources s
 target_link_libraries(gpuduel PUBLIC gpuduel::common PRIVATE gpuduel::gl gpuduel::cuda_sim)
 if(GPUDUEL_HAS_CUDA)
   target_link_libraries(gpuduel PRIVATE gpuduel::cuda gpuduel_peers)
+else()
+  string(REGEX REPLACE "[\"\\\\;#]" "" reason "${gpuduel_why_no_cuda}")
+  set_property(SOURCE builtin.cpp APPEND PROPERTY COMPILE_DEFINITIONS GPUDUEL_WHY_NO_CUDA="${reason}")
 endif()
 target_compile_definitions(gpuduel PRIVATE GPUDUEL_HAS_CUDA=$<BOOL:${GPUDUEL_HAS_CUDA}>)

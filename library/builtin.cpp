@@ -15,7 +15,7 @@ std::shared_ptr<Device> open_cuda([[maybe_unused]] const OpenOptions& options) {
 #if GPUDUEL_HAS_CUDA
   return cuda::on_gpu::open_gpu(options);
 #else
-  throw DeviceError("CUDA was not built; install the CUDA Toolkit 12 or later and build again");
+  throw DeviceError("CUDA was not built: " GPUDUEL_WHY_NO_CUDA);
 #endif
 }
 

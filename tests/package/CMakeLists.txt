@@ -42,6 +42,19 @@ if(matmul IN_LIST gpuduel_algorithms)
   add_example_test(${released}/own_kernel released_own_kernel)
 endif()
 
+if(GPUDUEL_HAS_CUDA)
+  set(name "package: a project with no CUDA Toolkit builds and runs")
+  add_test(NAME "${name}" COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/no_toolkit" no_toolkit --build-generator "${CMAKE_GENERATOR}"
+    --build-options "-Dgpuduel_ROOT=${prefix}" -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON --test-command program)
+  set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED package ENVIRONMENT_MODIFICATION "${environment}")
+endif()
+
+set(name "package: a toolkit or a card that does not suit leaves CUDA out, with the reason")
+add_test(NAME "${name}"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda_choice_test.sh" "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}")
+set_tests_properties("${name}" PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
+
 # Building it too would be a second whole build, which `.ci/elsewhere fetch` does.
 set(name "package: a project that uses FetchContent configures")
 add_test(NAME "${name}"
