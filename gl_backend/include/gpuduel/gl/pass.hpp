@@ -1,6 +1,7 @@
 // A pass: one draw, described in full. Nothing carries over from one to the next.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <initializer_list>
 #include <optional>
@@ -42,13 +43,19 @@ struct Uniform {
     for (glm::length_t i = 0; i < length; ++i) numbers.push_back(vector[i]);
   }
 
-  /// The start of an array.
+  /// The start of an array, or a matrix column by column.
   template <class T>
   Uniform(std::string_view uniform, const std::vector<T>& array)
       : name(uniform), numbers(array.begin(), array.end()) {}
 
   std::string_view name;
   std::vector<double> numbers;
+};
+
+/// An input of a vertex shader, at the target's lower left, lower right, upper left and upper right corner.
+struct Attribute {
+  std::string_view name;
+  std::array<glm::vec4, 4> corners;
 };
 
 /// A rectangle of the target, in texels.
@@ -87,6 +94,8 @@ struct Pass {
   std::optional<DepthTest> depth;
   /// False leaves the targets as they are, for a pass that only counts or only sets depths.
   bool writes_colour = true;
+  /// For a vertex shader that does not go by gl_VertexID. A pass of points has none.
+  std::vector<Attribute> attributes;
 };
 
 }  // namespace gpuduel::gl

@@ -11,6 +11,18 @@ namespace gpuduel::gl {
 
 class Storage;
 
+/// What `texture` gives between the centres of texels.
+enum class Filter { nearest, linear };
+
+/// What `texture` gives outside the texture.
+enum class Wrap { repeat, clamp, mirror };
+
+/// How floats are stored: in 32 bits, in 16, or as a byte from 0 to 1. The host sees f32 in each case.
+enum class Precision { full, half, byte };
+
+/// The nearest value that a texture of this precision holds. Uploads are rounded so.
+float rounded(float value, Precision precision);
+
 /// A shape of two dimensions keeps its rows. Any other is a list, folded into rows of FOLD texels; see
 /// shaders/common/fold.glsl. With several planes, a shader samples a `sampler2DArray` and writes one output
 /// for each plane, and a list's texel t lies in plane t % planes.
@@ -26,6 +38,14 @@ struct TextureSpec {
   bool folded = false;
   /// Adds a buffer of the same size, so that Program::capture can fill this list. It may not have planes.
   bool captures = false;
+  /// The shape is H × W × C, with the packing's C channels, and the texture W texels by H.
+  bool channels_last = false;
+  /// Anything but `full` and `nearest` is for floats only.
+  Precision precision = Precision::full;
+  Filter filter = Filter::nearest;
+  Wrap wrap = Wrap::repeat;
+  /// For a `sampler2DRect`, whose coordinates count texels. It always clamps, and may not have planes.
+  bool rectangle = false;
 };
 
 /// Owns a texture, which a pass may sample or draw into.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include <gpuduel/device.hpp>
 #include <gpuduel/gl/pass.hpp>
 #include <gpuduel/gl/shader_files.hpp>
 #include <gpuduel/gl/texture.hpp>
@@ -98,6 +99,9 @@ class Workspace final : public gpuduel::Workspace {
   int fold_;
   std::unique_ptr<Framebuffers> framebuffers_;
 };
+
+/// Whether Filter::linear weighs texels exactly, as llvmpipe does. GPUs round their weights to 1/256.
+bool has_exact_filter_weights(Device& device);
 
 inline constexpr VariantMaker<Workspace> variant{"gl"};
 
