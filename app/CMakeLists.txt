@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp report/*.cpp terminal/*.cpp trace/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp profile/*.cpp report/*.cpp terminal/*.cpp trace/*.cpp)
 add_library(gpuduel_commands STATIC ${sources})
 add_library(gpuduel::commands ALIAS gpuduel_commands)
 target_include_directories(gpuduel_commands PUBLIC include PRIVATE .)

@@ -56,6 +56,7 @@ if(NOT GPUDUEL_ONLY)
   add_test(NAME "the performance page shows the saved runs, and its scripts refuse bad files"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/performance_page_test.sh")
   add_subdirectory(lab)
+  add_subdirectory(sim)
   add_subdirectory(compatibility)
 endif()
 

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -27,12 +28,18 @@ void declare_commands(const Syntax& program, const Invocation& invocation) {
   declare_view(program, invocation);
   declare_lab(program, invocation);
   declare_trace(program, invocation);
+  declare_sim(program, invocation);
+  declare_profile(program, invocation);
 }
 
-int carry_out(const Registry& registry, const std::string& program, const std::vector<std::string>& arguments,
+int carry_out(const Registry& registry, const std::string& program, std::vector<std::string> arguments,
               Console& console) {
   Invocation invocation{registry, arguments};
   invocation.words.insert(invocation.words.begin(), program);
+  if (const auto mark = std::ranges::find(arguments, "--"); mark != arguments.end() && arguments[0] == "sim") {
+    invocation.passed_on.assign(mark + 1, arguments.end());
+    arguments.erase(mark, arguments.end());
+  }
   const ProgramText text{
       .name = program,
       .summary =

@@ -14,6 +14,8 @@ struct Invocation {
   const Registry& registry;
   /// The program's name, and the words after it.
   std::vector<std::string> words;
+  /// For `sim`: the words after `--`, which are for the user's program.
+  std::vector<std::string> passed_on;
 };
 
 void declare_devices(const Syntax& program, const Invocation& invocation);
@@ -26,6 +28,9 @@ void declare_trace(const Syntax& program, const Invocation& invocation);
 void declare_compare(const Syntax& program, const Invocation& invocation);
 void declare_report(const Syntax& program);
 void declare_diff(const Syntax& program);
+
+void declare_sim(const Syntax& program, const Invocation& invocation);
+void declare_profile(const Syntax& program, const Invocation& invocation);
 
 void declare_lab(const Syntax& program, const Invocation& invocation);
 

@@ -23,6 +23,8 @@ class Console {
 
   void print(std::string_view text);
   void note(std::string_view line);
+  /// Whole lines on the stream of notes, without the program's name.
+  void print_error(std::string_view text) { write(err_, text); }
 
   /// The bar appears only once the work has taken a while.
   void progress(double fraction_done, std::string_view activity);

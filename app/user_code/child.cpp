@@ -70,9 +70,10 @@ int wait_for(pid_t process) {
 }
 
 Ending ending_of(int status) {
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT) return {.how = "was interrupted"};
   if (WIFSIGNALED(status)) return {.how = std::string("crashed (") + strsignal(WTERMSIG(status)) + ")"};
   const int code = WEXITSTATUS(status);
-  return {.is_success = code == 0, .exit_code = code, .how = "exited with code " + std::to_string(code)};
+  return {.is_success = code == 0, .how = "exited with code " + std::to_string(code)};
 }
 
 long megabytes_in_use(pid_t process) {
@@ -148,7 +149,11 @@ Ending run_child(const Command& command, const Limits& limits) {
 }
 
 Ending run_in_foreground(const Command& command) {
-  return ending_of(wait_for(start(command, [] {})));
+  const pid_t process = start(command, [] {});
+  const auto handler = std::signal(SIGINT, SIG_IGN);
+  const int status = wait_for(process);
+  std::signal(SIGINT, handler);
+  return ending_of(status);
 }
 
 std::optional<std::string> find_program(const std::string& name) {

@@ -20,8 +20,6 @@ struct Limits {
 struct Ending {
   bool is_success = false;
   bool is_out_of_time = false;
-  /// -1 if the program did not end by itself.
-  int exit_code = -1;
   /// Goes on from the program's name, as in "crashed (Segmentation fault)".
   std::string how;
   /// The start of its standard output and error.
@@ -41,7 +39,8 @@ struct Command {
 /// With no standard input. When this returns, whatever the program started has ended too.
 Ending run_child(const Command& command, const Limits& limits);
 
-/// With this process's standard streams and no limits, as a shell would. `printed` stays empty.
+/// With this process's standard streams and no limits, as a shell would: Ctrl-C ends only the child.
+/// `printed` stays empty.
 Ending run_in_foreground(const Command& command);
 
 /// Searches PATH, unless the name has a slash.

@@ -8,6 +8,7 @@
 
 #include <gpuduel/error.hpp>
 
+#include "cuda_backend/simulator/include/simulator/findings.hpp"
 #include "cuda_backend/simulator/rewriter/rewrite.hpp"
 #include "formats/output_file.hpp"
 #include "user_code/toolkit.hpp"
@@ -18,6 +19,10 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr std::size_t most_cached_libraries = 100;
+
+/// What the compiler takes its folder to be called. Debug information then has only relative paths, and a library
+/// does not depend on where it was built.
+constexpr const char* own_folder = "/proc/self/cwd";
 
 struct CompileError : InputError {
   using InputError::InputError;
@@ -52,9 +57,9 @@ class Compilation {
  public:
   explicit Compilation(const Build& build)
       : build_(build),
-        is_simulated_(build.toolchain == Toolchain::simulator ||
-                      build.toolchain == Toolchain::instrumented_simulator),
-        compiler_(build.toolchain == Toolchain::nvcc ? nvcc() : cxx_compiler()) {}
+        is_simulated_(build.toolchain != Toolchain::host && build.toolchain != Toolchain::nvcc),
+        compiler_(build.toolchain == Toolchain::nvcc ? nvcc() : cxx_compiler()),
+        flags_(joined({toolchain_flags(), instrumentation_flags(), build.options})) {}
 
   /// Throws CompileError.
   Library run() && {
@@ -62,9 +67,8 @@ class Compilation {
     for (const std::string& source : build_.sources) {
       units[fmt::format("{:04}.cpp", units.size())] = is_simulated_ ? for_simulator(source) : text_of(source);
     }
-    const Words flags = joined({common_flags(), build_.options});
     Files ingredients = units;
-    ingredients["compiler"] = fmt::format("{} {} {} {}", compiler_, fmt::join(flags, " "), build_.device,
+    ingredients["compiler"] = fmt::format("{} {} {} {}", compiler_, fmt::join(flags_, " "), build_.device,
                                           fs::last_write_time(compiler_).time_since_epoch().count());
     library_.path = fs::absolute(build_.cache) / (fingerprint(ingredients) + ".so");
 
@@ -72,14 +76,13 @@ class Compilation {
       std::error_code read_only;
       fs::last_write_time(library_.path, fs::file_time_type::clock::now(), read_only);
     } else {
-      compile_and_keep(flags, units);
+      compile_and_keep(units);
     }
     return std::move(library_);
   }
 
  private:
-  /// For both the preprocessor and the compiler.
-  Words common_flags() const {
+  Words toolchain_flags() const {
     if (build_.toolchain == Toolchain::nvcc) {
       return {build_.device.empty() ? "-arch=sm_86" : "-arch=native",
               "-std=c++20",
@@ -97,6 +100,15 @@ class Compilation {
           "-Wno-register", "-Wno-write-strings", "-Wno-narrowing", "-Wno-unused-result"}});
   }
 
+  Words instrumentation_flags() const {
+    const bool counts = build_.toolchain == Toolchain::counting_simulator;
+    if (!counts && build_.toolchain != Toolchain::checking_simulator) return {};
+    const bool is_clang = call({"--version"}).printed.find("clang") != std::string::npos;
+    return joined({simulator::instrumentation_flags(is_clang ? simulator::Compiler::clang : simulator::Compiler::gcc,
+                                                    {.counts = counts}),
+                   {fmt::format("-fdebug-prefix-map={}=.", own_folder)}});
+  }
+
   Words preprocessor_flags() const {
     Words flags;
     // The simulator's headers come first, so that none of an installed toolkit's takes their place.
@@ -112,7 +124,7 @@ class Compilation {
     // Messages are in English, because toolkit.hpp reads them.
     return run_child({.words = joined({{compiler_}, arguments}),
                       .folder = build_.folder,
-                      .variables = {"LC_ALL=C"},
+                      .variables = {"LC_ALL=C", fmt::format("PWD={}", own_folder)},
                       .output_file = output_file},
                      limits);
   }
@@ -126,7 +138,7 @@ class Compilation {
   std::pair<std::string, Ending> preprocess(const std::string& source, const Words& more = {}) const {
     const fs::path output = scratch_.path() / "preprocessed";
     Ending ending =
-        call(joined({common_flags(), build_.options, preprocessor_flags(), more, {"-E", source}}), output);
+        call(joined({flags_, preprocessor_flags(), more, {"-E", source}}), output);
     return {read_file(output), std::move(ending)};
   }
 
@@ -143,7 +155,7 @@ class Compilation {
     if (source.ends_with(".cu"))
       more = joined(
           {more,
-           {"-D__CUDACC__", "-include", installed(simulator_headers) / "simulator/before_rewriting.hpp"}});
+           {"-D__CUDACC__", "-include", installed(simulator_headers) / "cuda_runtime.h"}});
     auto [text, ending] = preprocess(source, more);
     if (includes_thrust(text, ending.printed)) {
       library_.uses_thrust = true;
@@ -159,22 +171,31 @@ class Compilation {
     }
   }
 
-  void compile_and_keep(const Words& flags, const Files& units) {
-    Words inputs = joined({preprocessor_flags(), build_.sources});
-    if (is_simulated_) {
-      write_folder(scratch_.path(), units);
-      inputs = {"-D__shared__=static"};
-      for (const auto& [name, text] : units) inputs.push_back(scratch_.path() / name);
-    }
-    const fs::path output = scratch_.path() / "library.so";
-    // -Bsymbolic, or a user's variable would give way to a function of its name in the C library, such as
-    // `error`.
-    const Ending ending = call(joined({flags, inputs, {"-shared", "-Xlinker", "-Bsymbolic", "-o", output}}));
-    if (is_simulated_ && !ending.is_success) {
+  /// Apart from linking, where the flags of instrumented code would bring in ThreadSanitizer's library.
+  std::string compile_unit(const std::string& name, const std::string& text) {
+    write_folder(scratch_.path(), {{name, text}});
+    const std::string unit = scratch_.path() / name;
+    const Ending ending = call(joined({flags_, {"-c", unit, "-o", unit + ".o"}}));
+    if (!ending.is_success) {
       if (const std::optional<std::string> lack = lacking_name(ending.printed)) throw CompileError(*lack);
     }
     require_success(ending);
-    library_.messages = ending.printed;
+    library_.messages += ending.printed;
+    return unit + ".o";
+  }
+
+  void compile_and_keep(const Files& units) {
+    Words inputs;
+    if (is_simulated_) {
+      for (const auto& [name, text] : units) inputs.push_back(compile_unit(name, text));
+    } else {
+      inputs = joined({flags_, preprocessor_flags(), build_.sources});
+    }
+    const fs::path output = scratch_.path() / "library.so";
+    // Without -Bsymbolic, a user's variable would give way to the C library's function of its name, such as `error`.
+    const Ending ending = call(joined({inputs, {"-shared", "-Xlinker", "-Bsymbolic", "-o", output}}));
+    require_success(ending);
+    library_.messages += ending.printed;
     make_folder(build_.cache);
     write_file(library_.path, read_file(output));
     forget_least_used(build_.cache);
@@ -183,6 +204,8 @@ class Compilation {
   const Build& build_;
   bool is_simulated_;
   std::string compiler_;
+  /// For both the preprocessor and the compiler.
+  Words flags_;
   ScratchFolder scratch_;
   Library library_;
 };

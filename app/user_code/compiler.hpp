@@ -14,8 +14,10 @@ enum class Toolchain {
   /// Plain C++.
   host,
   simulator,
-  /// With every load and store reported to the simulator, which then finds faults and counts accesses.
-  instrumented_simulator,
+  /// Every load and store is reported to the simulator, which can then find faults.
+  checking_simulator,
+  /// Branches are reported too, and it can also count.
+  counting_simulator,
   nvcc,
 };
 

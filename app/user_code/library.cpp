@@ -31,7 +31,7 @@ void* load_symbol(const std::string& library, const char* name) {
     throw InputError(demangled(error.substr(found + undefined.size())) +
                      " is declared and used, but never defined");
   }
-  throw DeviceError(error);
+  throw DeviceError(loaded == nullptr ? error : std::string("there is no function called ") + name);
 }
 
 }  // namespace gpuduel::user_code

@@ -116,7 +116,7 @@ std::optional<std::string> lacking_name(std::string_view messages) {
     return std::ranges::any_of(phrases, [&](std::string_view phrase) { return has(text, phrase); });
   };
   if (says(
-          {"in 'asm'", "in asm", "no such instruction", "invalid instruction mnemonic", "bad register name"}))
+          {"in 'asm'", "in asm", "output constraint", "input constraint", "no such instruction", "invalid instruction mnemonic", "bad register name"}))
     return lack_at(error.place, "inline PTX");
 
   // Quoted names have the odd places.
@@ -143,6 +143,8 @@ bool includes_thrust(std::string_view text, std::string_view messages) {
 std::vector<std::string> thrust_options() {
   // With __CUDACC__, Thrust would take the compiler for nvcc.
   std::vector<std::string> options{"-U__CUDACC__", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"};
+  // Its support for half precision includes headers of the toolkit's that clash with the simulator's.
+  options.emplace_back("-DCCCL_DISABLE_FP16_SUPPORT");
   if (const std::optional<std::string> compiler = find_nvcc()) {
     const fs::path headers = fs::canonical(*compiler).parent_path().parent_path() / "include";
     options.insert(options.end(), {"-idirafter", headers / "cccl", "-idirafter", headers});
