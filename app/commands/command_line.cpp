@@ -36,7 +36,8 @@ int carry_out(const Registry& registry, const std::string& program, std::vector<
               Console& console) {
   Invocation invocation{registry, arguments};
   invocation.words.insert(invocation.words.begin(), program);
-  if (const auto mark = std::ranges::find(arguments, "--"); mark != arguments.end() && arguments[0] == "sim") {
+  if (const auto mark = std::ranges::find(arguments, "--");
+      mark != arguments.end() && arguments[0] == "sim") {
     invocation.passed_on.assign(mark + 1, arguments.end());
     arguments.erase(mark, arguments.end());
   }

@@ -42,7 +42,8 @@ Json profile_header(const Variant& variant) {
   return {{"format", 1}, {"algorithm", variant.algorithm}, {"variant", variant.id()}};
 }
 
-int show_kernels(const Variant& variant, const simulator::Findings& findings, bool as_json, Console& console) {
+int show_kernels(const Variant& variant, const simulator::Findings& findings, bool as_json,
+                 Console& console) {
   if (as_json) {
     Json json = profile_header(variant);
     json.update(Json::parse(simulator::to_json(findings)));
@@ -56,7 +57,8 @@ int show_kernels(const Variant& variant, const simulator::Findings& findings, bo
   return findings.faults.empty() ? fine : outputs_differ;
 }
 
-int show_passes(const Variant& variant, const std::vector<PassCounts>& passes, bool as_json, Console& console) {
+int show_passes(const Variant& variant, const std::vector<PassCounts>& passes, bool as_json,
+                Console& console) {
   if (!as_json) {
     console.print(fmt::format("{} {}\n\n{}", variant.algorithm, variant.id(), describe_passes(passes)));
     return fine;
@@ -74,7 +76,8 @@ int show_passes(const Variant& variant, const std::vector<PassCounts>& passes, b
 int profile_command(const Registry& registry, const ProfileRequest& request, Console& console) {
   const Algorithm& algorithm = *registry.algorithm(request.input.algorithm);
   const Variant variant = variant_to_profile(registry, algorithm.name, request.on);
-  const std::any input = load_input(algorithm, request.input, {.size = algorithm.presets.quick.size}, console).input;
+  const std::any input =
+      load_input(algorithm, request.input, {.size = algorithm.presets.quick.size}, console).input;
   if (variant.backend == "cuda-sim")
     return show_kernels(variant, profile_kernels(registry, variant, input, console), request.json, console);
   const Backend backend = registry.open(variant.backend, request.open);

@@ -48,7 +48,7 @@ class StudentFolder {
     return work;
   }
 
-  Results run_tests(const Target& target, const Files& work, bool is_timed) const {
+  Results run_tests(const Target& target, const Files& work, bool measures) const {
     const fs::path pictures = folder_ / pictures_subfolder;
     std::error_code absent_or_in_use;
     for (const std::string& test : test_names(lab_, {target})) {
@@ -65,7 +65,9 @@ class StudentFolder {
          .replay = fmt::format("gpuduel lab check {} --seed {}", shell_word(request_.folder), seed_),
          .only = request_.test,
          .size = request_.size,
-         .is_timed = is_timed},
+         .is_timed = measures,
+         .is_counted = measures,
+         .solution_counts = read_counts(lab_.folder)},
         target, work);
   }
 

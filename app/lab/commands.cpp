@@ -10,6 +10,7 @@
 #include "lab/export.hpp"
 #include "lab/grading.hpp"
 #include "lab/handout.hpp"
+#include "lab/testing.hpp"
 #include "terminal/text_table.hpp"
 
 namespace gpuduel::app {
@@ -25,6 +26,17 @@ void declare_backends(const Syntax& command, std::vector<std::string>& backends)
 
 void declare_seed(const Syntax& command, std::optional<std::uint64_t>& seed, const std::string& help) {
   command.text({"--seed", "S", help}, [&seed](const std::string& text) { from_text(text, seed); });
+}
+
+/// The lab works without them, so a machine that cannot count gets only a note.
+lab::Files counts_to_hand_out(const Registry& registry, const lab::Lab& lab, Console& console) {
+  try {
+    const lab::CountsByPart counts = lab::count_solution(registry, lab);
+    return counts.empty() ? lab::Files{} : lab::Files{{lab::counts_file, lab::counts_json(counts)}};
+  } catch (const Error& error) {
+    console.note(fmt::format("the solution's counts are left out: {}", error.what()));
+    return {};
+  }
 }
 
 void declare_stock_list(const Syntax& family) {
@@ -51,6 +63,9 @@ void declare_start(const Syntax& family, const Registry& registry) {
         if (request->folder.empty()) throw InputError("the folder needs a name");
         const lab::Lab lab = lab::open_lab(registry, request->lab);
         lab::start_folder(request->folder, lab::student_folder(registry, lab, request->solution));
+        if (const lab::fs::path own = lab::fs::path(request->folder) / lab::lab_subfolder;
+            !exists(own / lab::counts_file))
+          lab::write_folder(own, counts_to_hand_out(registry, lab, console));
         console.print(fmt::format("Read {}, edit {}, and then run: gpuduel lab check {}\n",
                                   (lab::fs::path(request->folder) / "README.md").string(),
                                   fmt::join(lab.student_files, ", "), lab::shell_word(request->folder)));
@@ -133,14 +148,16 @@ void declare_export(const Syntax& family, const Registry& registry) {
     bool gradescope = false;
   };
   const auto request = std::make_shared<Request>();
-  const Syntax command =
-      family.command("export", "Pack a lab for students or for Gradescope", [request, &registry](Console&) {
+  const Syntax command = family.command(
+      "export", "Pack a lab for students or for Gradescope", [request, &registry](Console& console) {
         if (request->student == request->gradescope)
           throw InputError("choose one of --student and --gradescope");
         const lab::Lab lab = lab::open_lab(registry, request->lab);
         require_writable(request->out);
-        lab::write_zip(request->out, request->student ? lab::student_package(registry, lab)
-                                                      : lab::gradescope_package(lab, lab::secret_seed()));
+        const lab::Files counts = counts_to_hand_out(registry, lab, console);
+        lab::write_zip(request->out, request->student
+                                         ? lab::student_package(registry, lab, counts)
+                                         : lab::gradescope_package(lab, counts, lab::secret_seed()));
         return fine;
       });
   command.word("lab", lab_help, request->lab, Need::required);

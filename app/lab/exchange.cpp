@@ -16,9 +16,10 @@ void from_json(const nlohmann::json& json, Table& table) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenedDevice, name, is_gpu)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, options, inputs, shaders, is_timed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, options, inputs, shaders, is_timed, is_checked, is_counted,
+                                   uses_thrust)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outputs, problem, is_in_source, is_labs_fault, dispatches,
-                                   milliseconds)
+                                   milliseconds, findings)
 
 namespace {
 

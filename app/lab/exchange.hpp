@@ -19,6 +19,10 @@ struct Request {
   std::map<std::string, Table> inputs;
   Files shaders;
   bool is_timed = false;
+  // For the simulator. The first request of a worker decides for all.
+  bool is_checked = false;
+  bool is_counted = false;
+  bool uses_thrust = false;
 };
 
 struct Reply {
@@ -31,6 +35,8 @@ struct Reply {
   bool is_labs_fault = false;
   long dispatches = 0;
   double milliseconds = 0;
+  /// The simulator's, as JSON, if the request was checked.
+  std::string findings;
 };
 
 /// The worker sends it once its device is open, and before any of the student's code has run.
@@ -38,6 +44,9 @@ struct OpenedDevice {
   std::string name;
   bool is_gpu = false;
 };
+
+/// The simulator keeps its findings in this file too, in case the worker crashes or hangs.
+inline constexpr const char* report_file = "report.json";
 
 /// Each kind of message is numbered from 0.
 template <class Message>

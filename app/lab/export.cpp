@@ -54,11 +54,13 @@ bool add_entry(zipFile zip, const std::string& name, const std::string& content)
 
 }  // namespace
 
-Files student_package(const Registry& registry, const Lab& lab) {
-  return moved_into(student_folder(registry, lab, false), lab.name);
+Files student_package(const Registry& registry, const Lab& lab, const Files& counts) {
+  Files folder = student_folder(registry, lab, false);
+  folder.merge(moved_into(counts, lab_subfolder));
+  return moved_into(folder, lab.name);
 }
 
-Files gradescope_package(const Lab& lab, std::uint64_t seed) {
+Files gradescope_package(const Lab& lab, const Files& counts, std::uint64_t seed) {
   Files product = moved_into(shared_libraries(), "lib");
   product["bin/gpuduel"] = read_file(user_code::this_program());
   product[worker_program] = read_file(installed(worker_program));
@@ -68,6 +70,7 @@ Files gradescope_package(const Lab& lab, std::uint64_t seed) {
   Files package = read_folder(installed(kit) / "gradescope");
   package["seed"] = std::to_string(seed) + '\n';
   package.merge(moved_into(lab.files, "lab"));
+  package.merge(moved_into(counts, "lab"));
   package.merge(moved_into(product, "gpuduel"));
   return package;
 }

@@ -75,15 +75,23 @@ class Grader {
         targets_(targets),
         request_(request),
         self_test_(open_lab(registry, installed(kit) / "self-test")),
-        seed_(remembered_seed(lab, request)) {}
+        seed_(remembered_seed(lab, request)),
+        solution_counts_(read_counts(lab.folder)) {}
 
-  /// With the machine known to work, a failure of the lab's own code is the lab's fault.
-  void require_working_machine_and_lab() const {
+  /// With the machine known to work, a failure of the lab's own code is the lab's fault. Keeps the solution's
+  /// counts.
+  void require_working_machine_and_lab() {
     const bool has_solution = !inside(lab_.files, "solution").empty();
     const Files work = stock_work(registry_, lab_, has_solution ? "solution" : "starter");
     for (const Target& target : targets_) {
       require_working(target, shared_.path() / "self-test");
-      for (const PartResult& part : run_tests({registry_, lab_, seed_, shared_.path()}, target, work)) {
+      for (const PartResult& part : run_tests({.registry = registry_,
+                                               .lab = lab_,
+                                               .seed = seed_,
+                                               .cache = shared_.path(),
+                                               .is_counted = has_solution},
+                                              target, work)) {
+        if (has_solution) solution_counts_[part.name] = part.counts;
         if (has_solution ? part.passed() : !part.tests[0].is_in_source) continue;
         throw InputError(fmt::format("nobody was graded, because the lab's own {}:\n{}",
                                      has_solution ? "solution fails" : "starter does not compile",
@@ -117,7 +125,8 @@ class Grader {
   }
 
  private:
-  void require_working(const Target& target, const fs::path& cache) const {
+  void require_working(Target target, const fs::path& cache) const {
+    target.consults_nvcc = false;  // An nvcc that does not work is ignored anyway.
     const std::string blame =
         fmt::format("{} is broken on this machine, which is no student's fault", target.backend);
     try {
@@ -139,7 +148,9 @@ class Grader {
                                  .seed = seed_,
                                  .cache = has_own_module ? own.path() : shared_.path(),
                                  .pictures = folder,
-                                 .replay = "gpuduel lab check ."},
+                                 .replay = "gpuduel lab check .",
+                                 .is_counted = true,
+                                 .solution_counts = solution_counts_},
                                 target, work);
     if (std::ranges::all_of(results, &PartResult::passed)) return results;
     const bool doubts_compiler = has_own_module && results[0].tests[0].is_in_source;
@@ -177,6 +188,7 @@ class Grader {
   const GradingRequest& request_;
   Lab self_test_;
   std::uint64_t seed_;
+  CountsByPart solution_counts_;
   ScratchFolder shared_;
 };
 
@@ -192,7 +204,7 @@ std::uint64_t secret_seed() {
 void grade(const Registry& registry, const Lab& lab, const std::vector<Target>& targets,
            const GradingRequest& request, app::Console& console) {
   const std::vector<std::string> students = student_names(request, console);
-  const Grader grader(registry, lab, targets, request);
+  Grader grader(registry, lab, targets, request);
   grader.require_working_machine_and_lab();
 
   const std::vector<std::string> tests = test_names(lab, targets);

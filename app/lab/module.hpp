@@ -4,6 +4,7 @@
 #include <gpuduel/backend.hpp>
 
 #include "lab/description.hpp"
+#include "user_code/compiler.hpp"
 
 namespace gpuduel::lab {
 
@@ -15,6 +16,8 @@ struct Target {
   std::string backend;
   /// Open only for a real CUDA device.
   std::optional<Backend> gpu;
+  /// On the simulator: kernels that an installed nvcc refuses do not pass.
+  bool consults_nvcc = false;
 };
 
 /// For the lab's sides among `wanted`, or else for all. Unless it is named, `cuda` gives way to `cuda-sim`
@@ -29,9 +32,33 @@ struct Module {
   fs::path path;
   /// If not empty there is no module, and this tells the student why.
   std::string problem;
+  bool uses_thrust = false;
 };
 
-/// Reuses what `cache` holds. Throws InputError for a fault of the lab's and DeviceError for the machine's.
-Module build_module(const Lab& lab, const Target& target, const Files& work, const fs::path& cache);
+/// A lab's driver and the student's kernels for one side, in a scratch folder.
+class ModuleSources {
+ public:
+  ModuleSources(const Lab& lab, const Target& target, const Files& work, fs::path cache);
+
+  /// For the simulator, it is instrumented. Throws InputError for a fault of the lab's and DeviceError for
+  /// the machine's.
+  Module build() const;
+
+  /// For the simulator, and quicker to run.
+  Module build_uninstrumented() const;
+
+  const fs::path& folder() const { return folder_.path(); }
+
+ private:
+  user_code::Library compile(user_code::Toolchain toolchain, const char* unit) const;
+  Module module_of(const user_code::Library& library) const;
+  /// Empty if nvcc accepts the kernels, is not installed, or does not work.
+  std::string nvcc_errors() const;
+
+  const Target& target_;
+  fs::path cache_;
+  ScratchFolder folder_;
+  std::string missing_file_;
+};
 
 }  // namespace gpuduel::lab

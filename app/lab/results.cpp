@@ -19,6 +19,10 @@ std::string indented(std::string_view text) {
   return lines;
 }
 
+std::string simulator_text(const PartResult& part) {
+  return (part.notes.empty() ? "" : indented(part.notes)) + counts_text(part.counts, part.solution_counts);
+}
+
 std::string times_text(const PartResult& part) {
   if (!part.timing_problem.empty())
     return fmt::format("  not timed: size {} fails, which costs no points\n{}", part.timed_size,
@@ -64,7 +68,7 @@ std::string part_text(const PartResult& part, bool in_full) {
       text += fmt::format("  FAIL  {}{}\n", test.name, test.size.empty() ? "" : ", at size " + test.size);
     }
   }
-  return text + times_text(part) + '\n';
+  return text + simulator_text(part) + times_text(part) + '\n';
 }
 
 std::string score_text(const Results& results) {
@@ -76,9 +80,14 @@ std::string score_text(const Results& results) {
 std::string results_json(const Results& results, const std::string& remarks,
                          const std::map<std::string, std::string>& extra) {
   const Score score = score_of(results);
+  std::string output = remarks + score_text(results);
+  for (const PartResult& part : results) {
+    if (const std::string text = simulator_text(part); !text.empty())
+      output += '\n' + part.name + '\n' + text;
+  }
   Json json{{"score", score.earned},
             {"max_score", score.possible},
-            {"output", remarks + score_text(results)},
+            {"output", output},
             {"tests", Json::array()},
             {"extra_data", {{"format", 1}}}};
   for (const auto& [key, value] : extra) json["extra_data"][key] = value;
@@ -93,6 +102,11 @@ std::string results_json(const Results& results, const std::string& remarks,
     Json entry{{"name", part.name}, {"backend", part.backend}, {"device", part.device}};
     if (!part.times.empty()) entry["timed_size"] = part.timed_size;
     for (const auto& [variant, milliseconds] : part.times) entry["milliseconds"][variant] = milliseconds;
+    if (!part.counts.values.empty()) {
+      entry["counted_size"] = part.counts.size;
+      entry["counts"] = part.counts.values;
+    }
+    if (!part.solution_counts.values.empty()) entry["solution_counts"] = part.solution_counts.values;
     json["extra_data"]["parts"].push_back(std::move(entry));
   }
   return app::json_text(json) + '\n';

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "lab/counts.hpp"
+
 namespace gpuduel::lab {
 
 struct TestResult {
@@ -32,6 +34,11 @@ struct PartResult {
   std::string timed_size;
   /// Why there are no times, though there is a GPU.
   std::string timing_problem;
+  /// On the simulator, once the tests pass.
+  Counts counts;
+  Counts solution_counts;
+  /// The simulator's remarks, which cost no points.
+  std::string notes;
 
   bool passed() const;
 };

@@ -1,7 +1,7 @@
 #include "lab/student_program.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <tuple>
 
 #include "core/words.hpp"
 #include "user_code/child.hpp"
@@ -10,7 +10,9 @@ namespace gpuduel::lab {
 namespace {
 
 using user_code::Ending;
-using user_code::Limits;
+
+/// Code that keeps to the time limit when it is not instrumented may take this many times as long when it is.
+constexpr int checking_allowance = 30;
 
 /// As editors on other systems save it, to what every driver reads.
 std::string plain_text(std::string_view text) {
@@ -21,12 +23,6 @@ std::string plain_text(std::string_view text) {
     if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
   }
   return plain;
-}
-
-Limits limits_for(const Lab& lab, bool is_on_gpu) {
-  // A GPU's driver needs time and memory of its own, and the timed input is large.
-  if (is_on_gpu) return {.seconds = lab.seconds + 10, .megabytes = lab.megabytes + 2048};
-  return {.seconds = lab.seconds, .megabytes = lab.megabytes};
 }
 
 /// Small inputs may need no kernel, as when one value is sorted.
@@ -47,17 +43,15 @@ std::string printed_text(const Ending& ending, const std::string& told) {
   return text.empty() ? "" : "Printed during this test:\n" + text;
 }
 
-bool are_same(const Reply& first, const Reply& second) {
-  const auto same_value = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-  return std::ranges::equal(first.outputs, second.outputs, [&](const auto& a, const auto& b) {
-    return std::ranges::equal(a.second.values, b.second.values, same_value);
-  });
+void record_failure(Outcome& outcome, const TestCase& test_case, Failure failure) {
+  failure.size = test_case.size();
+  if (!outcome.failure) outcome.failure = std::move(failure);
 }
 
 }  // namespace
 
 StudentProgram::StudentProgram(const Lab& lab, const Target& target, const Files& work, const fs::path& cache)
-    : lab_(lab), target_(target), module_(build_module(lab, target, work, cache)) {
+    : lab_(lab), target_(target), sources_(lab, target, work, cache), module_(sources_.build()) {
   if (target.side == "cuda") {
     device_ = {target.gpu ? target.gpu->device().info().name : "the CUDA simulator", target.gpu.has_value()};
     return;
@@ -68,19 +62,41 @@ StudentProgram::StudentProgram(const Lab& lab, const Target& target, const Files
   }
 }
 
-Outcome StudentProgram::run(const std::vector<TestCase>& cases, bool is_timed) {
+Outcome StudentProgram::run(const std::vector<TestCase>& cases, Measure measure) {
   if (!module_.problem.empty()) return {.failure = Failure{.text = module_.problem, .is_in_source = true}};
 
+  const Request model{.shaders = shaders_,
+                      .is_timed = measure == Measure::time,
+                      .is_checked = target_.backend == "cuda-sim",
+                      .is_counted = measure == Measure::counts,
+                      .uses_thrust = module_.uses_thrust};
+  const auto is_out_of_time = [](const Outcome& outcome) {
+    return outcome.failure && outcome.failure->is_out_of_time;
+  };
+  Outcome outcome = run_worker(cases, module_, model, lab_.seconds);
+  if (!model.is_checked || !is_out_of_time(outcome)) return outcome;
+
+  // The time limit is on the student's code, and not on checking it.
+  if (!uninstrumented_) uninstrumented_ = sources_.build_uninstrumented();
+  if (!uninstrumented_->problem.empty() ||
+      is_out_of_time(run_worker(cases, *uninstrumented_, {}, lab_.seconds)))
+    return outcome;
+  return run_worker(cases, module_, model, checking_allowance * lab_.seconds);
+}
+
+Outcome StudentProgram::run_worker(const std::vector<TestCase>& cases, const Module& module,
+                                   const Request& model, int seconds) {
   const ScratchFolder folder;
   for (int number = 0; number < std::ssize(cases); ++number) {
-    Request request = cases[number].request();
-    request.shaders = shaders_;
-    request.is_timed = is_timed;
+    const Request& own = cases[number].request();
+    Request request = model;
+    std::tie(request.task, request.options, request.inputs) = std::tie(own.task, own.options, own.inputs);
     send(folder.path(), number, request);
   }
-  const Ending ending =
-      user_code::run_child({{installed(worker_program), target_.side, module_.path}, folder.path()},
-                           limits_for(lab_, is_on_gpu()));
+  // A GPU's driver needs time and memory of its own, and the timed input is large.
+  const Ending ending = user_code::run_child(
+      {{installed(worker_program), target_.side, module.path}, folder.path()},
+      {.seconds = seconds + (is_on_gpu() ? 10 : 0), .megabytes = lab_.megabytes + (is_on_gpu() ? 2048 : 0)});
   const std::optional<OpenedDevice> device = receive<OpenedDevice>(folder.path(), 0);
   if (!device)
     throw DeviceError(target_.backend + " does not work here: its worker " + ending.how + ": " +
@@ -89,50 +105,46 @@ Outcome StudentProgram::run(const std::vector<TestCase>& cases, bool is_timed) {
 
   Outcome outcome;
   for (int number = 0; number < std::ssize(cases); ++number) {
-    const TestCase& test_case = cases[number];
-    const auto fail = [&](Failure failure) {
-      failure.size = test_case.size();
-      if (!outcome.failure) outcome.failure = std::move(failure);
-    };
     const std::optional<Reply> reply = receive<Reply>(folder.path(), number);
-    if (!reply) {
-      fail({.text = "Your code " + ending.how + ", and gave no answer.\n",
-            .is_out_of_time = ending.is_out_of_time});
-      break;
+    if (reply) {
+      judge(cases[number], *reply, outcome);
+      continue;
     }
-    if (reply->is_labs_fault)
-      throw InputError("the lab's " + target_.side + "_driver.cpp: " + reply->problem);
-    if (!reply->problem.empty()) {
-      fail({.text = reply->problem + '\n', .is_in_source = reply->is_in_source});
-      break;
-    }
-    if (std::optional<Difference> difference = test_case.compare(*reply)) {
-      fail({.text = difference->text});
-      outcome.picture = std::move(difference->picture);
-      outcome.picture_size = test_case.size();
-    } else if (ran_on_the_host(test_case, *reply)) {
-      fail({.text =
-                "The values are right, but no kernel was launched. The work must happen on the device.\n"});
-    }
-    if (!outcome.failure) outcome.passing_sizes.push_back(test_case.size());
-    outcome.last = *reply;
+    const std::string faults = user_code::describe_faults(
+        {.faults = user_code::read_report(folder.path() / report_file).faults}, sources_.folder());
+    record_failure(outcome, cases[number],
+                   {.text = faults + "Your code " + ending.how + ", and gave no answer.\n",
+                    .is_out_of_time = ending.is_out_of_time});
+    break;
   }
   if (outcome.failure) outcome.failure->text += printed_text(ending, outcome.failure->text);
   return outcome;
 }
 
-bool StudentProgram::depends_on_thread_order(const TestCase& test_case) const {
-  if (target_.backend != "cuda-sim") return false;
-  const auto reply_in = [&](const char* order) {
-    const ScratchFolder folder;
-    send(folder.path(), 0, test_case.request());
-    user_code::run_child({.words = {installed(worker_program), target_.side, module_.path},
-                          .folder = folder.path(),
-                          .variables = {std::string("GPUDUEL_SIM_ORDER=") + order}},
-                         limits_for(lab_, false));
-    return receive<Reply>(folder.path(), 0).value_or(Reply{});
-  };
-  return !are_same(reply_in("forwards"), reply_in("backwards"));
+void StudentProgram::judge(const TestCase& test_case, const Reply& reply, Outcome& outcome) const {
+  if (reply.is_labs_fault) throw InputError("the lab's " + target_.side + "_driver.cpp: " + reply.problem);
+  simulator::Findings findings;
+  if (!reply.findings.empty()) findings = simulator::findings_from_json(reply.findings);
+  if (!findings.notes.empty())
+    outcome.notes = user_code::describe_faults({.notes = findings.notes}, sources_.folder());
+  outcome.launches = std::move(findings.launches);
+  outcome.last = reply;
+
+  // A fault that ends a launch comes back from the driver too, with less detail.
+  std::string text = user_code::describe_faults({.faults = findings.faults}, sources_.folder());
+  if (!reply.problem.empty()) {
+    if (text.empty()) text = reply.problem + '\n';
+  } else if (std::optional<Difference> difference = test_case.compare(reply)) {
+    text += difference->text;
+    outcome.picture = std::move(difference->picture);
+    outcome.picture_size = test_case.size();
+  } else if (!text.empty()) {
+    text += "The values came out right on the simulator, but a GPU may crash or give others.\n";
+  } else if (ran_on_the_host(test_case, reply)) {
+    text = "The values are right, but no kernel was launched. The work must happen on the device.\n";
+  }
+  if (!text.empty()) record_failure(outcome, test_case, {.text = text, .is_in_source = reply.is_in_source});
+  if (!outcome.failure) outcome.passing_sizes.push_back(test_case.size());
 }
 
 }  // namespace gpuduel::lab

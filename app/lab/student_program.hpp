@@ -4,6 +4,7 @@
 #include "lab/exchange.hpp"
 #include "lab/module.hpp"
 #include "lab/test_case.hpp"
+#include "user_code/findings.hpp"
 
 namespace gpuduel::lab {
 
@@ -24,7 +25,14 @@ struct Outcome {
   std::optional<Picture> picture;
   std::string picture_size;
   Reply last;
+  /// The simulator's remarks on code that is allowed, but risky.
+  std::string notes;
+  /// Of the last case, if they were asked for.
+  std::vector<simulator::LaunchCounts> launches;
 };
+
+/// What a run finds out, besides whether the outputs are right and the simulator sees a fault.
+enum class Measure { nothing, time, counts };
 
 class StudentProgram {
  public:
@@ -32,10 +40,7 @@ class StudentProgram {
 
   /// All of them in one fresh worker. Throws InputError for a fault of the lab's, and DeviceError for the
   /// machine's.
-  Outcome run(const std::vector<TestCase>& cases, bool is_timed);
-
-  /// Only the simulator can tell.
-  bool depends_on_thread_order(const TestCase& test_case) const;
+  Outcome run(const std::vector<TestCase>& cases, Measure measure = Measure::nothing);
 
   const Target& target() const { return target_; }
 
@@ -44,9 +49,16 @@ class StudentProgram {
   bool is_on_gpu() const { return device_.is_gpu; }
 
  private:
+  /// `model` has all that the cases' own requests lack.
+  Outcome run_worker(const std::vector<TestCase>& cases, const Module& module, const Request& model,
+                     int seconds);
+  void judge(const TestCase& test_case, const Reply& reply, Outcome& outcome) const;
+
   const Lab& lab_;
   const Target& target_;
+  ModuleSources sources_;
   Module module_;
+  std::optional<Module> uninstrumented_;
   Files shaders_;
   OpenedDevice device_;
 };

@@ -8,6 +8,7 @@
 #include <gpuduel/generate.hpp>
 #include <gpuduel/option.hpp>
 
+#include "lab/handout.hpp"
 #include "lab/student_program.hpp"
 
 namespace gpuduel::lab {
@@ -41,13 +42,22 @@ std::string counted(long count, const Target& target) {
   return fmt::format("{} {}{}", count, target.side == "gl" ? "pass" : "launch", count == 1 ? "" : "es");
 }
 
+/// At the last test's largest size. The seed is fixed, so that the solution's counts are of the same input.
+Counts count_task(const Registry& registry, const Lab& lab, const Task& task, StudentProgram& program) {
+  const Test& test = task.tests.back();
+  std::vector<TestCase> cases;
+  cases.emplace_back(*registry.algorithm(task.algorithm), lab, task, test, test.sizes.back(), 1);
+  const Outcome outcome = program.run(cases, Measure::counts);
+  return outcome.failure ? Counts{} : sum_launches(outcome.launches, test.sizes.back());
+}
+
 /// One task on one side.
 class Part {
  public:
-  Part(const TestPlan& plan, const Task& task, StudentProgram& program, std::string failed_task)
-      : plan_(plan),
+  Part(const TestSettings& settings, const Task& task, StudentProgram& program, std::string failed_task)
+      : settings_(settings),
         task_(task),
-        algorithm_(*plan.registry.algorithm(task.algorithm)),
+        algorithm_(*settings.registry.algorithm(task.algorithm)),
         program_(program),
         failed_task_(std::move(failed_task)),
         result_{.name = task.name + "/" + program.target().side, .backend = program.target().backend} {}
@@ -55,11 +65,18 @@ class Part {
   PartResult run() && {
     for (const Test& test : task_.tests) {
       const std::string name = result_.name + "/" + test.name;
-      if (selects(plan_.only, name)) result_.tests.push_back(run_test(test, name));
+      if (selects(settings_.only, name)) result_.tests.push_back(run_test(test, name));
     }
     result_.device = program_.device();
-    const bool is_whole = result_.tests.size() == task_.tests.size() && plan_.size.empty();
-    if (plan_.is_timed && task_.timed && is_whole && result_.passed() && program_.is_on_gpu()) time();
+    const bool is_whole = result_.tests.size() == task_.tests.size() && settings_.size.empty();
+    if (!is_whole || !result_.passed()) return std::move(result_);
+    if (settings_.is_timed && task_.timed && program_.is_on_gpu()) time();
+    if (settings_.is_counted && result_.backend == "cuda-sim") {
+      result_.counts = count_task(settings_.registry, settings_.lab, task_, program_);
+      if (const auto found = settings_.solution_counts.find(result_.name);
+          found != settings_.solution_counts.end())
+        result_.solution_counts = found->second;
+    }
     return std::move(result_);
   }
 
@@ -67,7 +84,7 @@ class Part {
   /// Each size runs twice with other values, so that an answer kept from the first is wrong for the second.
   void add_cases(std::vector<TestCase>& cases, const Test& test, const std::string& size) const {
     for (const Index round : {0, 1})
-      cases.emplace_back(algorithm_, plan_.lab, task_, test, size, random_bits(plan_.seed, round));
+      cases.emplace_back(algorithm_, settings_.lab, task_, test, size, random_bits(settings_.seed, round));
   }
 
   TestResult run_test(const Test& test, const std::string& name) {
@@ -79,11 +96,12 @@ class Part {
     }
 
     const bool has_sizes = test.inputs.empty();
-    const bool takes_given_size = has_sizes && !plan_.size.empty();
+    const bool takes_given_size = has_sizes && !settings_.size.empty();
     std::vector<TestCase> cases;
-    for (const std::string& size : takes_given_size ? std::vector{plan_.size} : test.sizes)
+    for (const std::string& size : takes_given_size ? std::vector{settings_.size} : test.sizes)
       add_cases(cases, test, size);
-    Outcome outcome = program_.run(cases, false);
+    Outcome outcome = program_.run(cases);
+    if (result_.notes.empty()) result_.notes = outcome.notes;
     if (!outcome.failure) {
       result.passed = true;
       result.output = counted(outcome.last.dispatches, program_.target());
@@ -104,9 +122,8 @@ class Part {
     if (has_sizes)
       result.output =
           fmt::format("{}: {}", is_searched ? "Smallest failing size" : "Failing size", failure.size);
-    result.output += options_text(test) + failure.text + (result_.passed() ? advice(test, failure) : "") +
-                     save_picture(outcome, name);
-    result.output += fmt::format("Replay: {} --on {} --test {}{}\n", plan_.replay, result_.backend, name,
+    result.output += options_text(test) + failure.text + advice() + save_picture(outcome, name);
+    result.output += fmt::format("Replay: {} --on {} --test {}{}\n", settings_.replay, result_.backend, name,
                                  has_sizes ? " --size " + failure.size : "");
     return result;
   }
@@ -125,7 +142,7 @@ class Part {
         }
       }
       if (cases.empty()) break;
-      const Outcome outcome = program_.run(cases, false);
+      const Outcome outcome = program_.run(cases);
       if (!outcome.failure || outcome.failure->is_out_of_time) break;
       failure = *outcome.failure;
       std::ranges::transform(outcome.passing_sizes, std::back_inserter(passing), parse_size);
@@ -144,44 +161,35 @@ class Part {
   }
 
   /// What else may lie behind the part's first failure.
-  std::string advice(const Test& test, const Failure& failure) {
-    std::string text;
-    std::vector<TestCase> cases;
-    add_cases(cases, test, failure.size);
-    if (!failure.is_out_of_time && program_.depends_on_thread_order(cases.front()))
-      text +=
-          "The result changes with the order in which threads run, so one touches what another writes.\n"
-          "Is a __syncthreads() missing? Or does a kernel write to an array that it also reads?\n";
-    if (!failed_task_.empty())
-      text +=
-          fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", failed_task_);
-    return text;
+  std::string advice() const {
+    if (failed_task_.empty() || !result_.passed()) return "";
+    return fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", failed_task_);
   }
 
   std::string save_picture(const Outcome& outcome, const std::string& test) const {
-    if (!outcome.picture || plan_.pictures.empty()) return "";
+    if (!outcome.picture || settings_.pictures.empty()) return "";
     const std::string name = picture_name(test);
-    make_folder(plan_.pictures);
-    write_png(plan_.pictures / name, *outcome.picture);
+    make_folder(settings_.pictures);
+    write_png(settings_.pictures / name, *outcome.picture);
     return fmt::format("Picture{} (expected, actual, wrong cells in red): {}\n",
                        outcome.picture_size.empty() ? "" : " at size " + outcome.picture_size,
-                       (plan_.pictures_as_shown / name).string());
+                       (settings_.pictures_as_shown / name).string());
   }
 
   void time() {
     result_.timed_size = task_.timed->sizes.back();
     std::vector<TestCase> cases;
-    const TestCase& test_case =
-        cases.emplace_back(algorithm_, plan_.lab, task_, *task_.timed, result_.timed_size, plan_.seed);
-    const Outcome outcome = program_.run(cases, true);
+    const TestCase& test_case = cases.emplace_back(algorithm_, settings_.lab, task_, *task_.timed,
+                                                   result_.timed_size, settings_.seed);
+    const Outcome outcome = program_.run(cases, Measure::time);
     if (outcome.failure) {
       result_.timing_problem = outcome.failure->text;
       return;
     }
     result_.times["yours"] = outcome.last.milliseconds;
     const Target& target = program_.target();
-    const Backend backend = target.gpu ? *target.gpu : plan_.registry.open(target.backend);
-    for (const Variant& variant : plan_.registry.variants(task_.algorithm)) {
+    const Backend backend = target.gpu ? *target.gpu : settings_.registry.open(target.backend);
+    for (const Variant& variant : settings_.registry.variants(task_.algorithm)) {
       if (variant.backend != target.backend || (variant.name != "textbook" && variant.name != "tuned"))
         continue;
       const Device::Scope scope(backend.device());
@@ -191,7 +199,7 @@ class Part {
     }
   }
 
-  const TestPlan& plan_;
+  const TestSettings& settings_;
   const Task& task_;
   const Algorithm& algorithm_;
   StudentProgram& program_;
@@ -202,19 +210,33 @@ class Part {
 
 }  // namespace
 
-Results run_tests(const TestPlan& plan, const Target& target, const Files& work) {
-  const auto is_selected = [&](const std::string& test) { return selects(plan.only, test); };
-  if (std::ranges::none_of(test_names(plan.lab, {target}), is_selected)) return {};
+Results run_tests(const TestSettings& settings, const Target& target, const Files& work) {
+  const auto is_selected = [&](const std::string& test) { return selects(settings.only, test); };
+  if (std::ranges::none_of(test_names(settings.lab, {target}), is_selected)) return {};
 
-  StudentProgram program(plan.lab, target, work, plan.cache);
+  StudentProgram program(settings.lab, target, work, settings.cache);
   Results results;
   std::string failed_task;
-  for (const Task& task : plan.lab.tasks) {
-    PartResult part = Part(plan, task, program, failed_task).run();
+  for (const Task& task : settings.lab.tasks) {
+    PartResult part = Part(settings, task, program, failed_task).run();
     if (failed_task.empty() && !part.passed()) failed_task = task.name;
     if (!part.tests.empty()) results.push_back(std::move(part));
   }
   return results;
+}
+
+CountsByPart count_solution(const Registry& registry, const Lab& lab) {
+  if (!lab.files.contains("cuda_driver.cpp") || inside(lab.files, "solution").empty())
+    return read_counts(lab.folder);
+  const Target target{.side = "cuda", .backend = "cuda-sim"};
+  const ScratchFolder cache;
+  StudentProgram program(lab, target, stock_work(registry, lab, "solution"), cache.path());
+  CountsByPart counts;
+  for (const Task& task : lab.tasks) {
+    if (Counts sums = count_task(registry, lab, task, program); !sums.values.empty())
+      counts[task.name + "/cuda"] = std::move(sums);
+  }
+  return counts;
 }
 
 std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& targets) {

@@ -6,7 +6,7 @@
 
 namespace gpuduel::lab {
 
-struct TestPlan {
+struct TestSettings {
   const Registry& registry;
   const Lab& lab;
   std::uint64_t seed = 0;
@@ -22,11 +22,17 @@ struct TestPlan {
   std::string only;
   /// In place of the tests' own sizes.
   std::string size;
+  /// A part that passes is then timed if it runs on a GPU, or counted if it runs on the simulator.
   bool is_timed = false;
+  bool is_counted = false;
+  CountsByPart solution_counts;
 };
 
 /// One result for each task. Throws InputError for a fault of the lab's and DeviceError for the machine's.
-Results run_tests(const TestPlan& plan, const Target& target, const Files& work);
+Results run_tests(const TestSettings& settings, const Target& target, const Files& work);
+
+/// Builds and runs the solution's kernels. For a lab with no solution, reads the counts that came with it.
+CountsByPart count_solution(const Registry& registry, const Lab& lab);
 
 /// Such as "heat/gl/edges", in the order in which they run.
 std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& targets);
@@ -34,7 +40,7 @@ std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& t
 /// The file that gets a test's difference picture.
 std::string picture_name(std::string test);
 
-/// Whether `only`, as in a TestPlan, takes in this test.
+/// Whether `only`, as in a TestSettings, takes in this test.
 bool selects(const std::string& only, const std::string& test);
 
 }  // namespace gpuduel::lab

@@ -1,5 +1,5 @@
-// The faults and counts of a built-in CUDA variant. The program holds only its plain form, so the instrumented
-// one is compiled from the installed sources on first use.
+// The faults and counts of a built-in CUDA variant. The program holds only its plain form, so the
+// instrumented one is compiled from the installed sources on first use.
 #pragma once
 
 #include <any>

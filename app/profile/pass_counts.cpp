@@ -50,7 +50,8 @@ std::string describe_passes(const std::vector<PassCounts>& passes) {
   }
   rows.push_back(row_of_sums(passes, ""));
   return lay_out(rows, 1) +
-         "\nA point counts as one fragment. Every fragment counts as writing a texel of each target, even one that\n"
+         "\nA point counts as one fragment. Every fragment counts as writing a texel of each target, even "
+         "one that\n"
          "is discarded or only counted.\n";
 }
 

@@ -20,8 +20,8 @@ using Words = std::vector<std::string>;
 
 constexpr std::size_t most_cached_libraries = 100;
 
-/// What the compiler takes its folder to be called. Debug information then has only relative paths, and a library
-/// does not depend on where it was built.
+/// What the compiler takes its folder to be called. Debug information then has only relative paths, and a
+/// library does not depend on where it was built.
 constexpr const char* own_folder = "/proc/self/cwd";
 
 struct CompileError : InputError {
@@ -104,8 +104,8 @@ class Compilation {
     const bool counts = build_.toolchain == Toolchain::counting_simulator;
     if (!counts && build_.toolchain != Toolchain::checking_simulator) return {};
     const bool is_clang = call({"--version"}).printed.find("clang") != std::string::npos;
-    return joined({simulator::instrumentation_flags(is_clang ? simulator::Compiler::clang : simulator::Compiler::gcc,
-                                                    {.counts = counts}),
+    return joined({simulator::instrumentation_flags(
+                       is_clang ? simulator::Compiler::clang : simulator::Compiler::gcc, {.counts = counts}),
                    {fmt::format("-fdebug-prefix-map={}=.", own_folder)}});
   }
 
@@ -137,8 +137,7 @@ class Compilation {
   /// After an error, the text goes as far as the preprocessor came.
   std::pair<std::string, Ending> preprocess(const std::string& source, const Words& more = {}) const {
     const fs::path output = scratch_.path() / "preprocessed";
-    Ending ending =
-        call(joined({flags_, preprocessor_flags(), more, {"-E", source}}), output);
+    Ending ending = call(joined({flags_, preprocessor_flags(), more, {"-E", source}}), output);
     return {read_file(output), std::move(ending)};
   }
 
@@ -153,9 +152,7 @@ class Compilation {
     Words more{"-x", "c++", "-DGPUDUEL_SIMULATED", "-DGPUDUEL_REWRITE_AFTER_PREPROCESSING",
                "-fno-working-directory"};
     if (source.ends_with(".cu"))
-      more = joined(
-          {more,
-           {"-D__CUDACC__", "-include", installed(simulator_headers) / "cuda_runtime.h"}});
+      more = joined({more, {"-D__CUDACC__", "-include", installed(simulator_headers) / "cuda_runtime.h"}});
     auto [text, ending] = preprocess(source, more);
     if (includes_thrust(text, ending.printed)) {
       library_.uses_thrust = true;
@@ -192,7 +189,8 @@ class Compilation {
       inputs = joined({flags_, preprocessor_flags(), build_.sources});
     }
     const fs::path output = scratch_.path() / "library.so";
-    // Without -Bsymbolic, a user's variable would give way to the C library's function of its name, such as `error`.
+    // Without -Bsymbolic, a user's variable would give way to the C library's function of its name, such as
+    // `error`.
     const Ending ending = call(joined({inputs, {"-shared", "-Xlinker", "-Bsymbolic", "-o", output}}));
     require_success(ending);
     library_.messages += ending.printed;

@@ -4,7 +4,8 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 function(gpuduel_add_lab_test name case)
   add_test(NAME "labs: ${name}" COMMAND Python3::Interpreter -B -m unittest ${case}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties("labs: ${name}" PROPERTIES ENVIRONMENT "GPUDUEL_PROGRAM=$<TARGET_FILE:gpuduel_program>;${ARGN}")
+  set_tests_properties("labs: ${name}" PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped"
+    ENVIRONMENT "GPUDUEL_PROGRAM=$<TARGET_FILE:gpuduel_program>;${ARGN}")
 endfunction()
 
 file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/*/lab.json")
@@ -18,5 +19,8 @@ gpuduel_add_lab_test("varied tasks" stock_test.Varied)
 gpuduel_add_lab_test("writing a lab" stock_test.Written)
 gpuduel_add_lab_test("cheats and accidents" checking_test.Cheats)
 gpuduel_add_lab_test("feedback" checking_test.Feedback)
+gpuduel_add_lab_test("faulty kernels" kernels_test.Faults)
+gpuduel_add_lab_test("right and slow kernels" kernels_test.Right)
+gpuduel_add_lab_test("kernels that nvcc refuses" kernels_test.Nvcc)
 gpuduel_add_lab_test("grading" grading_test.Grading)
 gpuduel_add_lab_test("exports" grading_test.Exports)

@@ -84,7 +84,7 @@ class Exports(LabTest):
         self.lab("start", lab, lab / "trial", "--solution")
         shutil.copy(lab / "solution/heat.cu", lab / "answers.md")
         self.lab("export", lab, "--student", "-o", "heat.zip")
-        started = self.start("heat", "heat")
+        started = self.start("heat", "heat", counts=True)
         expected = {
             str(file.relative_to(self.scratch)): file.read_bytes()
             for file in started.rglob("*")
@@ -93,6 +93,7 @@ class Exports(LabTest):
         with zipfile.ZipFile(self.scratch / "heat.zip") as archive:
             packed = {name: archive.read(name) for name in archive.namelist()}
         self.assertEqual(packed, expected)
+        self.assertIn("heat/lab/counts.json", packed)
         for name, content in packed.items():
             self.assertNotIn("solution", name)
             self.assertNotIn(b"(here + ax * dx)", content)

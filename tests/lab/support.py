@@ -12,6 +12,10 @@ from typing import Any
 PROGRAM = Path(os.environ["GPUDUEL_PROGRAM"])
 LABS = PROGRAM.parent.parent / "share/gpuduel/labs"
 
+# A second compilation of every file is slow, so only the tests of nvcc, and a GPU, get it.
+if "cuda" not in os.environ.get("GPUDUEL_REQUIRE", "").split(","):
+    os.environ["GPUDUEL_NVCC"] = "off"
+
 Results = dict[str, Any]
 
 
@@ -39,8 +43,10 @@ class LabTest(unittest.TestCase):
         self.assertEqual(ended.returncode, code, f"{command}\n{ended.stdout}{ended.stderr}")
         return ended.stdout if code < 2 else ended.stderr
 
-    def start(self, lab: object, folder: str, *options: str) -> Path:
-        self.lab("start", lab, self.scratch / folder, *options)
+    def start(self, lab: object, folder: str, *options: str, counts: bool = False) -> Path:
+        """With no compiler in reach, `lab start` leaves out the solution's counts, which saves seconds."""
+        variables = {} if counts else {"PATH": "/nowhere", "CXX": ""}
+        self.lab("start", lab, self.scratch / folder, *options, code=0, **variables)
         return self.scratch / folder
 
     def check(self, folder: Path, *options: str, code: int, **variables: str) -> Results:

@@ -42,4 +42,6 @@ class Profile(CommandTest):
 
     def test_what_cannot_be_profiled_is_explained(self) -> None:
         self.assertIn("not cpu/reference", self.gpuduel("profile", "map", "--on", "cpu", code=2).stderr)
-        self.assertIn("needs a real GPU", self.gpuduel("profile", "matmul", "--on", "cuda/tensor", code=2).stderr)
+        self.assertIn(
+            "needs a real GPU", self.gpuduel("profile", "matmul", "--on", "cuda/tensor", code=2).stderr
+        )

@@ -68,7 +68,9 @@ class Programs(CommandTest):
             self.assertEqual((ended.stdout, ended.stderr), ("4 3 2 1\n", "[--help][--][a b]"))
         self.assertEqual(len(list(cache.rglob("*.so"))), 1)
 
-        self.write("my include/kernels.cuh", KERNELS.replace("1 * tile", "2 * tile").replace("__syncthreads", "//"))
+        self.write(
+            "my include/kernels.cuh", KERNELS.replace("1 * tile", "2 * tile").replace("__syncthreads", "//")
+        )
         ended = self.gpuduel(*words, typed="1 2 3 4", code=1, XDG_CACHE_HOME=str(cache))
         self.assertRegex(ended.stderr, r"my include/kernels\.cuh:[47]: race: ")
 
@@ -90,7 +92,8 @@ class Programs(CommandTest):
                 self.assertEqual([(f["kind"], f["file"], f["line"]) for f in report["faults"]], faults)
                 first = report["launches"][0]
                 self.assertEqual(
-                    (first["kernel"], first["global_load_sectors"], first["global_store_sectors"]), ("strided", 32, 4)
+                    (first["kernel"], first["global_load_sectors"], first["global_store_sectors"]),
+                    ("strided", 32, 4),
                 )
         self.assertEqual(self.gpuduel("sim", "a.cu", "--no-check", "--", "race").stderr, "")
 
@@ -102,11 +105,15 @@ class Refusals(CommandTest):
 
     def test_errors_name_the_users_line(self) -> None:
         self.write("b.cuh", "__global__ void k() {}\nvoid f() {\n  k<<<1, 1>>();\n}\n")
-        self.assertRegex(self.refusal('#include <vector>\n#include "b.cuh"\n'), r"^(\./)?b\.cuh:3: <<< needs >>>")
+        self.assertRegex(
+            self.refusal('#include <vector>\n#include "b.cuh"\n'), r"^(\./)?b\.cuh:3: <<< needs >>>"
+        )
         source = "__global__ void k() {}\nvoid f() { k<<<1,\n1>>>(); }\nint x = oops;\n"
         self.assertRegex(self.refusal(source), r"a\.cu:4:.*oops")
         self.assertRegex(self.refusal('\n#include "cuda_utils.h"\n'), r"^a\.cu:2:.*error: .*cuda_utils\.h")
-        self.assertIn("f(int) is declared and used, but never defined", self.refusal("int f(int); int main() { f(1); }"))
+        self.assertIn(
+            "f(int) is declared and used, but never defined", self.refusal("int f(int); int main() { f(1); }")
+        )
 
     def test_what_the_simulator_lacks_gets_one_line(self) -> None:
         self.write("toolkit/crt/host_config.h", "")
@@ -128,7 +135,9 @@ class Refusals(CommandTest):
         self.assertIn("--report would replace a.cu", self.refusal("int main() {}", "--report", "./a.cu"))
         self.assertIn("arguments go after --", self.refusal("int main() {}", "100"))
         self.assertIn("cannot read b.cu", self.refusal("int main() {}", "b.cu"))
-        self.assertIn("need a C++20 compiler", self.gpuduel("sim", "a.cu", code=3, PATH="/nowhere", CXX="").stderr)
+        self.assertIn(
+            "need a C++20 compiler", self.gpuduel("sim", "a.cu", code=3, PATH="/nowhere", CXX="").stderr
+        )
 
 
 class Thrust(CommandTest):

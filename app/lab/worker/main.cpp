@@ -7,6 +7,7 @@
 #include <gpuduel/option.hpp>
 
 #include "lab/worker/worker.hpp"
+#include "user_code/findings.hpp"
 #include "user_code/library.hpp"
 
 namespace gpuduel::lab {
@@ -54,8 +55,17 @@ void serve(std::string_view side, const char* module) {
     std::optional<Request> request = receive<Request>(".", number);
     if (!request) return;
     current = {.request = *std::move(request)};
+    if (number == 0 && current.request.is_checked) {
+      simulator::start_watching(
+          {.counts = current.request.is_counted, .separate_memories = !current.request.uses_thrust});
+      simulator::keep_report(report_file);
+    }
     serve_request(gl.get(), module);
+    const simulator::Findings findings =
+        current.request.is_checked ? simulator::take_findings() : simulator::Findings{};
+    if (current.request.is_checked) current.reply.findings = simulator::to_json(findings);
     send(".", number, current.reply);
+    if (!findings.faults.empty()) return;
   }
 }
 

@@ -1,5 +1,5 @@
-// The process in which `gpuduel sim` runs a user's program: `sim-runner REQUEST NAME ARGUMENTS...`. The program is
-// a shared library with a `main`, and finds the simulator in this process.
+// The process in which `gpuduel sim` runs a user's program: `sim-runner REQUEST NAME ARGUMENTS...`. The
+// program is a shared library with a `main`, and finds the simulator in this process.
 #include <unistd.h>
 
 #include <cstdio>

@@ -1,0 +1,18 @@
+// Wrong: the host adds up the partial sums through device pointers.
+__global__ void fold(const int* in, int n, int* out) {
+  __shared__ int s[256];
+  int t = threadIdx.x, i = blockIdx.x * 256 + t;
+  s[t] = i < n ? in[i] : 0;
+  __syncthreads();
+  for (int h = 128; h > 0; h /= 2) {
+    if (t < h) s[t] += s[t + h];
+    __syncthreads();  // level
+  }
+  if (t == 0) out[blockIdx.x] = s[0];
+}
+void reduce(const int* values, int n, int* result, int* scratch) {
+  int blocks = (n + 255) / 256, total = 0;
+  fold<<<blocks, 256>>>(values, n, scratch);
+  for (int b = 0; b < blocks; ++b) total += scratch[b];
+  *result = total;
+}
