@@ -16,9 +16,11 @@ using namespace std::string_view_literals;
 
 /// Only the stretch from the first to the last byte outside ASCII can fail, and mostly that is the header.
 bool is_utf8(std::string_view bytes) {
+  char all_bits = 0;
+  for (const char byte : bytes) all_bits |= byte;  // Unlike a search, this loop is vectorised.
+  if ((all_bits & 0x80) == 0) return true;
   const auto is_beyond_ascii = [](char byte) { return (byte & 0x80) != 0; };
   const auto* const first = std::ranges::find_if(bytes, is_beyond_ascii);
-  if (first == bytes.end()) return true;
   const std::string_view stretch(first, std::find_if(bytes.rbegin(), bytes.rend(), is_beyond_ascii).base());
   return utf8_of(stretch, {"UTF-8"}) == stretch;
 }
