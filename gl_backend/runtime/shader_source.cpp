@@ -1,5 +1,6 @@
 #include "runtime/shader_source.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include <fmt/format.h>
@@ -7,6 +8,7 @@
 #include <gpuduel/option.hpp>
 
 #include "core/words.hpp"
+#include "runtime/rough_arithmetic.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -47,6 +49,7 @@ std::optional<Complaint> parse_complaint(const std::string& message) {
 ShaderSource::ShaderSource(const std::string& path, const Defines& defines, const ShaderFiles& files)
     : path_(path) {
   append_file(path, defines, files);
+  if (const std::optional<int> error = chosen_roughness()) roughen(*error);
   for (const Line& line : lines_) text_ += line.text + '\n';
 }
 
@@ -64,6 +67,24 @@ void ShaderSource::append_file(const std::string& path, const Defines& defines, 
     for (const auto& [name, value] : defines)
       lines_.push_back({path, number, fmt::format("#define {} {}", name, value)});
   }
+}
+
+void ShaderSource::roughen(int error) {
+  bool is_changed = false;
+  for (Line& line : lines_) {
+    std::string rough = with_rough_arithmetic(line.text);
+    is_changed = is_changed || rough != line.text;
+    line.text = std::move(rough);
+  }
+  const auto version =
+      std::ranges::find_if(lines_, [](const Line& line) { return line.text.starts_with("#version"); });
+  if (!is_changed || version == lines_.end()) return;
+
+  const std::vector<Line> rest(version + 1, lines_.end());
+  lines_.erase(version + 1, lines_.end());
+  lines_.push_back({path_, lines_.back().number, fmt::format("#define ROUGHNESS ({}.0)", error)});
+  append_file("runtime/rough.glsl", {}, builtin_shaders());
+  lines_.insert(lines_.end(), rest.begin(), rest.end());
 }
 
 std::string ShaderSource::explain(std::string_view log) const {

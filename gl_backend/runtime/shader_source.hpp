@@ -28,6 +28,8 @@ class ShaderSource {
   };
 
   void append_file(const std::string& path, const Defines& defines, const ShaderFiles& files);
+  /// A shader with no root or quotient stays as it is.
+  void roughen(int error);
 
   std::string path_;
   std::vector<Line> lines_;

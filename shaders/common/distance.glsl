@@ -1,5 +1,7 @@
 // Distances with the bits of the CPU reference.
 
+#include "common/exact.glsl"
+
 // Points are scaled so that every squared distance is below this.
 const float BEYOND_REACH = 1.0;
 
@@ -7,10 +9,4 @@ const float BEYOND_REACH = 1.0;
 float squared_length(vec2 offset) {
   precise float sum = offset.x * offset.x + offset.y * offset.y;
   return sum;
-}
-
-// A GPU's float root is approximate. Rounding the double root gives the correctly rounded one.
-float exact_root(float squared) {
-  precise float root = float(sqrt(double(squared)));
-  return root;
 }

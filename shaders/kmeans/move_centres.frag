@@ -1,6 +1,7 @@
 #version 410 core
 // Divides each sum by its count. An empty cluster keeps its centre.
 
+#include "common/exact.glsl"
 #include "kmeans/tally.glsl"
 
 uniform usampler2D totals;
@@ -11,11 +12,10 @@ uint mean_at(uint index) {
   uvec4 total = cell.centre < k ? fetch(totals, total_at(cell)) : uvec4(0u);
   if (total.z == 0u) return word(centres, index);
 
-  // A GPU divides doubles correctly and floats only roughly. The scale is a power of two, so negating its
-  // exponent inverts it.
   precise double sum = double(int(total.y)) * double(TWO_TO_32) + double(total.x);
+  // The scale is a power of two, so negating its exponent inverts it.
   float unscale = uintBitsToFloat(0x7f000000u - floatBitsToUint(fetch(fixed_scales, cell.column).x));
-  precise float mean = float(sum / double(total.z)) * unscale;
+  precise float mean = exact_mean(sum, total.z) * unscale;
   return floatBitsToUint(mean);
 }
 

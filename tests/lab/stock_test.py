@@ -32,6 +32,9 @@ class Stock(LabTest):
         self.assertEqual(solved["score"], solved["max_score"])
         self.assertEqual(len(outputs(solved, "passed")), len(outputs(started)))
 
+        for arithmetic in ("low", "reciprocal", "high"):
+            self.check(folder, "--on", "gl", code=0, GPUDUEL_GL_ARITHMETIC=arithmetic)
+
         hints = (folder / "lab/hints.md").read_text()
         for part in solved["extra_data"]["parts"]:
             self.assertRegex(hints, rf"## {part['name']}\n\n1\. [^#]*\n2\. [^#]*\n3\. ")
@@ -79,6 +82,12 @@ class Varied(LabTest):
             lab / "lab.json", '"tests": [', '"tests": [{"name": "term", "inputs": {"weights": "term.csv"}},'
         )
         self.assertEqual(self.check(self.start(lab, "work", "--solution"), code=0)["score"], 8)
+
+    def test_a_plain_quotient_fails_on_a_driver_that_divides_roughly(self) -> None:
+        folder = self.start("kmeans", "work", "--solution")
+        replace(folder / "move.frag", "exact_mean(sum, uint(count))", "float(double(sum) / double(count))")
+        results = self.check(folder, "--on", "gl", "--test", "lloyd", code=1, GPUDUEL_GL_ARITHMETIC="high")
+        self.assertIn("centres", "".join(outputs(results).values()))
 
     def test_the_stock_solution_fails_a_varied_lab(self) -> None:
         folder = self.start("heat", "work", "--solution")

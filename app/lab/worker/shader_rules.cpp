@@ -56,13 +56,15 @@ void require_plain_file(const std::string& name, const Files& shaders, std::set<
            "texel.");
   }
 
-  // The runtime would also find the product's own shaders, which solve the labs.
+  // The runtime would also find the product's own shaders, which solve the labs. Only its exact
+  // roots and quotients are for students too.
   constexpr std::string_view directive = "#include \"";
   int number = 0;
   for (const std::string& line : split(source, '\n')) {
     ++number;
     if (!line.starts_with(directive)) continue;
     const std::string included = split(line.substr(directive.size()) + '"', '"').front();
+    if (included == "common/exact.glsl" && !shaders.contains(included)) continue;
     if (!shaders.contains(included))
       refuse(name, number, "'" + included + "' is not one of this lab's files.");
     require_plain_file(included, shaders, seen);

@@ -1,5 +1,6 @@
 #version 410 core
 // One coordinate of one centre, moved to the mean of its points.
+#include "common/exact.glsl"
 #include "list.glsl"
 
 uniform sampler2D points;
@@ -9,8 +10,8 @@ uniform int n;
 uniform int d;
 out float moved;
 
-// Some GPUs divide floats only roughly. Through doubles, all of them round as the CPU does.
-float mean(float sum, int count) { return float(double(sum) / double(count)); }
+// GLSL's `/` may be wrong in the last bit, even for doubles. This rounds as the CPU does, on every GPU.
+float mean(float sum, int count) { return exact_mean(sum, uint(count)); }
 
 void main() {
   int centre = own_index() / d;
