@@ -3,6 +3,7 @@
 
 #include "commands/input_request.hpp"
 #include "compare/opened_backends.hpp"
+#include "core/assumptions.hpp"
 #include "results/json.hpp"
 #include "terminal/comparison_text.hpp"
 #include "terminal/json_text.hpp"
@@ -34,10 +35,34 @@ std::string text_of(const Registry& registry, const Algorithm& algorithm) {
                      lay_out(rows, 2));
 }
 
+/// A device that cannot even be checked is still listed.
+std::vector<BrokenAssumption> broken_by(ChecksAssumptions& device) try {
+  return device.broken_assumptions();
+} catch (const DeviceError& error) {
+  return {{.name = "running", .detail = error.what()}};
+}
+
 int devices_command(const Registry& registry, const OpenOptions& open, bool json, Console& console) {
   OpenedBackends backends(registry, open);
   for (const BackendInfo& backend : registry.backends()) backends.open(backend.name);
-  console.print(json ? to_json(backends.records()) : backends_text(backends.records()));
+  Json listing = Json::parse(to_json(backends.records()));
+  std::string text = backends_text(backends.records());
+  for (Json& record : listing.at("backends")) {
+    const auto name = record.at("name").get<std::string>();
+    const std::optional<Backend>& backend = backends.open(name).backend;
+    auto* const device = backend ? dynamic_cast<ChecksAssumptions*>(&backend->device()) : nullptr;
+    if (device == nullptr) continue;
+    const std::vector<BrokenAssumption> broken = broken_by(*device);
+    record["broken_assumptions"] = Json::array();
+    if (!broken.empty())
+      text += fmt::format("\nThe {} driver breaks an assumption, so right code may give other bits on it:\n",
+                          name);
+    for (const auto& [assumption, detail] : broken) {
+      record["broken_assumptions"].push_back({{"name", assumption}, {"detail", detail}});
+      text += fmt::format("  {}: {}\n", assumption, detail);
+    }
+  }
+  console.print(json ? json_text(listing) + '\n' : text);
   return fine;
 }
 

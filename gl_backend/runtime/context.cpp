@@ -9,6 +9,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/device_choice.hpp"
+#include "runtime/driver_checks.hpp"
 #include "runtime/probes.hpp"
 
 namespace gpuduel::gl {
@@ -144,6 +145,12 @@ void Context::flush_caches() {
 
 std::optional<Probe> Context::make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) {
   return gl::make_probe(ceiling, dynamic_cast<Workspace&>(workspace), info_.kind);
+}
+
+std::vector<BrokenAssumption> Context::broken_assumptions() {
+  const Scope scope(*this);
+  Workspace gpu(*this);
+  return check_driver(gpu);
 }
 
 }  // namespace gpuduel::gl

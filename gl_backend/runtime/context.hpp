@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <gpuduel/device.hpp>
 #include <gpuduel/gl/workspace.hpp>
 
+#include "core/assumptions.hpp"
 #include "runtime/backlog.hpp"
 #include "runtime/borrowed_state.hpp"
 #include "runtime/health.hpp"
@@ -17,7 +19,7 @@
 namespace gpuduel::gl {
 
 /// An OpenGL device.
-class Context final : public Device {
+class Context final : public Device, public ChecksAssumptions {
  public:
   explicit Context(std::unique_ptr<Platform> platform);
   ~Context() override;
@@ -27,6 +29,7 @@ class Context final : public Device {
   std::optional<double> time(const std::function<void()>& work) override;
   void flush_caches() override;
   std::optional<Probe> make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) override;
+  std::vector<BrokenAssumption> broken_assumptions() override;
 
   int max_side() const { return max_side_; }
   Health& health() const { return objects_->health; }
