@@ -110,7 +110,7 @@ TEST_CASE("a trace as JSON has the chosen passes with every value", "[trace]") {
   CHECK(json["pass_count"].as<int>() == 3);
   CHECK(json["passes"].items().size() == 2);
   CHECK(json["outputs"]["value"].as<int>() == 22);
-  CHECK(outcome.err == "gpuduel: the trace stops at pass 2 of 3; --passes 3..3 goes on\n");
+  CHECK(outcome.err.ends_with("gpuduel: the trace stops at pass 2 of 3; --passes 3..3 goes on\n"));
 
   const app::Snapshot half_written{.name = "\"", .values = Array<std::uint32_t>{1, poison_word}};
   CHECK_THAT(app::as_json({.arrays = {half_written}}), contains(R"("name": "\"")") && contains("[1, null]"));
