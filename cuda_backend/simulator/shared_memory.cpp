@@ -38,13 +38,19 @@ Array& dynamic_array() {
 
 GuardZone dynamic_guard_zone() { return GuardZone(dynamic_array().first + dynamic_array().bytes); }
 
+bool is_declared_in_block(const volatile void* variable) {
+  return std::ranges::any_of(declared_in_block,
+                             [&](const SharedVariable& declared) { return declared.first == variable; });
+}
+
 }  // namespace
 
 void* dynamic_shared_memory() { return dynamic_shared_storage + guard_bytes; }
 
-bool is_declared_in_block(const volatile void* variable) {
-  return std::ranges::any_of(declared_in_block,
-                             [&](const SharedVariable& declared) { return declared.first == variable; });
+void add_and_poison_shared(const volatile void* variable, std::size_t bytes, Spelling spelling) {
+  if (is_declared_in_block(variable)) return;
+  add_variable(variable, bytes, MemoryKind::shared, spelling);
+  poison_shared(variable, bytes);
 }
 
 void poison_shared(const volatile void* variable, std::size_t bytes) {

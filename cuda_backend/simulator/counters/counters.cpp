@@ -107,16 +107,20 @@ std::vector<LaunchCounts> Counters::resolve(SourceLines& lines) const {
 
   for (const Launch& launch : launches_) {
     std::map<SourceLine, Counts> by_line;
+    std::map<SourceLine, Counts> steps_by_line;
     for (const auto& [code, counts] : launch.by_code) {
-      // The steps of a library's function that was not inlined count only towards the whole.
-      if (lines.is_in_user_code(code) || counts.has_accesses() || counts.barriers > 0)
+      if (counts.has_accesses() || counts.barriers > 0) {
         by_line[lines.line_of({code})] += counts;
+      } else if (lines.is_in_user_code(code)) {
+        steps_by_line[lines.line_of({code})] += counts;
+      }
+    }
+    // Where a line has accesses, their lanes say more than those of the branch that leads to them.
+    for (const auto& [where, counts] : steps_by_line) {
+      if (counts.active_lanes() < warpSize) by_line.try_emplace(where, counts);
     }
     LaunchCounts& whole = resolved.emplace_back(launch.whole);
-    for (const auto& [where, counts] : by_line) {
-      if (counts.has_accesses() || counts.barriers > 0 || counts.active_lanes() < warpSize)
-        whole.lines.push_back({where, counts});
-    }
+    for (const auto& [where, counts] : by_line) whole.lines.push_back({where, counts});
   }
   return resolved;
 }

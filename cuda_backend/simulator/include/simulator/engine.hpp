@@ -68,9 +68,6 @@ void end_atomic(void* slot, std::uint64_t word, std::size_t bytes);
 /// Its address never changes.
 void* dynamic_shared_memory();
 
-/// Whether the running block has come to this `__shared__` variable before.
-bool is_declared_in_block(const volatile void* variable);
-
 /// The host may touch only managed and pinned memory.
 enum class MemoryKind { device, constant, shared, managed, pinned };
 

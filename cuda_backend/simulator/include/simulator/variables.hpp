@@ -28,6 +28,7 @@ constexpr Spelling spelling_of(const char* name) {
 }
 
 void poison_shared(const volatile void* variable, std::size_t bytes);
+void add_and_poison_shared(const volatile void* variable, std::size_t bytes, Spelling spelling);
 void add_variable(const volatile void* variable, std::size_t bytes, MemoryKind kind, Spelling spelling);
 void add_pointer(const volatile void* pointer, const char* name, std::size_t element_bytes);
 
@@ -53,10 +54,10 @@ extern std::byte dynamic_shared_storage[];
 template <class T>
 [[gnu::always_inline]] static inline bool declare_shared(T& variable, const char* name) {
   if constexpr (is_instrumented) {
-    if (!is_declared_in_block(&variable))
-      add_variable(&variable, sizeof(T), MemoryKind::shared, spelling_of<T>(name));
+    add_and_poison_shared(&variable, sizeof(T), spelling_of<T>(name));
+  } else {
+    poison_shared(&variable, sizeof(T));
   }
-  poison_shared(&variable, sizeof(T));
   return true;
 }
 
