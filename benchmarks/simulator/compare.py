@@ -89,15 +89,23 @@ class Comparison:
         equal = unexplained = 0
         for ours, theirs in zip(simulated, measured, strict=True):
             real = {key: round(float(theirs[metric].replace(",", ""))) for key, metric in COUNTERS.items()}
-            reasons = [KNOWN_COUNT_DIFFERENCES.get((ours["kernel"], key)) for key in real if ours[key] != real[key]]
+            reasons = [
+                KNOWN_COUNT_DIFFERENCES.get((ours["kernel"], key)) for key in real if ours[key] != real[key]
+            ]
             equal += not reasons
             unexplained += None in reasons
-            cells = [str(real[key]) if ours[key] == real[key] else f"**{ours[key]} / {real[key]}**" for key in real]
+            cells = [
+                str(real[key]) if ours[key] == real[key] else f"**{ours[key]} / {real[key]}**" for key in real
+            ]
             lanes = f"{ours['active_lanes']:.1f} / {float(theirs[ACTIVE_LANES]):.1f}"
             name = theirs["Kernel Name"].removeprefix("void ").partition("(")[0]
-            rows.append([f"`{name}`", *cells, lanes, "; ".join(reason or "unexplained" for reason in reasons)])
+            rows.append(
+                [f"`{name}`", *cells, lanes, "; ".join(reason or "unexplained" for reason in reasons)]
+            )
         print("Where two numbers are given, they are the simulator's / Nsight Compute's.\n")
-        print_table(["Kernel", *(key.replace("_", " ") for key in COUNTERS), "active lanes", "Difference"], rows)
+        print_table(
+            ["Kernel", *(key.replace("_", " ") for key in COUNTERS), "active lanes", "Difference"], rows
+        )
         print(f"All six counts are equal in {equal} of {len(rows)} launches.\n")
         return unexplained == 0
 
@@ -110,7 +118,9 @@ class Comparison:
         rows = []
         equal = unexplained = 0
         for kernel in re.findall(r"__global__ void (\w+)", (HERE / "races.cu").read_text()):
-            ours = any(each["kind"] == "race" and each["message"].startswith(f"kernel {kernel}:") for each in faults)
+            ours = any(
+                each["kind"] == "race" and each["message"].startswith(f"kernel {kernel}:") for each in faults
+            )
             theirs = re.search(rf"\b{kernel}\b", printed) is not None
             equal += ours == theirs
             reason = "" if ours == theirs else KNOWN_VERDICT_DIFFERENCES.get(kernel, "unexplained")
@@ -136,7 +146,9 @@ class Comparison:
 
 def main() -> int:
     parts = {"counts": Comparison.counts, "races": Comparison.races, "slowdown": Comparison.slowdown}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("gpuduel", help="the program")
     parser.add_argument("parts", nargs="+", choices=parts)
     arguments = parser.parse_args()

@@ -1,5 +1,5 @@
-// Kernels that race in shared memory, and twins that do not, for comparing the simulator's verdicts with those
-// of compute-sanitizer's racecheck. All stay in bounds and end, whatever they read.
+// Kernels that race in shared memory, and twins that do not, for comparing the simulator's verdicts with
+// those of compute-sanitizer's racecheck. All stay in bounds and end, whatever they read.
 #include <cuda_pipeline.h>
 
 #include <cstdlib>

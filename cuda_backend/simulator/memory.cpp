@@ -75,7 +75,7 @@ cudaError_t check_range(const char* call, const char* side, const void* address,
   if (array == nullptr) {
     if (address == nullptr)
       return refuse(FaultKind::wrong_memory, call, text("the ", side, " is a null pointer"));
-    if (!is_on_device) return cudaSuccess;
+    if (!is_on_device || (observer != nullptr && !observer->separates_memories())) return cudaSuccess;
     return refuse(FaultKind::wrong_memory, call, text("the ", side, " is not device memory"));
   }
   if (array->holds(address, bytes)) return cudaSuccess;

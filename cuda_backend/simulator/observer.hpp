@@ -60,6 +60,8 @@ class Observer {
   virtual void fault(FaultKind kind, std::string message, CodeAddress code) = 0;
   /// Given once for each text.
   virtual void note(std::string_view message) = 0;
+  /// If not, any memory may stand for the device's.
+  virtual bool separates_memories() const = 0;
   /// Whether this launch has been seen to write outside an array.
   virtual bool has_seen_overrun() const = 0;
 };

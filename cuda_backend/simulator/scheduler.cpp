@@ -117,8 +117,11 @@ class Scheduler {
     self.site = site;
     self.code = code;
     self.waiting = Waiting::block;
-    if (at_barrier_ == 0) first_at_barrier_ = &self;
-    if (site == first_at_barrier_->site) ++at_barrier_;
+    if (at_barrier_ == 0) {
+      barrier_ = site;
+      barrier_code_ = code;
+    }
+    if (site == barrier_) ++at_barrier_;
     votes_ += vote ? 1 : 0;
     if (at_barrier_ + returned_ == count_) open_barrier();
     wait(self);
@@ -169,11 +172,11 @@ class Scheduler {
 
   /// Threads that have returned count as having arrived, as on a GPU.
   [[gnu::noinline]] void open_barrier() {
-    if (observer != nullptr) observer->pass_barrier(first_at_barrier_->code, returned_);
+    if (observer != nullptr) observer->pass_barrier(barrier_code_, returned_);
     at_barrier_ = 0;
     tally_ = std::exchange(votes_, 0);
     for (unsigned i = count_; i-- > 0;) {
-      if (order_[i]->waiting == Waiting::block) wake(*order_[i]);
+      if (returned_ == 0 || order_[i]->waiting == Waiting::block) wake(*order_[i]);
     }
   }
 
@@ -292,7 +295,8 @@ class Scheduler {
   unsigned returned_ = 0;
   int rounds_ = 0;
 
-  const Thread* first_at_barrier_ = nullptr;
+  Site barrier_;
+  CodeAddress barrier_code_ = nullptr;
   unsigned at_barrier_ = 0;
   int votes_ = 0;
   int tally_ = 0;

@@ -60,6 +60,7 @@ class Watcher final : public Observer {
   void synchronise() override;
   void fault(FaultKind kind, std::string message, CodeAddress code) override;
   void note(std::string_view message) override;
+  bool separates_memories() const override { return watching_.separate_memories; }
   bool has_seen_overrun() const override { return has_seen_overrun_; }
 
  private:
