@@ -79,6 +79,7 @@ void BorrowedState::keep_bindings() {
   };
   keep(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING);
   keep(glBindFramebuffer, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING);
+  keep(glBindBuffer, GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING);
   keep(glBindBuffer, GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING);
   keep(glBindBuffer, GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING);
   keep(glBindBuffer, GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
@@ -101,10 +102,12 @@ void BorrowedState::keep_texture_units() {
     glActiveTexture(GL_TEXTURE0 + unit);
     undo_.emplace_back([unit, flat = integer(GL_TEXTURE_BINDING_2D),
                         layered = integer(GL_TEXTURE_BINDING_2D_ARRAY),
-                        sampler = integer(GL_SAMPLER_BINDING)] {
+                        rectangle = integer(GL_TEXTURE_BINDING_RECTANGLE),
+ sampler = integer(GL_SAMPLER_BINDING)] {
       glActiveTexture(GL_TEXTURE0 + unit);
       glBindTexture(GL_TEXTURE_2D, flat);
       glBindTexture(GL_TEXTURE_2D_ARRAY, layered);
+      glBindTexture(GL_TEXTURE_RECTANGLE, rectangle);
       glBindSampler(unit, sampler);
     });
     glBindSampler(unit, 0);  // One that filters would make integer textures read as zeros.

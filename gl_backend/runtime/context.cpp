@@ -89,7 +89,7 @@ void Context::enter() {
   if (!objects_->mark.is_current())
     throw DeviceError("the adopted OpenGL context is not the current one of this thread, or was lost");
   owners_state_.emplace();
-  glBindVertexArray(objects_->no_vertices.name());
+  bind_no_vertices();
 }
 
 void Context::leave() noexcept {

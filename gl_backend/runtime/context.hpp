@@ -35,6 +35,8 @@ class Context final : public Device, public ChecksAssumptions {
   Health& health() const { return objects_->health; }
   Backlog& backlog() const { return objects_->backlog; }
 
+  void bind_no_vertices() const { glBindVertexArray(objects_->no_vertices.name()); }
+
   /// Compiles each distinct text once.
   std::shared_ptr<const LinkedProgram> link(const ProgramSpec& spec, int fold);
 

@@ -14,11 +14,14 @@ Layout::Layout(const TextureSpec& spec, int fold, int max_side)
     throw std::logic_error(fmt::format("'{}' must have 1, 2 or 4 channels and 1 to 8 planes", spec.name));
   }
 
+  if (spec.channels_last && (spec.shape.size() != 3 || spec.shape.back() * size_of(spec.type) != Index{4} * channels()))
+    throw std::logic_error(fmt::format("'{}' must be H x W x C, with the channels of its packing", spec.name));
+
   // An empty array still gets one texel, so that it can be bound.
   const Index fragments = std::max<Index>(ceil_div(words_, Index{channels()} * planes()), 1);
   Index across = std::min<Index>(fragments, fold);
   Index down = ceil_div(fragments, fold);
-  if (spec.shape.size() == 2 && !spec.folded && words_ > 0) {
+  if ((spec.shape.size() == 2 || spec.channels_last) && !spec.folded && words_ > 0) {
     grid_row_words_ = words_ / spec.shape.front();
     across = ceil_div(grid_row_words_, channels());
     down = ceil_div(spec.shape.front(), planes());

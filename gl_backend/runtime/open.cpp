@@ -30,11 +30,11 @@ class Adopted final : public Platform {
 /// Tries candidates in turn, and keeps what became of each for the error message.
 class Search {
  public:
-  explicit Search(std::string wanted) : wanted_(std::move(wanted)) {}
+  Search(std::string wanted, Profile profile) : wanted_(std::move(wanted)), profile_(profile) {}
 
   std::shared_ptr<Device> among(const std::function<std::vector<Candidate>()>& list) {
     for (const Candidate& candidate : attempt(list)) {
-      std::shared_ptr<Device> device = attempt([&] { return std::make_shared<Context>(candidate.open()); });
+      std::shared_ptr<Device> device = attempt([&] { return std::make_shared<Context>(candidate.open(profile_)); });
       if (!device) continue;
       if (DeviceChoice(wanted_).matches(candidate.number, device->info().name)) return device;
       passed_over_.push_back(fmt::format("{} ({})", candidate.number, device->info().name));
@@ -67,6 +67,7 @@ class Search {
   }
 
   std::string wanted_;
+  Profile profile_;
   std::vector<std::string> passed_over_;
   std::vector<std::string> errors_;
 };
@@ -77,17 +78,23 @@ std::mutex& opening() {
   return mutex;
 }
 
-}  // namespace
-
-std::shared_ptr<Device> open_context(const OpenOptions& options) {
+std::shared_ptr<Device> open_with(const OpenOptions& options, Profile profile) {
   const std::scoped_lock lock(opening());
-  Search search(options.device);
+  Search search(options.device, profile);
   std::shared_ptr<Device> device = search.among(headless_candidates);
   if (!device && !search.found_others()) {
     device = search.among([] { return std::vector<Candidate>{{.open = open_hidden_window}}; });
   }
   if (!device) throw DeviceError(search.failure());
   return device;
+}
+
+}  // namespace
+
+std::shared_ptr<Device> open_context(const OpenOptions& options) { return open_with(options, Profile::core); }
+
+std::shared_ptr<Device> open_compatibility_context(const OpenOptions& options) {
+  return open_with(options, Profile::compatibility);
 }
 
 std::shared_ptr<Device> adopt_current_context(GlFunction (*load)(const char*)) {

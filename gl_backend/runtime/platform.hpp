@@ -1,4 +1,4 @@
-// The ways to get an OpenGL 4.1 core context.
+// The ways to get an OpenGL 4.1 context.
 #pragma once
 
 #include <functional>
@@ -11,6 +11,9 @@ namespace gpuduel::gl {
 
 inline constexpr const char* context_lost_text =
     "OpenGL: the context was lost in a reset of the GPU; open the backend again";
+
+/// Compatibility is for users' shaders, which may be older than the core profile.
+enum class Profile { core, compatibility };
 
 class Platform {
  public:
@@ -36,13 +39,13 @@ struct Candidate {
   /// What `--device` calls it: the CUDA number of an NVIDIA GPU, else its place in the list.
   int number = 0;
   /// Throws DeviceError.
-  std::function<std::unique_ptr<Platform>()> open;
+  std::function<std::unique_ptr<Platform>(Profile)> open;
 };
 
 /// NVIDIA GPUs in CUDA's order, then other hardware, then software. Throws DeviceError if EGL is missing.
 std::vector<Candidate> headless_candidates();
 
 /// Throws DeviceError if there is no display.
-std::unique_ptr<Platform> open_hidden_window();
+std::unique_ptr<Platform> open_hidden_window(Profile profile);
 
 }  // namespace gpuduel::gl

@@ -1,5 +1,9 @@
-// Passes that do nothing but meet one of the device's ceilings.
+// Passes that only measure the device: its ceilings, and how it filters.
 #include "runtime/probes.hpp"
+
+#include <cmath>
+#include <memory>
+#include <vector>
 
 namespace gpuduel::gl {
 namespace {
@@ -46,6 +50,19 @@ Probe arithmetic_probe(Workspace& gpu, Index side, Index turns) {
 }
 
 }  // namespace
+
+bool has_exact_filter_weights(Device& device) {
+  const Device::Scope scope(device);
+  const std::unique_ptr<gpuduel::Workspace> workspace = device.make_workspace();
+  auto& gpu = dynamic_cast<Workspace&>(*workspace);
+  Texture ramp = gpu.input({.name = "ramp", .shape = {1, 2}, .filter = Filter::linear});
+  const Texture weight = gpu.output({.name = "weight", .shape = {1, 1}});
+  ramp.upload(AnyArray({1, 2}, std::vector<float>{0, 1}));
+  gpu.program("runtime/probe_filter.frag").draw({.into = weight, .textures = {{"ramp", ramp}}});
+  gpu.finish();
+  // The nearest step of 1/256 is 0.30078.
+  return std::abs(weight.download<float>()[0] - 0.3F) < 1e-5F;
+}
 
 Probe make_probe(Ceiling ceiling, Workspace& gpu, DeviceKind kind) {
   const bool is_gpu = kind == DeviceKind::gpu;

@@ -1,6 +1,7 @@
 #include "runtime/shader_source.hpp"
 
 #include <algorithm>
+#include <algorithm>
 #include <optional>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include <gpuduel/option.hpp>
 
 #include "core/words.hpp"
+#include "formats/text/ascii.hpp"
 #include "runtime/rough_arithmetic.hpp"
 
 namespace gpuduel::gl {
@@ -25,6 +27,18 @@ std::optional<std::string> included_path(std::string_view line) {
   if (!line.starts_with(directive)) return {};
   line.remove_prefix(directive.size());
   return std::string(line.substr(0, line.find('"')));
+}
+
+struct FilePosition {
+  std::string file;
+  int lines_before = 0;
+};
+
+std::optional<FilePosition> claimed_position(std::string_view line) {
+  if (formats::take_until(line, ' ') != "#line") return {};
+  const std::optional<Index> number = formats::parse_count(formats::take_until(line, ' '));
+  if (!number || line.size() < 2 || !line.starts_with('"') || !line.ends_with('"')) return {};
+  return FilePosition{std::string(line.substr(1, line.size() - 2)), static_cast<int>(*number - 1)};
 }
 
 struct Complaint {
@@ -55,14 +69,18 @@ ShaderSource::ShaderSource(const std::string& path, const Defines& defines, cons
 
 void ShaderSource::append_file(const std::string& path, const Defines& defines, const ShaderFiles& files) {
   if (!included_.insert(path).second) return;
-  int number = 0;
+  FilePosition position{path};
   for (const std::string& line : split(text_of(path, files), '\n')) {
-    ++number;
+    const int number = ++position.lines_before;
+    if (const std::optional<FilePosition> claimed = claimed_position(line)) {
+      position = *claimed;
+      continue;
+    }
     if (const std::optional<std::string> included = included_path(line)) {
       append_file(*included, {}, files);
       continue;
     }
-    lines_.push_back({path, number, line});
+    lines_.push_back({position.file, number, line});
     if (!line.starts_with("#version")) continue;
     for (const auto& [name, value] : defines)
       lines_.push_back({path, number, fmt::format("#define {} {}", name, value)});
@@ -87,12 +105,18 @@ void ShaderSource::roughen(int error) {
   lines_.insert(lines_.end(), rest.begin(), rest.end());
 }
 
+std::string ShaderSource::place(std::size_t line) const {
+  const Line& found = lines_.at(std::min(line, lines_.size() - 1));
+  return fmt::format("{}:{}", found.file, found.number);
+}
+
 std::string ShaderSource::explain(std::string_view log) const {
   std::string explained;
   for (const std::string& message : split(log, '\n')) {
     const std::optional<Complaint> complaint = parse_complaint(message);
-    if (complaint && complaint->line >= 1 && complaint->line <= lines_.size()) {
-      const Line& line = lines_[complaint->line - 1];
+    if (complaint && complaint->line >= 1 && !lines_.empty()) {
+      // An unexpected end is reported after the last line.
+      const Line& line = lines_[std::min(complaint->line, lines_.size()) - 1];
       explained += fmt::format("\n{}:{}:{}\n{:5} | {}", line.file, line.number, complaint->text, line.number,
                                line.text);
     } else if (!message.empty()) {

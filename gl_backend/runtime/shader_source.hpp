@@ -9,7 +9,8 @@
 
 namespace gpuduel::gl {
 
-/// A shader with its defines and includes filled in, which remembers where each line came from.
+/// A shader with its defines and includes filled in, which remembers where each line came from. After
+/// `#line 7 "name"`, that is line 7 of that file.
 class ShaderSource {
  public:
   ShaderSource(const std::string& path, const Defines& defines, const ShaderFiles& files);
@@ -19,6 +20,9 @@ class ShaderSource {
 
   /// Rewrites a driver's log to name files and their own lines, and shows each of those lines.
   std::string explain(std::string_view log) const;
+
+  /// As in "heat/step.frag:3", for a line of text() counted from 0.
+  std::string place(std::size_t line) const;
 
  private:
   struct Line {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include <fmt/format.h>
@@ -21,7 +22,7 @@ struct Format {
   GLenum word;
 };
 
-Format format_of(Sampled sampled, int channels) {
+Format format_of(Sampled sampled, Precision precision, int channels) {
   const auto by_channels = [channels](auto r, auto rg, auto rgba) {
     return std::array{r, rg, rgba}.at(channels / 2);
   };
@@ -34,7 +35,9 @@ Format format_of(Sampled sampled, int channels) {
     case Sampled::floats: break;
   }
   const GLenum float_channels = by_channels(GL_RED, GL_RG, GL_RGBA);
-  return {by_channels(GL_R32F, GL_RG32F, GL_RGBA32F), float_channels, GL_FLOAT};
+  const std::array by_precision{by_channels(GL_R32F, GL_RG32F, GL_RGBA32F), by_channels(GL_R16F, GL_RG16F, GL_RGBA16F),
+                                by_channels(GL_R8, GL_RG8, GL_RGBA8)};
+  return {by_precision.at(static_cast<std::size_t>(precision)), float_channels, GL_FLOAT};
 }
 
 void define_image(GLenum target, const Format& format, const Layout& layout) {
@@ -51,6 +54,29 @@ Sampled sampled_as(const TextureSpec& spec) {
   if (!spec.as_bits && spec.type == ElementType::f32) return Sampled::floats;
   if (!spec.as_bits && spec.type == ElementType::i32) return Sampled::signed_words;
   return Sampled::unsigned_words;
+}
+
+GLenum target_of(const TextureSpec& spec) {
+  if (spec.packing.planes == 1) return spec.rectangle ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D;
+  if (spec.rectangle) throw std::logic_error(fmt::format("the rectangle '{}' may not have planes", spec.name));
+  return GL_TEXTURE_2D_ARRAY;
+}
+
+/// A proxy only asks whether the driver takes such a texture.
+GLenum proxy_of(GLenum target) {
+  if (target == GL_TEXTURE_RECTANGLE) return GL_PROXY_TEXTURE_RECTANGLE;
+  return target == GL_TEXTURE_2D ? GL_PROXY_TEXTURE_2D : GL_PROXY_TEXTURE_2D_ARRAY;
+}
+
+void set_sampling(GLenum target, const TextureSpec& spec) {
+  const GLint filter = spec.filter == Filter::linear ? GL_LINEAR : GL_NEAREST;
+  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+  if (spec.rectangle) return;  // It has one level, and clamps.
+  constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(target, axis, wraps.at(static_cast<std::size_t>(spec.wrap)));
+  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 }
 
 std::uint64_t next_serial() {
@@ -71,14 +97,15 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout
           {.name = spec.name, .type = spec.type, .shape = spec.shape, .packing = spec.packing, .role = role}),
       layout_(layout),
       sampled_(is_depth ? Sampled::depths : sampled_as(spec)),
+      precision_(spec.precision),
+      target_(target_of(spec)),
       serial_(next_serial()) {
-  const Format format = format_of(sampled_, layout_.channels());
+  if (sampled_ != Sampled::floats && (spec.filter != Filter::nearest || precision_ != Precision::full))
+    throw std::logic_error(fmt::format("'{}' must hold floats to be filtered or to have less precision", spec.name));
+  const Format format = format_of(sampled_, precision_, layout_.channels());
   glBindTexture(target(), name());
-  glTexParameteri(target(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(target(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glTexParameteri(target(), GL_TEXTURE_MAX_LEVEL, 0);
-  // A proxy only asks whether the driver takes such a texture.
-  const GLenum proxy = layout_.planes() == 1 ? GL_PROXY_TEXTURE_2D : GL_PROXY_TEXTURE_2D_ARRAY;
+  set_sampling(target(), spec);
+  const GLenum proxy = proxy_of(target());
   GLint granted_width = 0;
   define_image(proxy, format, layout_);
   glGetTexLevelParameteriv(proxy, 0, GL_TEXTURE_WIDTH, &granted_width);
@@ -96,10 +123,21 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout
   check_errors(fmt::format("allocating {} bytes for '{}'", device_bytes(), spec.name));
 }
 
+Index Storage::device_bytes() const {
+  constexpr std::array<Index, 3> bytes_per_value{4, 2, 1};
+  return layout_.bytes() / 4 * (bytes_per_value.at(static_cast<std::size_t>(precision_)) + (capture_buffer_ ? 4 : 0));
+}
+
+void Storage::round_to_precision(std::uint32_t* words, Index count) const {
+  if (precision_ == Precision::full) return;
+  for (std::uint32_t& word : std::span(words, count))
+    word = std::bit_cast<std::uint32_t>(rounded(std::bit_cast<float>(word), precision_));
+}
+
 void Storage::attach(GLenum binding, int output, int plane) const {
   const GLenum attachment = sampled_ == Sampled::depths ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + output;
   if (layout_.planes() == 1) {
-    glFramebufferTexture2D(binding, attachment, GL_TEXTURE_2D, name(), 0);
+    glFramebufferTexture2D(binding, attachment, target(), name(), 0);
   } else {
     glFramebufferTextureLayer(binding, attachment, name(), 0, plane);
   }
@@ -127,7 +165,7 @@ void Storage::for_each_band(const std::function<void(int, int, int, std::uint32_
 void Storage::upload(const AnyArray& values) {
   require_fit(values);
   const std::byte* const words = values.bytes().data();
-  const Format format = format_of(sampled_, layout_.channels());
+  const Format format = format_of(sampled_, precision_, layout_.channels());
   glBindTexture(target(), name());
   for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
     std::fill_n(staging, rows * layout_.row_words(), poison_word);
@@ -136,6 +174,7 @@ void Storage::upload(const AnyArray& values) {
         std::memcpy(staging + row * layout_.row_words() + row_word, words + 4 * array_word, 4 * count);
       });
     }
+    round_to_precision(staging, rows * layout_.row_words());
     if (layout_.planes() == 1) {
       glTexSubImage2D(target(), 0, 0, first_row, layout_.width(), rows, format.channels, format.word,
                       staging);
@@ -154,7 +193,7 @@ void Storage::bind_capture_buffer(Index first_word) const {
 
 void Storage::take_captured(Index first_word, Index count) const {
   if (count == 0) return;
-  const Format format = format_of(sampled_, layout_.channels());
+  const Format format = format_of(sampled_, precision_, layout_.channels());
   const Index first_row = first_word / layout_.row_words();
   const Index rows = ceil_div(first_word + count, layout_.row_words()) - first_row;
   glBindTexture(target(), name());
@@ -169,10 +208,11 @@ void Storage::take_captured(Index first_word, Index count) const {
 void Storage::download_words(std::byte* words) const {
   // Behind seconds of queued draws, NVIDIA's glReadPixels returns with no pixels and no error.
   glFinish();
-  const Format format = format_of(sampled_, layout_.channels());
+  const Format format = format_of(sampled_, precision_, layout_.channels());
   for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
     const Object framebuffer = framebuffer_of(GL_READ_FRAMEBUFFER, plane);
     glReadPixels(0, first_row, layout_.width(), rows, format.channels, format.word, staging);
+    round_to_precision(staging, rows * layout_.row_words());
     for (int row = 0; row < rows; ++row) {
       layout_.for_each_run(plane, first_row + row, [&](Index array_word, Index row_word, Index count) {
         std::memcpy(words + 4 * array_word, staging + row * layout_.row_words() + row_word, 4 * count);
@@ -197,6 +237,7 @@ void Storage::fill(std::uint32_t word) {
 }
 
 void Storage::set_words(std::uint32_t word) {
+  round_to_precision(&word, 1);
   const std::array<GLuint, 4> words{word, word, word, word};
   const auto floats = std::bit_cast<std::array<GLfloat, 4>>(words);
   open_all_texels();
@@ -225,7 +266,7 @@ void Storage::swap_contents(Storage& other) {
 
 void Storage::copy_from(const DeviceArray& source) {
   const auto& from = dynamic_cast<const Storage&>(source);
-  if (from.sampled_ != sampled_ || from.info().packing != info().packing ||
+  if (from.sampled_ != sampled_ || from.precision_ != precision_ || from.info().packing != info().packing ||
       from.layout_.width() != layout_.width() || from.layout_.height() != layout_.height()) {
     throw std::logic_error(
         fmt::format("'{}' and '{}' differ in size or format", from.info().name, info().name));

@@ -19,7 +19,7 @@ class Storage final : public DeviceArray {
 
   const Layout& layout() const { return layout_; }
   Sampled sampled() const { return sampled_; }
-  GLenum target() const { return layout_.planes() == 1 ? GL_TEXTURE_2D : GL_TEXTURE_2D_ARRAY; }
+  GLenum target() const { return target_; }
   GLuint name() const { return texture_.name(); }
 
   /// Unlike a name, never used again for another texture.
@@ -39,13 +39,15 @@ class Storage final : public DeviceArray {
   /// Copies the rows that hold some words from the capture buffer to the texture, on the device.
   void take_captured(Index first_word, Index count) const;
 
-  Index device_bytes() const override { return layout_.bytes() * (capture_buffer_ ? 2 : 1); }
+  Index device_bytes() const override;
   AnyArray download() const override;
   void poison() override;
   void copy_from(const DeviceArray& source) override;
 
  private:
   Object framebuffer_of(GLenum binding, int plane) const;
+  /// Makes each float one that the texture holds exactly, since drivers do not round alike.
+  void round_to_precision(std::uint32_t* words, Index count) const;
   void set_words(std::uint32_t word);
   void download_words(std::byte* words) const;
 
@@ -54,6 +56,8 @@ class Storage final : public DeviceArray {
 
   Layout layout_;
   Sampled sampled_;
+  Precision precision_;
+  GLenum target_;
   Object texture_ = Object::texture();
   std::optional<Object> capture_buffer_;
   std::uint64_t serial_;

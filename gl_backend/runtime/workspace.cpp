@@ -27,6 +27,24 @@ void set_fixed_functions(const Pass& pass) {
   glEnable(GL_SCISSOR_TEST);
 }
 
+/// Feeds a program's attributes for as long as it lives.
+class FedAttributes {
+ public:
+  FedAttributes(const LinkedProgram& program, const Pass& pass, const Context& context)
+      : inputs_(program.vertex_inputs()), context_(context) {
+    if (inputs_ != nullptr) inputs_->bind(pass, program.path());
+  }
+  ~FedAttributes() {
+    if (inputs_ != nullptr) context_.bind_no_vertices();
+  }
+  FedAttributes(const FedAttributes&) = delete;
+  FedAttributes& operator=(const FedAttributes&) = delete;
+
+ private:
+  VertexInputs* inputs_;
+  const Context& context_;
+};
+
 void submit(const LinkedProgram& program, const Pass& pass, const Draw& draw, const Context& context) {
   context.health().expect(pass.points ? draw.count : 2 * draw.count);
   glScissor(draw.region.x, draw.region.y, draw.region.width, draw.region.height);
@@ -124,6 +142,7 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
 
   framebuffers_->bind(pass);
   program.use(pass);
+  const FedAttributes attributes(program, pass, context_);
   glViewport(0, 0, size.width(), size.height());
   set_fixed_functions(pass);
   Index count = 0;
@@ -154,6 +173,7 @@ Index Workspace::capture(const LinkedProgram& program, const Pass& pass, Index f
 
   framebuffers_->bind(pass);  // Nothing is rasterised, but a draw needs one all the same.
   program.use(pass);
+  const FedAttributes attributes(program, pass, context_);
   target.bind_capture_buffer(first);
   const Index count = counted(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, program, [&] {
     glEnable(GL_RASTERIZER_DISCARD);
