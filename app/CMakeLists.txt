@@ -23,5 +23,6 @@ endif()
 set_target_properties(gpuduel_program PROPERTIES OUTPUT_NAME gpuduel)
 target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands gpuduel_internals)
 
+add_subdirectory(duel/shader)
 add_subdirectory(user_code)
 add_subdirectory(lab)

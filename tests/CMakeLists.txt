@@ -36,7 +36,7 @@ if(patterns)
   file(GLOB framework_tests CONFIGURE_DEPENDS ${patterns})
   target_sources(gpuduel_tests PRIVATE ${framework_tests})
 endif()
-target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad gpuduel_fuzzed_readers)
+target_link_libraries(gpuduel_tests PRIVATE gpuduel_glad gpuduel_fuzzed_readers gpuduel_user_shaders)
 
 add_test(NAME "a report fits a phone, fetches nothing and shows names as text"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/page_test.sh" $<TARGET_FILE:gpuduel_program>)

@@ -100,16 +100,15 @@ void BorrowedState::keep_texture_units() {
   undo_.emplace_back([active = integer(GL_ACTIVE_TEXTURE)] { glActiveTexture(active); });
   for (GLuint unit = texture_units; unit-- > 0;) {
     glActiveTexture(GL_TEXTURE0 + unit);
-    undo_.emplace_back([unit, flat = integer(GL_TEXTURE_BINDING_2D),
-                        layered = integer(GL_TEXTURE_BINDING_2D_ARRAY),
-                        rectangle = integer(GL_TEXTURE_BINDING_RECTANGLE),
- sampler = integer(GL_SAMPLER_BINDING)] {
-      glActiveTexture(GL_TEXTURE0 + unit);
-      glBindTexture(GL_TEXTURE_2D, flat);
-      glBindTexture(GL_TEXTURE_2D_ARRAY, layered);
-      glBindTexture(GL_TEXTURE_RECTANGLE, rectangle);
-      glBindSampler(unit, sampler);
-    });
+    undo_.emplace_back(
+        [unit, flat = integer(GL_TEXTURE_BINDING_2D), layered = integer(GL_TEXTURE_BINDING_2D_ARRAY),
+         rectangle = integer(GL_TEXTURE_BINDING_RECTANGLE), sampler = integer(GL_SAMPLER_BINDING)] {
+          glActiveTexture(GL_TEXTURE0 + unit);
+          glBindTexture(GL_TEXTURE_2D, flat);
+          glBindTexture(GL_TEXTURE_2D_ARRAY, layered);
+          glBindTexture(GL_TEXTURE_RECTANGLE, rectangle);
+          glBindSampler(unit, sampler);
+        });
     glBindSampler(unit, 0);  // One that filters would make integer textures read as zeros.
   }
 }

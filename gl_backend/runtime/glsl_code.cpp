@@ -126,7 +126,8 @@ std::optional<long> GlslCode::constant(Tokens expression) const {
 }
 
 const Declaration* GlslCode::find(std::string_view name) const {
-  const auto found = std::ranges::find_if(declarations_, [&](const Declaration& one) { return one.name == name; });
+  const auto found =
+      std::ranges::find_if(declarations_, [&](const Declaration& one) { return one.name == name; });
   return found == declarations_.end() ? nullptr : &*found;
 }
 
@@ -156,7 +157,8 @@ std::vector<Declaration> unfed_inputs(const GlslCode& reader, const GlslCode& wr
   std::vector<Declaration> inputs = reader.used("in");
   std::erase_if(inputs, [&](const Declaration& input) {
     return input.name.text.starts_with("gl_") || std::ranges::any_of(written, [&](const Declaration& output) {
-             return output.name.text == input.name.text || (input.location && output.location == input.location);
+             return output.name.text == input.name.text ||
+                    (input.location && output.location == input.location);
            });
   });
   return inputs;

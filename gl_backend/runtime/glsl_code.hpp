@@ -15,7 +15,8 @@ namespace gpuduel::gl {
 
 /// A variable outside all functions.
 struct Declaration {
-  /// "in", "out", "uniform", "const" or nothing. `varying` and `attribute` count as what they mean in the stage.
+  /// "in", "out", "uniform", "const" or nothing. `varying` and `attribute` count as what they mean in the
+  /// stage.
   std::string storage;
   /// As in "flat". Each word is followed by a space.
   std::string interpolation;

@@ -14,9 +14,12 @@ namespace {
 bool starts_name(char c) { return c == '_' || (formats::to_lower(c) >= 'a' && formats::to_lower(c) <= 'z'); }
 
 std::size_t token_length(std::string_view text) {
-  const bool is_number = formats::is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && formats::is_digit(text[1]));
+  const bool is_number =
+      formats::is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && formats::is_digit(text[1]));
   if (is_number || starts_name(text[0])) {
-    const auto goes_on = [&](char c) { return starts_name(c) || formats::is_digit(c) || (is_number && c == '.'); };
+    const auto goes_on = [&](char c) {
+      return starts_name(c) || formats::is_digit(c) || (is_number && c == '.');
+    };
     return std::ranges::find_if_not(text, goes_on) - text.begin();
   }
   constexpr std::array pairs{"&&", "||", "==", "!=", "<=", ">=", "<<", ">>"};
@@ -113,7 +116,8 @@ std::vector<std::string> lines_without_comments(std::string_view text) {
       lines.back() += ' ';
       joined += std::ranges::count(rest.substr(0, taken), '\n');
       // A directive goes on after the comment, and must stay on one line.
-      if (!formats::trimmed(lines.back()).starts_with('#')) lines.resize(lines.size() + std::exchange(joined, 0));
+      if (!formats::trimmed(lines.back()).starts_with('#'))
+        lines.resize(lines.size() + std::exchange(joined, 0));
     } else {
       lines.back() += rest[0];
     }
@@ -190,7 +194,8 @@ bool Preprocessor::is_defined(const std::string& name) {
 
 bool Preprocessor::holds(const std::vector<Token>& tokens) {
   if (tokens.size() < 3) return false;
-  if (tokens[1] == "ifdef" || tokens[1] == "ifndef") return is_defined(tokens[2].text) == (tokens[1] == "ifdef");
+  if (tokens[1] == "ifdef" || tokens[1] == "ifndef")
+    return is_defined(tokens[2].text) == (tokens[1] == "ifdef");
   std::vector<Token> expression;
   bool asks_if_defined = false;
   for (const Token& token : std::span(tokens).subspan(2)) {

@@ -14,8 +14,10 @@ Layout::Layout(const TextureSpec& spec, int fold, int max_side)
     throw std::logic_error(fmt::format("'{}' must have 1, 2 or 4 channels and 1 to 8 planes", spec.name));
   }
 
-  if (spec.channels_last && (spec.shape.size() != 3 || spec.shape.back() * size_of(spec.type) != Index{4} * channels()))
-    throw std::logic_error(fmt::format("'{}' must be H x W x C, with the channels of its packing", spec.name));
+  if (spec.channels_last &&
+      (spec.shape.size() != 3 || spec.shape.back() * size_of(spec.type) != Index{4} * channels()))
+    throw std::logic_error(
+        fmt::format("'{}' must be H x W x C, with the channels of its packing", spec.name));
 
   // An empty array still gets one texel, so that it can be bound.
   const Index fragments = std::max<Index>(ceil_div(words_, Index{channels()} * planes()), 1);

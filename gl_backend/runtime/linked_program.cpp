@@ -55,7 +55,8 @@ void require_fed_varyings(const std::vector<Stage>& stages, const std::vector<Gl
     if (unfed.empty()) continue;
     const Token& name = unfed.front().name;
     throw DeviceError(fmt::format("{}: nothing feeds the varying '{}': {} does not write it",
-                                  stages[reader].source.place(name.line), name.text, stages[reader + 1].source.path()));
+                                  stages[reader].source.place(name.line), name.text,
+                                  stages[reader + 1].source.path()));
   }
 }
 
@@ -64,7 +65,7 @@ constexpr std::array<GLenum, 3> sampler_targets{GL_TEXTURE_2D, GL_TEXTURE_2D_ARR
 constexpr std::array<GLenum, 12> sampler_types{
     GL_SAMPLER_2D,       GL_INT_SAMPLER_2D,       GL_UNSIGNED_INT_SAMPLER_2D,       GL_SAMPLER_2D,
     GL_SAMPLER_2D_ARRAY, GL_INT_SAMPLER_2D_ARRAY, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY, GL_SAMPLER_2D_ARRAY,
-    GL_SAMPLER_2D_RECT, GL_INT_SAMPLER_2D_RECT, GL_UNSIGNED_INT_SAMPLER_2D_RECT, GL_SAMPLER_2D_RECT};
+    GL_SAMPLER_2D_RECT,  GL_INT_SAMPLER_2D_RECT,  GL_UNSIGNED_INT_SAMPLER_2D_RECT,  GL_SAMPLER_2D_RECT};
 
 GLenum sampler_type_of(const Storage& storage) {
   const auto target = std::ranges::find(sampler_targets, storage.target()) - sampler_targets.begin();
@@ -80,7 +81,8 @@ std::vector<double> numbers_of(GLuint program, const std::string& name, GLint ar
     std::array<double, 16> read{};
     read.fill(std::numeric_limits<double>::quiet_NaN());
     glGetUniformdv(program, glGetUniformLocation(program, element_name.c_str()), read.data());
-    std::ranges::copy_if(read, std::back_inserter(numbers), [](double number) { return !std::isnan(number); });
+    std::ranges::copy_if(read, std::back_inserter(numbers),
+                         [](double number) { return !std::isnan(number); });
   }
   return numbers;
 }
@@ -118,10 +120,15 @@ bool set_matrices(GLenum type, GLint location, GLint array_size, const std::vect
     GLsizei size;
     void (*set)(GLint, GLsizei, GLboolean, const GLfloat*);
   };
-  const std::array<Matrix, 9> matrices{{{GL_FLOAT_MAT2, 4, glUniformMatrix2fv}, {GL_FLOAT_MAT3, 9, glUniformMatrix3fv},
-    {GL_FLOAT_MAT4, 16, glUniformMatrix4fv}, {GL_FLOAT_MAT2x3, 6, glUniformMatrix2x3fv}, {GL_FLOAT_MAT3x2, 6, glUniformMatrix3x2fv},
-    {GL_FLOAT_MAT2x4, 8, glUniformMatrix2x4fv}, {GL_FLOAT_MAT4x2, 8, glUniformMatrix4x2fv},
-    {GL_FLOAT_MAT3x4, 12, glUniformMatrix3x4fv}, {GL_FLOAT_MAT4x3, 12, glUniformMatrix4x3fv}}};
+  const std::array<Matrix, 9> matrices{{{GL_FLOAT_MAT2, 4, glUniformMatrix2fv},
+                                        {GL_FLOAT_MAT3, 9, glUniformMatrix3fv},
+                                        {GL_FLOAT_MAT4, 16, glUniformMatrix4fv},
+                                        {GL_FLOAT_MAT2x3, 6, glUniformMatrix2x3fv},
+                                        {GL_FLOAT_MAT3x2, 6, glUniformMatrix3x2fv},
+                                        {GL_FLOAT_MAT2x4, 8, glUniformMatrix2x4fv},
+                                        {GL_FLOAT_MAT4x2, 8, glUniformMatrix4x2fv},
+                                        {GL_FLOAT_MAT3x4, 12, glUniformMatrix3x4fv},
+                                        {GL_FLOAT_MAT4x3, 12, glUniformMatrix4x3fv}}};
   const auto* const matrix = std::ranges::find(matrices, type, &Matrix::type);
   if (matrix == matrices.end()) return false;
   const auto count = static_cast<GLsizei>(std::ssize(numbers) / matrix->size);
@@ -172,7 +179,8 @@ void LinkedProgram::list_uniforms(const std::vector<GlslCode>& codes) {
         const Declaration* const declared = code.find(slot.name.substr(0, slot.name.find_first_of(".[")));
         return declared != nullptr && declared->storage == "uniform" && declared->has_initialiser;
       };
-      if (std::ranges::any_of(codes, initialises)) slot.initial = numbers_of(program, slot.name, slot.array_size);
+      if (std::ranges::any_of(codes, initialises))
+        slot.initial = numbers_of(program, slot.name, slot.array_size);
       slots_.push_back(slot);
     }
   }
@@ -243,7 +251,7 @@ void LinkedProgram::set_uniform(const Slot& slot, const Pass& pass) const {
                           {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}}) ||
       set(Family<GLdouble>{{GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4},
                            {glUniform1dv, glUniform2dv, glUniform3dv, glUniform4dv}}) ||
- set_matrices(slot.type, slot.location, slot.array_size, numbers);
+      set_matrices(slot.type, slot.location, slot.array_size, numbers);
   if (!was_set)
     throw std::logic_error(fmt::format("{}: the value of '{}' does not fit its type", path_, slot.name));
 }

@@ -24,7 +24,8 @@ class LinkedProgram {
   const std::string& path() const { return path_; }
 
   /// Makes it current with the pass's textures and uniforms. Leaving out one that the shaders use is an
-  /// error, unless it has an initialiser. Giving one that they do not use is not: a compiler may have dropped it.
+  /// error, unless it has an initialiser. Giving one that they do not use is not: a compiler may have dropped
+  /// it.
   void use(const Pass& pass) const;
 
   /// Null if the vertex shader has no attributes.

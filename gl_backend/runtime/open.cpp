@@ -34,7 +34,8 @@ class Search {
 
   std::shared_ptr<Device> among(const std::function<std::vector<Candidate>()>& list) {
     for (const Candidate& candidate : attempt(list)) {
-      std::shared_ptr<Device> device = attempt([&] { return std::make_shared<Context>(candidate.open(profile_)); });
+      std::shared_ptr<Device> device =
+          attempt([&] { return std::make_shared<Context>(candidate.open(profile_)); });
       if (!device) continue;
       if (DeviceChoice(wanted_).matches(candidate.number, device->info().name)) return device;
       passed_over_.push_back(fmt::format("{} ({})", candidate.number, device->info().name));

@@ -31,10 +31,10 @@ class DesktopApi {
 };
 
 EGLContext create_context(EGLDisplay display, Profile profile, std::vector<EGLint> attributes) {
-  const EGLint mask = profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-  attributes.insert(attributes.end(),
-                    {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1,
-                     EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE});
+  const EGLint mask = profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                               : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+  attributes.insert(attributes.end(), {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1,
+                                       EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE});
   return eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
 }
 
@@ -47,8 +47,8 @@ class Headless final : public Platform {
     if (gladLoaderLoadEGL(display_) < GLAD_MAKE_VERSION(1, 4)) throw DeviceError("EGL is older than 1.4");
     const DesktopApi api;
     // Unless asked, a driver says nothing when it resets the GPU, and goes on with the textures spoilt.
-    context_ =
-        create_context(display_, profile, {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
+    context_ = create_context(display_, profile,
+                              {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
     if (context_ == EGL_NO_CONTEXT) context_ = create_context(display_, profile, {});
     if (context_ == EGL_NO_CONTEXT) fail("eglCreateContext for OpenGL 4.1");
   }
@@ -132,8 +132,9 @@ std::vector<Candidate> headless_candidates() {
   std::vector<Candidate> candidates;
   candidates.reserve(devices.size());
   for (EGLDeviceEXT device : devices) {
-    candidates.push_back({.number = cuda_number(device).value_or(static_cast<int>(candidates.size())),
-                          .open = [device](Profile profile) { return std::make_unique<Headless>(device, profile); }});
+    candidates.push_back(
+        {.number = cuda_number(device).value_or(static_cast<int>(candidates.size())),
+         .open = [device](Profile profile) { return std::make_unique<Headless>(device, profile); }});
   }
   return candidates;
 }

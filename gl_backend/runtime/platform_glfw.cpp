@@ -44,7 +44,8 @@ class HiddenWindow final : public Platform {
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, profile == Profile::core ? GLFW_OPENGL_CORE_PROFILE : GLFW_OPENGL_COMPAT_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_PROFILE,
+                   profile == Profile::core ? GLFW_OPENGL_CORE_PROFILE : GLFW_OPENGL_COMPAT_PROFILE);
     glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
     window_ = glfwCreateWindow(1, 1, "gpuduel", nullptr, nullptr);
     glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_NO_ROBUSTNESS);
@@ -74,6 +75,8 @@ class HiddenWindow final : public Platform {
 
 }  // namespace
 
-std::unique_ptr<Platform> open_hidden_window(Profile profile) { return std::make_unique<HiddenWindow>(profile); }
+std::unique_ptr<Platform> open_hidden_window(Profile profile) {
+  return std::make_unique<HiddenWindow>(profile);
+}
 
 }  // namespace gpuduel::gl

@@ -1,7 +1,6 @@
 #include "runtime/shader_source.hpp"
 
 #include <algorithm>
-#include <algorithm>
 #include <optional>
 
 #include <fmt/format.h>

@@ -35,7 +35,8 @@ Format format_of(Sampled sampled, Precision precision, int channels) {
     case Sampled::floats: break;
   }
   const GLenum float_channels = by_channels(GL_RED, GL_RG, GL_RGBA);
-  const std::array by_precision{by_channels(GL_R32F, GL_RG32F, GL_RGBA32F), by_channels(GL_R16F, GL_RG16F, GL_RGBA16F),
+  const std::array by_precision{by_channels(GL_R32F, GL_RG32F, GL_RGBA32F),
+                                by_channels(GL_R16F, GL_RG16F, GL_RGBA16F),
                                 by_channels(GL_R8, GL_RG8, GL_RGBA8)};
   return {by_precision.at(static_cast<std::size_t>(precision)), float_channels, GL_FLOAT};
 }
@@ -58,7 +59,8 @@ Sampled sampled_as(const TextureSpec& spec) {
 
 GLenum target_of(const TextureSpec& spec) {
   if (spec.packing.planes == 1) return spec.rectangle ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D;
-  if (spec.rectangle) throw std::logic_error(fmt::format("the rectangle '{}' may not have planes", spec.name));
+  if (spec.rectangle)
+    throw std::logic_error(fmt::format("the rectangle '{}' may not have planes", spec.name));
   return GL_TEXTURE_2D_ARRAY;
 }
 
@@ -101,7 +103,8 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout
       target_(target_of(spec)),
       serial_(next_serial()) {
   if (sampled_ != Sampled::floats && (spec.filter != Filter::nearest || precision_ != Precision::full))
-    throw std::logic_error(fmt::format("'{}' must hold floats to be filtered or to have less precision", spec.name));
+    throw std::logic_error(
+        fmt::format("'{}' must hold floats to be filtered or to have less precision", spec.name));
   const Format format = format_of(sampled_, precision_, layout_.channels());
   glBindTexture(target(), name());
   set_sampling(target(), spec);
@@ -125,7 +128,8 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout
 
 Index Storage::device_bytes() const {
   constexpr std::array<Index, 3> bytes_per_value{4, 2, 1};
-  return layout_.bytes() / 4 * (bytes_per_value.at(static_cast<std::size_t>(precision_)) + (capture_buffer_ ? 4 : 0));
+  return layout_.bytes() / 4 *
+         (bytes_per_value.at(static_cast<std::size_t>(precision_)) + (capture_buffer_ ? 4 : 0));
 }
 
 void Storage::round_to_precision(std::uint32_t* words, Index count) const {

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(gpuduel_user_shaders STATIC ${sources})
 target_include_directories(gpuduel_user_shaders PUBLIC ../.. PRIVATE "${PROJECT_SOURCE_DIR}/gl_backend")
-target_link_libraries(gpuduel_user_shaders PUBLIC gpuduel::gl PRIVATE gpuduel_internals)
+target_link_libraries(gpuduel_user_shaders PUBLIC gpuduel::gl PRIVATE gpuduel_glad gpuduel_internals)
 target_compile_options(gpuduel_user_shaders PRIVATE -O1)

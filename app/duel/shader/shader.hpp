@@ -50,7 +50,7 @@ struct Shader {
   std::vector<ShaderUniform> uniforms;
   /// Names, by target.
   std::vector<std::string> outputs;
-  /// Whether its coordinates count texels. Otherwise they run from 0 to 1.
+  /// Whether gl_TexCoord[0] counts texels. Otherwise it runs from 0 to 1.
   bool samples_rectangles = false;
   /// Each file that was read, as it was found, by path.
   std::map<std::string, std::string> sources;

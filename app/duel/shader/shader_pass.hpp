@@ -26,6 +26,8 @@ class ShaderPass {
  private:
   Shader shader_;
   gl::Program program_;
+  /// Until the first draw has shown that the user's vertex shader covers the target.
+  mutable bool may_miss_texels_;
 };
 
 }  // namespace gpuduel::app::duel
