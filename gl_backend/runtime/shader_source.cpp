@@ -87,15 +87,16 @@ void ShaderSource::append_file(const std::string& path, const Defines& defines, 
 }
 
 void ShaderSource::roughen(int error) {
+  const auto version =
+      std::ranges::find_if(lines_, [](const Line& line) { return line.text.starts_with("#version 4"); });
+  if (version == lines_.end()) return;
   bool is_changed = false;
   for (Line& line : lines_) {
     std::string rough = with_rough_arithmetic(line.text);
     is_changed = is_changed || rough != line.text;
     line.text = std::move(rough);
   }
-  const auto version =
-      std::ranges::find_if(lines_, [](const Line& line) { return line.text.starts_with("#version"); });
-  if (!is_changed || version == lines_.end()) return;
+  if (!is_changed) return;
 
   const std::vector<Line> rest(version + 1, lines_.end());
   lines_.erase(version + 1, lines_.end());

@@ -32,7 +32,7 @@ class ShaderSource {
   };
 
   void append_file(const std::string& path, const Defines& defines, const ShaderFiles& files);
-  /// A shader with no root or quotient stays as it is.
+  /// A shader stays as it is if it has no root or quotient, or is older than GLSL 4 and so has no doubles.
   void roughen(int error);
 
   std::string path_;

@@ -97,6 +97,14 @@ GPUDUEL_VARIANT_TEST(Envelope, "the levels of a real map agree with distances in
   }
 }
 
+GPUDUEL_TEST("envelope: gl/textbook carries a level's count from one batch of functions to the next",
+             "[envelope][gl]") {
+  const auto input = std::any_cast<Envelope::Input>(
+      Envelope::contract().make_input({.size = "70001", .options = {{"grid", "3x2"}, {"side", "level"}}}));
+  CHECK(check<Envelope>(input, testing::backend("gl").run<Envelope>(input, "textbook")).describe() ==
+        "identical");
+}
+
 TEST_CASE("envelope: the partial check sees the last cell and the extremes", "[envelope]") {
   const Algorithm envelope = Envelope::contract();
   const std::any input = envelope.make_input({.size = "9", .options = {{"grid", "100x100"}}});

@@ -289,6 +289,25 @@ TEST_CASE("measures: wide bounds do not put a central optimum on their edge", "[
   CHECK(algorithm_of(EnclosingBall::name).warnings(input, reference(EnclosingBall::name, input)).empty());
 }
 
+GPUDUEL_TEST("measures: both textbook forms slice the points alike", "[measures]") {
+  constexpr Index cells = 64;
+  constexpr Index slices = 5;
+  const auto input = std::any_cast<Diameter::Input>(
+      Diameter::contract().make_input({.size = "65537", .options = {{"work-limit", std::to_string(2 * cells)}}}));
+  for (const char* const name : {"gl", "cuda-sim"}) {
+    CAPTURE(name);
+    Run run = testing::backend(name).prepare<Diameter>(input, "textbook");
+    Index workers = 0;
+    run.observe([&](const Dispatch& dispatch) {
+      workers = std::max(workers, dispatch.extent[0] * dispatch.extent[1]);
+    });
+    run.upload(input);
+    run.compute();
+    CHECK(workers >= cells * slices);
+    CHECK(workers < cells * slices + 256);  // A launch is rounded up to whole blocks.
+  }
+}
+
 TEST_CASE("measures: bad points and options are refused", "[measures]") {
   const auto refusal = [](const Input& input, std::string_view name = Annulus::name) {
     algorithm_of(name).require_valid(input);
