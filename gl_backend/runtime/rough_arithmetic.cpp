@@ -16,14 +16,16 @@ bool is_in_name(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '.';
 }
 
-/// Where the text from `start` first has a character outside all brackets that `goes_on` refuses.
+/// The end of the expression at `start`: the first character outside its brackets that `goes_on` refuses.
 std::size_t end_of(std::string_view code, std::size_t start, bool (*goes_on)(char)) {
   int depth = 0;
   for (std::size_t i = start; i < code.size(); ++i) {
     if (code[i] == '(' || code[i] == '[') {
       ++depth;
-    } else if (code[i] == ')' || code[i] == ']' ? depth-- == 0 : depth == 0 && !goes_on(code[i])) {
-      return i;
+    } else if (depth == 0) {
+      if (code[i] == ')' || code[i] == ']' || !goes_on(code[i])) return i;
+    } else if (code[i] == ')' || code[i] == ']') {
+      --depth;
     }
   }
   return depth == 0 ? code.size() : start;  // What runs on to the next line is left alone.

@@ -292,8 +292,8 @@ TEST_CASE("measures: wide bounds do not put a central optimum on their edge", "[
 GPUDUEL_TEST("measures: both textbook forms slice the points alike", "[measures]") {
   constexpr Index cells = 64;
   constexpr Index slices = 5;
-  const auto input = std::any_cast<Diameter::Input>(
-      Diameter::contract().make_input({.size = "65537", .options = {{"work-limit", std::to_string(2 * cells)}}}));
+  const auto input = std::any_cast<Diameter::Input>(Diameter::contract().make_input(
+      {.size = "65537", .options = {{"work-limit", std::to_string(2 * cells)}}}));
   for (const char* const name : {"gl", "cuda-sim"}) {
     CAPTURE(name);
     Run run = testing::backend(name).prepare<Diameter>(input, "textbook");

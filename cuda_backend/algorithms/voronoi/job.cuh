@@ -45,7 +45,7 @@ class VoronoiJob : public Job<Voronoi> {
   Output download() override { return {.labels = labels_.download(), .distance = distance_.download()}; }
 
  protected:
-  Diagram diagram() { return {sites_.span().as<float2>(), xs_, ys_, unscale_, labels_, distance_}; }
+  Diagram diagram() const { return {sites_.span().as<float2>(), xs_, ys_, unscale_, labels_, distance_}; }
 
   Workspace& gpu_;
 
