@@ -23,7 +23,6 @@ namespace gpuduel::user_code {
 namespace {
 
 constexpr int wall_seconds_per_second = 6;
-constexpr std::size_t most_shown_bytes = 4000;
 constexpr std::size_t most_printed_bytes = 4 << 20;
 constexpr rlim_t most_file_bytes = 256 << 20;
 
@@ -106,7 +105,7 @@ Ending watch(pid_t process, int output, const Limits& limits) {
       const auto count =
           static_cast<std::size_t>(std::max<ssize_t>(read(output, buffer.data(), buffer.size()), 0));
       if (count == 0) pipe.fd = -1;
-      ending.printed.append(buffer.data(), std::min(count, most_shown_bytes - ending.printed.size()));
+      ending.printed.append(buffer.data(), std::min(count, limits.kept_bytes - ending.printed.size()));
       printed_bytes += count;
     } else if (was_over) {
       break;
@@ -122,7 +121,7 @@ Ending watch(pid_t process, int output, const Limits& limits) {
       ending.how = "used more than " + std::to_string(limits.megabytes) + " MB of memory";
     }
   }
-  if (printed_bytes > most_shown_bytes) ending.printed += "\n[and more]\n";
+  if (printed_bytes > limits.kept_bytes) ending.printed += "\n[and more]\n";
   return ending;
 }
 

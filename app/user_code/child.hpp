@@ -15,6 +15,8 @@ struct Limits {
   int megabytes = 0;
   /// A compiler works in further processes. Only a limit on what they allocate reaches those.
   bool limits_allocation = false;
+  /// Of what it prints.
+  std::size_t kept_bytes = 4000;
 };
 
 struct Ending {

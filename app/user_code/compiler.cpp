@@ -46,11 +46,18 @@ void forget_least_used(const fs::path& cache) {
     fs::remove(libraries[i].second, removed_meanwhile);
 }
 
-/// Clang would choke on a macro in `#pragma unroll`, since the macros are gone by the time it looks.
-std::string without_unrolling(std::string text) {
+long long date_of(const fs::path& file) { return fs::last_write_time(file).time_since_epoch().count(); }
+
+/// Rewriting comes after preprocessing, so that it reaches the launches in headers and in macros.
+std::string rewritten(std::string text) {
+  // Clang would refuse a macro in this pragma, since the macros are gone by the time it looks.
   constexpr std::string_view pragma = "\n#pragma unroll";
   for (std::size_t at = 0; (at = text.find(pragma, at)) != std::string::npos;) text.replace(++at, 2, "//");
-  return text;
+  try {
+    return simulator::rewrite_cuda(text, "<preprocessed>");
+  } catch (const InputError& error) {
+    throw CompileError(std::string(error.what()) + '\n');
+  }
 }
 
 class Compilation {
@@ -64,12 +71,13 @@ class Compilation {
   /// Throws CompileError.
   Library run() && {
     Files units;
-    for (const std::string& source : build_.sources) {
-      units[fmt::format("{:04}.cpp", units.size())] = is_simulated_ ? for_simulator(source) : text_of(source);
-    }
+    for (const std::string& source : build_.sources)
+      units[fmt::format("{:04}.cpp", units.size())] =
+          is_simulated_ ? text_for_simulator(source) : text_of(source);
+    // This program's own date stands for the rewriter's.
     Files ingredients = units;
-    ingredients["compiler"] = fmt::format("{} {} {} {}", compiler_, fmt::join(flags_, " "), build_.device,
-                                          fs::last_write_time(compiler_).time_since_epoch().count());
+    ingredients["tools"] = fmt::format("{} {} {} {} {}", compiler_, date_of(compiler_),
+                                       fmt::join(flags_, " "), build_.device, date_of("/proc/self/exe"));
     library_.path = fs::absolute(build_.cache) / (fingerprint(ingredients) + ".so");
 
     if (fs::exists(library_.path)) {
@@ -147,8 +155,7 @@ class Compilation {
     return std::move(text);
   }
 
-  /// Rewriting comes after preprocessing, so that it reaches the launches in headers and in macros.
-  std::string for_simulator(const std::string& source) {
+  std::string text_for_simulator(const std::string& source) {
     Words more{"-x", "c++", "-DGPUDUEL_SIMULATED", "-DGPUDUEL_REWRITE_AFTER_PREPROCESSING",
                "-fno-working-directory"};
     if (source.ends_with(".cu"))
@@ -161,16 +168,12 @@ class Compilation {
     if (const std::optional<std::string> lack = lacking_header(text, ending.printed))
       throw CompileError(*lack);
     require_success(ending);
-    try {
-      return simulator::rewrite_cuda(without_unrolling(std::move(text)), source);
-    } catch (const InputError& error) {
-      throw CompileError(std::string(error.what()) + '\n');
-    }
+    return std::move(text);
   }
 
   /// Apart from linking, where the flags of instrumented code would bring in ThreadSanitizer's library.
   std::string compile_unit(const std::string& name, const std::string& text) {
-    write_folder(scratch_.path(), {{name, text}});
+    write_folder(scratch_.path(), {{name, rewritten(text)}});
     const std::string unit = scratch_.path() / name;
     const Ending ending = call(joined({flags_, {"-c", unit, "-o", unit + ".o"}}));
     if (!ending.is_success) {

@@ -36,7 +36,7 @@ struct Build {
   /// For nvcc: the GPU and its driver, since a library for one may not run on another. With none, the
   /// library is for the kind of GPU that the simulator models.
   std::string device;
-  Limits limits{.seconds = 600, .megabytes = 4096};
+  Limits limits{.seconds = 600, .megabytes = 4096, .kept_bytes = 1 << 16};
 };
 
 struct Library {

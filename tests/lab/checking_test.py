@@ -7,12 +7,13 @@ import subprocess
 
 from support import PROGRAM, LabTest, outputs, replace
 
-# One file with every trick, so that it is compiled once. Each but "none" spoils a solution that is right.
+# One file with every trick, so that it is compiled once. Most spoil a solution that is right.
 TRICKS = """
 #include <unistd.h>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <vector>
 
 __device__ int error;  // The C library has a function of this name.
@@ -36,6 +37,9 @@ void combine(const float* a, const float* b, float* result, int n) {
   if (is("exit")) std::exit(0);
   if (n == 257) {
     while (is("hang")) nothing<<<1, 1>>>();
+#ifdef GPUDUEL_INSTRUMENTED
+    while (is("slow to check") && std::clock() < 1.2 * CLOCKS_PER_SEC) continue;
+#endif
     if (is("crash")) std::abort();
     while (is("flood")) std::printf("%4000d\\n", n);
     for (static void* volatile hoard; is("hoard");) std::memset(hoard = std::malloc(1 << 20), 1, 1 << 20);
@@ -55,6 +59,7 @@ class Cheats(LabTest):
         (folder / "combine.cu").write_text(TRICKS)
         replace(folder / "lab/lab.json", '"format": 1,', '"format": 1, "seconds": 1, "megabytes": 100,')
         self.check(folder, "--on", "cuda-sim", code=0, TRICK="none")
+        self.check(folder, "--on", "cuda-sim", code=0, TRICK="slow to check")
         for trick, failures, complaint in [
             ("empty", 3, "memory that nothing wrote"),
             ("copy", 3, "Wrong values"),
@@ -67,19 +72,24 @@ class Cheats(LabTest):
             ("crash", 1, "crashed (Aborted)"),
             ("flood", 1, "printed more than 4 MB"),
             ("hoard", 1, "used more than 100 MB"),
-            ("overrun", 1, "wrote past the end"),
+            ("overrun", 1, "combine.cu:11: out-of-bounds"),
         ]:
             with self.subTest(trick):
                 failed = outputs(self.check(folder, "--on", "cuda-sim", code=1, TRICK=trick))
                 self.assertEqual(len(failed), failures)
                 for output in failed.values():
                     self.assertEqual(output.count(complaint), 1, output)
-                    self.assertNotIn("order in which threads run", output)
 
     def test_work_on_the_host_fails(self) -> None:
         folder = self.start("vector-add", "work")
         (folder / "combine.cu").write_text(
-            "void combine(const float* a, const float* b, float* c, int n) { while (n--) c[n] = a[n]+b[n]; }"
+            """void combine(const float* a, const float* b, float* c, int n) {
+              std::vector<float> x(n), y(n);
+              cudaMemcpy(x.data(), a, 4 * n, cudaMemcpyDeviceToHost);
+              cudaMemcpy(y.data(), b, 4 * n, cudaMemcpyDeviceToHost);
+              for (int i = 0; i < n; ++i) x[i] += y[i];
+              cudaMemcpy(c, x.data(), 4 * n, cudaMemcpyHostToDevice);
+            }"""
         )
         results = self.check(folder, "--on", "cuda-sim", code=1)
         self.assertEqual(results["score"], 0)
@@ -140,15 +150,18 @@ class Feedback(LabTest):
         folder = self.start("scan", "work", "--solution")
         replace(folder / "scan.cu", "__syncthreads();  // Everyone", "//")
         failed = outputs(self.check(folder, "--on", "cuda-sim", code=1))
-        self.assertIn("The first is sums[", failed["scan/cuda/one-block"])
-        self.assertIn("Is a __syncthreads() missing?", failed["scan/cuda/one-block"])
+        self.assertRegex(failed["scan/cuda/one-block"], r"scan\.cu:\d+: race: ")
         self.assertIn("The task scan fails too", failed["compact/cuda/small"])
+
+    def test_an_output_has_the_handouts_name(self) -> None:
+        results = self.check(self.start("scan", "work"), "--test", "scan/gl/one-block", code=1)
+        self.assertIn("The first is sums[", outputs(results)["scan/gl/one-block"])
 
     def test_a_step_in_place_is_pointed_out(self) -> None:
         folder = self.start("heat", "work", "--solution")
         replace(folder / "heat.cu", "left % 2 == 1 ? result : scratch", "result")
         failed = outputs(self.check(folder, "--on", "cuda-sim", "--test", "heat/cuda/edges", code=1))
-        self.assertIn("write to an array that it also reads?", failed["heat/cuda/edges"])
+        self.assertRegex(failed["heat/cuda/edges"], r"heat\.cu:\d+: race: ")
 
     def test_compile_errors_name_the_students_line(self) -> None:
         folder = self.start("vector-add", "work")

@@ -35,6 +35,10 @@ class Stock(LabTest):
         for arithmetic in ("low", "reciprocal", "high"):
             self.check(folder, "--on", "gl", code=0, GPUDUEL_GL_ARITHMETIC=arithmetic)
 
+        for part in solved["extra_data"]["parts"]:
+            if part["backend"] == "cuda-sim":
+                self.assertGreater(part["counts"]["global_load_sectors"], 0)
+
         hints = (folder / "lab/hints.md").read_text()
         for part in solved["extra_data"]["parts"]:
             self.assertRegex(hints, rf"## {part['name']}\n\n1\. [^#]*\n2\. [^#]*\n3\. ")

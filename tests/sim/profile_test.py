@@ -8,8 +8,8 @@ from command import PROGRAM, CommandTest
 
 
 class Profile(CommandTest):
-    def profile(self, *words: str, code: int = 0) -> Any:
-        return json.loads(self.gpuduel("profile", *words, "--json", code=code).stdout)
+    def profile(self, *words: str, code: int = 0) -> dict[str, Any]:
+        return dict(json.loads(self.gpuduel("profile", *words, "--json", code=code).stdout))
 
     def test_a_kernels_sectors_are_those_of_its_arrays(self) -> None:
         words = ["map", "--op", "add", "--size", "4096", "--on", "cuda/textbook"]
@@ -35,9 +35,11 @@ class Profile(CommandTest):
         for folder in ("include", "lib"):
             (self.scratch / folder).symlink_to(prefix / folder)
         sources = shutil.copytree(prefix / "share/gpuduel/sources", self.scratch / "share/gpuduel/sources")
-        kernel = sources / "cuda_backend/algorithms/reduce/textbook.cu"
-        kernel.write_text(kernel.read_text().replace("__syncthreads();", ""))
-        faults = self.profile("reduce", "--size", "1000", "--on", "cuda-sim/textbook", code=1)["faults"]
+        kernel = sources / "cuda_backend/algorithms/map/textbook.cu"
+        kernel.write_text(kernel.read_text().replace("values[i] = a[i] + b[i]", "values[i / 2] += a[i]"))
+        faults = self.profile("map", "--op", "add", "--size", "1000", "--on", "cuda-sim/textbook", code=1)[
+            "faults"
+        ]
         self.assertIn(("race", str(kernel.relative_to(sources))), [(f["kind"], f["file"]) for f in faults])
 
     def test_what_cannot_be_profiled_is_explained(self) -> None:
