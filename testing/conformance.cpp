@@ -171,7 +171,7 @@ Conformance check_conformance(const Registry& registry, const Backend& backend, 
     }
     result.failures.push_back(fmt::format(
         "{}\n  replay: {}", *fault,
-        replay_command("gpuduel", algorithm.name, arguments_of(algorithm, current), variant.id())));
+        replay_command(registry.program(), algorithm.name, arguments_of(algorithm, current), variant.id())));
     if (result.failures.size() == most_failures) break;
   }
   return result;

@@ -78,7 +78,7 @@ int run_program(const Registry& registry, const std::string& program,
 
 int run_command_line(const Registry& registry, const std::vector<std::string>& arguments, std::ostream& out,
                      std::ostream& err) {
-  return app::run_program(registry, "gpuduel", arguments, out, err);
+  return app::run_program(registry, registry.program(), arguments, out, err);
 }
 
 int run_command_line(const Registry& registry, int argc, const char* const* argv) {

@@ -11,6 +11,7 @@
 
 #include "core/input_loading.hpp"
 #include "core/words.hpp"
+#include "formats/images/picture_size.hpp"
 #include "formats/images/png_writer.hpp"
 #include "formats/output_file.hpp"
 
@@ -45,8 +46,10 @@ void append_nested(std::string& text, const AnyArray& array, std::span<const Ind
 }
 
 std::string overview(const AnyArray& array) {
-  const std::string size =
+  std::string size =
       array.rank() == 2 ? fmt::format("{}x{}", array.columns(), array.rows()) : std::to_string(array.size());
+  if (formats::has_channels(array))
+    size = fmt::format("{}x{}x{}", array.shape()[1], array.rows(), array.columns());
   return fmt::format("{} {} values: {}, {}, {} ... {} (-o FILE saves them)", size, name_of(array.type()),
                      to_text(array.at(0)), to_text(array.at(1)), to_text(array.at(2)),
                      to_text(array.at(array.size() - 1)));

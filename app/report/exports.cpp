@@ -163,7 +163,7 @@ std::string markdown_report(const Outline& outline) {
   text += "\n## Verdict\n" + markdown_of(verdict_table(outline.entries));
   for (const Entry& entry : outline.entries) {
     text += fmt::format("\n## {}\n", markdown_text(entry.title()));
-    if (const std::string command = command_of(*entry.main); !command.empty())
+    if (const std::string command = command_of(entry); !command.empty())
       text += fmt::format("\nFrom {}\n", markdown_text(command));
     for (const auto table_of : {variants_table, remarks_table, crossover_table, sizes_table})
       text += markdown_of(table_of(entry));

@@ -100,7 +100,7 @@ Markup pictures_of(const Entry& entry) {
 
 Markup section_of(const Entry& entry) {
   const std::optional<Figure> scaling = scaling_figure(entry);
-  const std::string command = command_of(*entry.main);
+  const std::string command = command_of(entry);
   return markup(
       "<h3>{}</h3>\n{}{}{}{}{}{}{}", joined({"At " + size_text(entry.main->workload.size), entry.detail}),
       command.empty() ? Markup() : markup("<p class=\"command\"><code>{}</code></p>\n", command),

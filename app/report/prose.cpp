@@ -14,6 +14,8 @@ Cell tally_of(const Outline& outline) {
   int passed = 0;
   int wrong = 0;
   int skipped = 0;
+  const bool has_a_truth = std::ranges::any_of(
+      outline.entries, [](const Entry& entry) { return !entry.main->workload.truth.empty(); });
   for (const Origin& origin : outline.origins) {
     const Tally tally = gpuduel::tally_of(*origin.results);
     passed += tally.passed;
@@ -21,10 +23,10 @@ Cell tally_of(const Outline& outline) {
     skipped += tally.skipped;
   }
   Cell cell{.text = fmt::format("{} of {}", passed, passed + wrong),
-            .aside = joined(
-                {"results equal the CPU reference", wrong > 0 ? fmt::format("{} wrong or failed", wrong) : "",
-                 skipped > 0 ? fmt::format("{} more skipped", skipped) : ""},
-                "; ")};
+            .aside = joined({has_a_truth ? "results agree with the truth" : "results equal the CPU reference",
+                             wrong > 0 ? fmt::format("{} wrong or failed", wrong) : "",
+                             skipped > 0 ? fmt::format("{} more skipped", skipped) : ""},
+                            "; ")};
   if (passed + wrong > 0) cell.tone = wrong > 0 ? Tone::bad : Tone::good;
   return cell;
 }
@@ -106,11 +108,15 @@ std::vector<std::string> caveats_of(const Outline& outline) {
   return texts;
 }
 
-std::string command_of(const Comparison& comparison) {
-  if (comparison.workload.arguments.empty()) return "";
-  std::vector<std::string> words{"gpuduel", "compare", comparison.workload.algorithm};
-  words.insert(words.end(), comparison.workload.arguments.begin(), comparison.workload.arguments.end());
-  return shell_command(words);
+std::string command_of(const Entry& entry) {
+  const Workload& workload = entry.main->workload;
+  const std::string& whole_run = entry.origin.results->provenance.command;
+  const std::size_t program_end = whole_run.find(" compare");
+  if (workload.arguments.empty()) return whole_run.find(" duel ") == std::string::npos ? "" : whole_run;
+  std::vector<std::string> words{"compare", workload.algorithm};
+  words.insert(words.end(), workload.arguments.begin(), workload.arguments.end());
+  return (program_end == std::string::npos ? "gpuduel" : whole_run.substr(0, program_end)) + " " +
+         shell_command(words);
 }
 
 Table method_table() {
@@ -119,7 +125,8 @@ Table method_table() {
     table.rows.push_back({{term}, {meaning}});
   };
   define("Outputs",
-         "The output of the timed runs is checked against a CPU reference. It is identical (the same bits), "
+         "The output of the timed runs is checked against a CPU reference, or against the variant that is "
+         "named as the truth. It is identical (the same bits), "
          "within-bound (a stated rounding bound) or consistent (statistical tests). What was skipped never "
          "counts as equal.");
   define("Variants",

@@ -55,8 +55,8 @@ std::string subtitle_of(const Outline& outline);
 std::vector<Cell> headlines_of(const Outline& outline);
 /// What a reader must know before quoting a speed-up.
 std::vector<std::string> caveats_of(const Outline& outline);
-/// The command that makes the comparison again. Empty for an input that was given in memory.
-std::string command_of(const Comparison& comparison);
+/// The command that makes the comparison again. Empty for an input that a program gave in memory.
+std::string command_of(const Entry& entry);
 Table method_table();
 Table devices_table(const Results& results);
 Table ceilings_table(const Results& results);

@@ -60,9 +60,10 @@ std::string remarks_of(const std::vector<const Result*>& results, const Workload
   for (const Result* result : results) {
     if (result->status == Status::skipped) add(result->reason, result->variant);
     if (result->status == Status::differs || result->status == Status::failed) {
-      add(result->reason + "\n    replay: " +
-              replay_command(program, workload.algorithm, workload.arguments, result->variant),
-          result->variant);
+      const std::string replay =
+          replay_command(program, workload.algorithm, workload.arguments, result->variant);
+      // No command makes an input that was given in memory.
+      add(result->reason + (workload.arguments.empty() ? "" : "\n    replay: " + replay), result->variant);
     }
     if (result->equal_share && !result->equal_share->reason.empty())
       add("on the equal share: " + result->equal_share->reason, result->variant);

@@ -29,13 +29,14 @@ Index width_in_cells(const Snapshot& array) {
 /// What was never written is white, and takes no part in the range of colours.
 Picture picture_of(const Snapshot& array) {
   constexpr Index least_side = 256;
-  const Index width = width_in_cells(array);
-  const Index height = ceil_div(array.values.size(), width);
-  std::vector<double> cells(width * height, std::numeric_limits<double>::quiet_NaN());
+  const Index channels = array.channels();
+  const Index width = channels > 1 ? array.width(0) : width_in_cells(array);
+  const Index height = ceil_div(array.values.size(), width * channels);
+  std::vector<double> cells(width * height * channels, std::numeric_limits<double>::quiet_NaN());
   for (Index index = 0; index < array.values.size(); ++index) {
     if (const Scalar value = array.values.at(index); !is_unwritten(value)) cells[index] = to_double(value);
   }
-  const Picture small = colour_map(AnyArray({height, width}, std::move(cells)));
+  const Picture small = colour_map(AnyArray({height, width, channels}, std::move(cells)));
 
   const auto zoom = static_cast<int>(ceil_div(least_side, std::max(width, height)));
   Picture picture(small.width() * zoom, small.height() * zoom);

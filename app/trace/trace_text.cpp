@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "commands/outputs.hpp"
+#include "formats/images/picture_size.hpp"
 #include "terminal/json_string.hpp"
 #include "terminal/text_table.hpp"
 
@@ -89,6 +90,21 @@ std::string as_table(const Snapshot& array, bool whole) {
   return lay_out(table, 0);
 }
 
+Snapshot channel_of(const Snapshot& array, Index channel) {
+  const auto pick = [&](const AnyArray& texels) {
+    return with_element_type(texels.type(), [&]<class T>(T) {
+      const Array<T> typed = texels.as<T>();
+      std::vector<T> values;
+      for (Index index = channel; index < typed.size(); index += typed.columns())
+        values.push_back(typed[index]);
+      return AnyArray({texels.rows(), texels.shape()[1]}, std::move(values));
+    });
+  };
+  return {.name = fmt::format("{}.{}", array.name, "rgba"[channel]),
+          .values = pick(array.values),
+          .before = array.before ? std::optional(pick(*array.before)) : std::nullopt};
+}
+
 /// Such as ", size 8x4". Nothing for the upload or a library's call.
 std::string size_remark(std::span<const Index> size) {
   if (std::ranges::all_of(size, [](Index side) { return side == 0; })) return "";
@@ -99,9 +115,17 @@ std::string size_remark(std::span<const Index> size) {
 }  // namespace
 
 std::string as_text(const Snapshot& array, bool whole) {
+  if (array.channels() > 1) {
+    std::string text;
+    for (Index channel = 0; channel < array.channels(); ++channel) {
+      const Snapshot one = channel_of(array, channel);
+      text += one.has_changed() ? as_text(one, whole) : fmt::format("    {}: as before\n", one.name);
+    }
+    return text;
+  }
   const AnyArray& values = array.values;
   // The last dimension first, as --size writes a grid.
-  const Shape size(values.shape().rbegin(), values.shape().rend());
+  const Shape size(values.shape().rbegin() + (formats::has_channels(values) ? 1 : 0), values.shape().rend());
   const std::string text = fmt::format("    {} ({}{}{}):", array.name, fmt::join(size, "x"),
                                        size.empty() ? "" : " ", name_of(values.type()));
   if (values.size() <= (values.rank() > 1 ? 1 : short_length)) {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/images/picture_size.hpp"
 #include "formats/text/ascii.hpp"
 
 namespace gpuduel::app {
@@ -76,6 +77,13 @@ class Recorder {
 bool Snapshot::is_new(Index index) const {
   const Index size = size_of(values.type());
   return !before || std::memcmp(&values.bytes()[index * size], &before->bytes()[index * size], size) != 0;
+}
+
+Index Snapshot::channels() const { return formats::has_channels(values) ? values.columns() : 1; }
+
+Index Snapshot::width(Index list_width) const {
+  if (formats::has_channels(values)) return values.shape()[1];
+  return values.rank() > 1 ? values.columns() : list_width;
 }
 
 bool Snapshot::has_changed() const { return !before || !std::ranges::equal(values.bytes(), before->bytes()); }

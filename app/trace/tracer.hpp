@@ -22,8 +22,12 @@ struct Snapshot {
   bool is_new(Index index) const;
   bool has_changed() const;
 
-  /// The length of the last dimension. A list is folded into rows of `list_width`.
-  Index width(Index list_width) const { return values.rank() > 1 ? values.columns() : list_width; }
+  /// The C of an array of H × W × C values, with C up to 4. Otherwise 1.
+  Index channels() const;
+
+  /// The length of the last dimension, or W where there are channels. A list is folded into rows of
+  /// `list_width`.
+  Index width(Index list_width) const;
 };
 
 /// Whether this is what device memory holds until something writes it.

@@ -147,7 +147,8 @@ class ComparisonRun {
     show_progress(activity);
     PicturedOutput gl;
     PicturedOutput cuda;
-    VariantRunner runner(*plan.algorithm, loaded.input, *options_.budget_ms);
+    const Algorithm algorithm = with_truth_on_our_device(*plan.algorithm);
+    VariantRunner runner(algorithm, loaded.input, *options_.budget_ms);
     runner.on_round = [&] { show_progress(activity); };
     runner.on_output = [&](const OpenedVariant& each, const std::any& output) {
       const std::string& backend = each.variant.backend;
@@ -160,6 +161,18 @@ class ComparisonRun {
     if (!gl.variant.empty() && !cuda.variant.empty())
       comparison.pictures = draw(*plan.algorithm, loaded.input, gl, cuda);
     return comparison;
+  }
+
+  /// The registry would run a truth on the default device, whichever was asked for.
+  Algorithm with_truth_on_our_device(Algorithm algorithm) {
+    if (algorithm.truth.empty()) return algorithm;
+    const Variant truth = registry_.variant(algorithm.name, algorithm.truth);
+    algorithm.reference = [truth, &opened = backends_.open(truth.backend)](const std::any& input) {
+      if (!opened.backend)
+        throw Unsupported(fmt::format("the truth, {}, cannot run: {}", truth.id(), opened.record.problem));
+      return opened.backend->run(truth.algorithm, input, truth.name);
+    };
+    return algorithm;
   }
 
   void record(Result result, const OpenedVariant& opened, Comparison& comparison) const {

@@ -31,8 +31,16 @@ OutputChecker::OutputChecker(const Algorithm& algorithm, std::any input, double 
 Verdict OutputChecker::check(const OpenedVariant& opened, const std::any& output,
                              const std::any& earlier_output, Result& result) {
   const Variant& variant = opened.variant;
-  Verdict verdict =
-      checks_only_a_part_ ? check_in_part(output, variant, result) : checker_.check(output, variant.rule);
+  Verdict verdict;
+  if (variant.id() == algorithm_.truth) {
+    verdict = checker_.compare_with_reference(output);
+    result.notes.emplace_back(verdict.ok()
+                                  ? "this is the truth, which is checked only against its own earlier run"
+                                  : "this is the truth, but two runs of it gave different bits");
+  } else {
+    verdict =
+        checks_only_a_part_ ? check_in_part(output, variant, result) : checker_.check(output, variant.rule);
+  }
   if (!verdict.mismatch && earlier_output.has_value()) {
     verdict.mismatch = compare_outputs(algorithm_, earlier_output, output).mismatch;
     if (verdict.mismatch)

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 #include <gpuduel/check.hpp>
 
+#include "formats/images/picture_size.hpp"
 #include "formats/images/png_writer.hpp"
 
 namespace gpuduel {
@@ -51,15 +53,25 @@ Picture shrunk(const Picture& picture) {
   });
 }
 
-/// `gap_at` is from 0 to 1. The least gap is already bright enough to see.
-Picture gaps_of(const Picture& picture, const std::function<double(int, int)>& gap_at) {
+/// `gap` is from 0 to 1. The least gap is already bright enough to see.
+std::uint8_t level_of(double gap) {
+  return static_cast<std::uint8_t>(gap > 0 ? 64 + 191 * std::min(gap, 1.0) : 0);
+}
+
+Colour brighter_of(Colour a, Colour b) {
+  return {std::max(a.red, b.red), std::max(a.green, b.green), std::max(a.blue, b.blue)};
+}
+
+Colour grey(std::uint8_t level) { return {level, level, level}; }
+
+/// Shrinks `picture`'s size, keeping the brightest of what `colour_at` gives.
+Picture gaps_of(const Picture& picture, const std::function<Colour(int, int)>& colour_at) {
   return by_squares(picture, [&](int left, int top, int right, int bottom) {
-    double worst = 0;
+    Colour worst;
     for (int y = top; y < bottom; ++y) {
-      for (int x = left; x < right; ++x) worst = std::max(worst, gap_at(x, y));
+      for (int x = left; x < right; ++x) worst = brighter_of(worst, colour_at(x, y));
     }
-    const auto level = static_cast<std::uint8_t>(worst > 0 ? 64 + 191 * std::min(worst, 1.0) : 0);
-    return Colour{level, level, level};
+    return worst;
   });
 }
 
@@ -83,7 +95,57 @@ void count_gaps(const AnyArray& first, const AnyArray& second, OutputPictures& p
   }
 }
 
+/// The rows of `first`, and then those of `second`.
+AnyArray stacked(const AnyArray& first, const AnyArray& second) {
+  Shape shape = first.shape();
+  shape.front() *= 2;
+  return with_element_type(first.type(), [&]<class T>(T) {
+    std::vector<T> values = first.as<T>().to_vector();
+    std::ranges::copy(second.as<T>(), std::back_inserter(values));
+    return AnyArray(shape, std::move(values));
+  });
+}
+
+OutputPictures picture_channels(const AnyArray& gl, const AnyArray& cuda, bool y_upwards) {
+  PicturedPair pair = picture_pair(gl, cuda);
+  if (y_upwards) {
+    for (Picture* picture : {&pair.first, &pair.second, &pair.difference}) picture->flip_vertically();
+  }
+  OutputPictures pictures{.gl = encode_png(shrunk(pair.first)),
+                          .cuda = encode_png(shrunk(pair.second)),
+                          .difference = encode_png(gaps_of(
+                              pair.difference, [&](int x, int y) { return pair.difference.at(x, y); }))};
+  count_gaps(gl, cuda, pictures);
+  return pictures;
+}
+
 }  // namespace
+
+PicturedPair picture_pair(const AnyArray& first, const AnyArray& second, std::span<const double> bounds) {
+  const Picture both = colour_map(stacked(first, second));
+  const Picture blank(both.width(), both.height() / 2);
+  PicturedPair pair{blank, blank, blank};
+  OutputPictures counts;
+  count_gaps(first, second, counts);
+  const Index channels = first.columns();
+  for (int y = 0; y < blank.height(); ++y) {
+    for (int x = 0; x < blank.width(); ++x) {
+      std::array<std::uint8_t, 4> levels{};
+      for (Index channel = 0; channel < channels; ++channel) {
+        const Index index = (Index{y} * blank.width() + x) * channels + channel;
+        const double gap = gap_between(first, second, index);
+        if (gap > (bounds.empty() ? 0 : bounds[index]))
+          levels.at(channel) = level_of(gap / counts.largest_difference);
+      }
+      pair.first.set(x, y, both.at(x, y));
+      pair.second.set(x, y, both.at(x, y + blank.height()));
+      pair.difference.set(
+          x, y,
+          channels == 1 ? grey(levels[0]) : brighter_of({levels[0], levels[1], levels[2]}, grey(levels[3])));
+    }
+  }
+  return pair;
+}
 
 std::optional<OutputPictures> picture_outputs(const Algorithm& algorithm, const std::any& input,
                                               const std::any& gl_output, const std::any& cuda_output) {
@@ -92,6 +154,8 @@ std::optional<OutputPictures> picture_outputs(const Algorithm& algorithm, const 
   const std::optional<AnyArray> cuda_array = field.get(cuda_output);
   if (!gl_array || !cuda_array || gl_array->shape() != cuda_array->shape() || gl_array->size() == 0)
     return {};
+  if (!algorithm.picture && formats::has_channels(*gl_array) && gl_array->type() == cuda_array->type())
+    return picture_channels(*gl_array, *cuda_array, field.y_upwards);
   if (!algorithm.picture && gl_array->rank() != 2) return {};
 
   const auto draw = [&](const std::any& output, const AnyArray& array) {
@@ -113,10 +177,10 @@ std::optional<OutputPictures> picture_outputs(const Algorithm& algorithm, const 
   pictures.cuda = encode_png(shrunk(cuda));
   count_gaps(*gl_array, *cuda_array, pictures);
   pictures.difference = encode_png(gaps_of(gl, [&](int x, int y) {
-    if (algorithm.picture) return gap_between(gl.at(x, y), cuda.at(x, y));
+    if (algorithm.picture) return grey(level_of(gap_between(gl.at(x, y), cuda.at(x, y))));
     const Index row = field.y_upwards ? gl.height() - 1 - y : y;
     const double gap = gap_between(*gl_array, *cuda_array, row * gl.width() + x);
-    return gap > 0 ? gap / pictures.largest_difference : 0;
+    return grey(level_of(gap > 0 ? gap / pictures.largest_difference : 0));
   }));
   return pictures;
 }

@@ -36,6 +36,10 @@ void require_form(const InputField& field, const AnyArray& array) {
     throw InputError(fmt::format("{} must have rows and columns, but its shape is ({})", field.name,
                                  fmt::join(array.shape(), ", ")));
   }
+  if (field.form == Form::channels && (array.rank() != 3 || array.columns() < 1 || array.columns() > 4)) {
+    throw InputError(fmt::format("{} must have rows, columns and 1 to 4 channels, but its shape is ({})",
+                                 field.name, fmt::join(array.shape(), ", ")));
+  }
   if (field.columns != 0 && array.columns() != field.columns) {
     throw InputError(
         fmt::format("{} must have {} columns, not {}", field.name, field.columns, array.columns()));
@@ -135,6 +139,8 @@ void Algorithm::require_valid(const std::any& input) const {
 }
 
 std::any Algorithm::run_reference(const std::any& input) const {
+  if (!reference)
+    throw InputError(fmt::format("{} is judged by its variant {}, which this registry lacks", name, truth));
   const FloatMode like_the_gpus(Subnormals::flush);
   require_capacity(*this, input, {.kind = DeviceKind::cpu});
   return reference(input);

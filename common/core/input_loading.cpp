@@ -65,6 +65,7 @@ std::string size_text(const Algorithm& algorithm, const std::any& input) {
   if (algorithm.size_text) return algorithm.size_text(input);
   const InputField& field = algorithm.inputs.front();
   const AnyArray array = field.get(input);
+  if (field.form == Form::channels) return fmt::format("{}x{}", array.shape()[1], array.rows());
   if (field.form == Form::grid) return fmt::format("{}x{}", array.columns(), array.rows());
   return std::to_string(field.form == Form::table ? array.rows() : array.size());
 }
@@ -91,7 +92,8 @@ Workload workload_of(const Algorithm& algorithm, const std::any& input) {
                     .size = size_text(algorithm, input),
                     .type = algorithm.inputs.front().get(input).type(),
                     .options = algorithm.settings_of(input),
-                    .work = algorithm.work(input)};
+                    .work = algorithm.work(input),
+                    .truth = algorithm.truth};
   for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());
   return workload;
 }

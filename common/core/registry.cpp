@@ -38,6 +38,21 @@ void require_new(const std::vector<Item>& items, std::string_view key) {
   if (find_item(items, key) != nullptr) throw std::logic_error(fmt::format("'{}' is registered twice", key));
 }
 
+/// The algorithm with its truth as its reference, on a device that is opened when it is first needed.
+std::shared_ptr<const Algorithm> judged_by_truth(Algorithm algorithm, const Variant& truth,
+                                                 const BackendInfo& backend) {
+  algorithm.reference = [contract = std::make_shared<const Algorithm>(algorithm), truth, open = backend.open,
+                         device = std::shared_ptr<Device>()](const std::any& input) mutable {
+    const FloatMode plain_ieee(Subnormals::keep);
+    if (!device) device = open({});
+    Run run(device, contract, truth, input);
+    run.upload(input);
+    run.compute();
+    return run.download();
+  };
+  return std::make_shared<const Algorithm>(std::move(algorithm));
+}
+
 }  // namespace
 
 Registry::Registry() { add(cpu_backend()); }
@@ -45,12 +60,12 @@ Registry::Registry() { add(cpu_backend()); }
 void Registry::add(Algorithm algorithm) {
   require_new(algorithms_, algorithm.name);
   if (algorithm.inputs.empty() || algorithm.outputs.empty() || algorithm.patterns.empty() ||
-      !algorithm.reference || !algorithm.work) {
-    throw std::logic_error(algorithm.name +
-                           " needs inputs, outputs, patterns, a reference and its least work");
+      !algorithm.work || static_cast<bool>(algorithm.reference) != algorithm.truth.empty()) {
+    throw std::logic_error(
+        algorithm.name + " needs inputs, outputs, patterns, its least work, and a reference or else a truth");
   }
   algorithms_.push_back(std::make_shared<const Algorithm>(std::move(algorithm)));
-  add(reference_variant(algorithms_.back()));
+  if (algorithms_.back()->reference) add(reference_variant(algorithms_.back()));
 }
 
 void Registry::add(BackendInfo backend) {
@@ -62,6 +77,10 @@ void Registry::add(Variant variant) {
   require_new(variants(variant.algorithm), variant.id());
   std::ignore = backend(variant.backend);
   variants_.push_back(std::move(variant));
+
+  const Variant& added = variants_.back();
+  std::shared_ptr<const Algorithm>& contract = *std::ranges::find(algorithms_, algorithm(added.algorithm));
+  if (contract->truth == added.id()) contract = judged_by_truth(*contract, added, backend(added.backend));
 }
 
 const std::shared_ptr<const Algorithm>& Registry::algorithm(std::string_view name) const {

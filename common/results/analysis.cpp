@@ -12,6 +12,11 @@ bool has_status(const Result& result, Status status) {
   return result.status == status || (result.equal_share && result.equal_share->status == status);
 }
 
+/// The reference or the truth, whose agreeing with itself shows nothing.
+bool is_the_standard(const Result& result, const Comparison& comparison) {
+  return result.backend() == "cpu" || result.variant == comparison.workload.truth;
+}
+
 std::optional<Status> verdict_of(const Comparison& comparison) {
   for (const Status fault : {Status::differs, Status::failed}) {
     for (const Result& result : comparison.results) {
@@ -22,7 +27,7 @@ std::optional<Status> verdict_of(const Comparison& comparison) {
   std::optional<Status> of_others;
   for (const Result& result : comparison.results) {
     const std::string backend = result.backend();
-    if (backend == "cpu" || &result != comparison.representative(backend)) continue;
+    if (is_the_standard(result, comparison) || &result != comparison.representative(backend)) continue;
     const bool is_gl_or_cuda = backend == "gl" || backend == "cuda" || backend == "cuda-sim";
     std::optional<Status>& loosest = is_gl_or_cuda ? of_gl_and_cuda : of_others;
     loosest = std::max(loosest, {result.status});
@@ -90,7 +95,7 @@ Tally tally_of(const Results& results) {
         ++tally.wrong;
       } else if (result.status == Status::skipped) {
         ++tally.skipped;
-      } else if (result.backend() != "cpu") {
+      } else if (!is_the_standard(result, comparison)) {
         ++tally.passed;
       }
     }

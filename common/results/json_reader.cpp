@@ -96,6 +96,7 @@ Workload workload_of(const JsonField& json) {
   json.read_optional("files", workload.files);
   json.read_optional("columns", workload.columns);
   json.read_optional("arguments", workload.arguments);
+  json.read_optional("truth", workload.truth);
   if (const auto work = json.find("work")) {
     work->read_optional("bytes_read", workload.work.bytes_read);
     work->read_optional("bytes_written", workload.work.bytes_written);

@@ -89,6 +89,7 @@ Json json_of(const Workload& workload, const Result& result) {
             {"arguments", workload.arguments}, {"idea", result.idea},
             {"sources", result.sources},       {"status", name_of(result.status)},
             {"reason", result.reason},         {"notes", result.notes}};
+  if (!workload.truth.empty()) json["truth"] = workload.truth;
   json["work"] = {{"bytes_read", workload.work.bytes_read},
                   {"bytes_written", workload.work.bytes_written},
                   {"operations", workload.work.operations}};

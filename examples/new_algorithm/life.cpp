@@ -63,6 +63,7 @@ gpuduel::Algorithm Life::contract() {
 
 gpuduel::Registry registry() {
   gpuduel::Registry all = gpuduel::builtin_registry();
+  all.set_program("life");
   all.add(Life::contract());
   all.add_sources(sources());
   add_gl_variants(all);

@@ -27,6 +27,15 @@ AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
   const Form form = source.options().form;
   if (form == Form::list) return array.reshaped({array.size()});
   if (form == Form::table && array.rows() > 0 && array.size() == 0) source.fail("its rows have no columns");
+  if (form == Form::channels) {
+    if (array.rank() > 3 || (array.rank() == 3 && (array.columns() < 1 || array.columns() > 4))) {
+      source.fail(fmt::format("its shape is ({}), but rows, columns and 1 to 4 channels are needed",
+                              fmt::join(array.shape(), ", ")));
+    }
+    if (array.rank() == 3) return array;
+    return array.reshaped(array.rank() == 2 ? Shape{array.rows(), array.columns(), 1}
+                                            : Shape{1, array.size(), 1});
+  }
   if (form == Form::natural || array.rank() == 2) return array;
   if (array.rank() > 2) {
     source.fail(fmt::format("its size is {}, but two dimensions are needed", fmt::join(array.shape(), "x")));

@@ -39,35 +39,67 @@ Colour ramp(double fraction) {
   return {.red = mix(&Colour::red), .green = mix(&Colour::green), .blue = mix(&Colour::blue)};
 }
 
-template <Element T>
-void paint(const Array<T>& grid, Picture& picture) {
-  // Halves, so that the range of doubles cannot overflow.
-  const auto half = [&](Index index) { return static_cast<double>(grid[index]) / 2; };
-  double least = std::numeric_limits<double>::infinity();
-  double greatest = -least;
-  for (Index i = 0; i < grid.size(); ++i) {
-    if (!std::isfinite(half(i))) continue;
-    least = std::min(least, half(i));
-    greatest = std::max(greatest, half(i));
+/// The finite values of one channel. It keeps halves, so that the range of doubles cannot overflow.
+class Range {
+ public:
+  void take(double value) {
+    if (!std::isfinite(value)) return;
+    least_ = std::min(least_, value / 2);
+    greatest_ = std::max(greatest_, value / 2);
   }
-  for (int y = 0; y < picture.height(); ++y) {
-    for (int x = 0; x < picture.width(); ++x) {
-      const double value = half(Index{y} * picture.width() + x);
-      const double fraction = greatest > least ? (value - least) / (greatest - least) : 0.5;
-      picture.set(x, y, std::isfinite(value) ? ramp(fraction) : not_finite);
+
+  bool is_from_0_to_1() const { return least_ >= 0 && greatest_ <= 0.5; }
+  double fraction(double value) const {
+    return greatest_ > least_ ? (value / 2 - least_) / (greatest_ - least_) : 0.5;
+  }
+
+ private:
+  double least_ = std::numeric_limits<double>::infinity();
+  double greatest_ = -std::numeric_limits<double>::infinity();
+};
+
+template <Element T>
+void paint(const Array<T>& grid, Index channels, Picture& picture) {
+  const Index shown = std::min<Index>(channels, 3);
+  std::array<Range, 3> ranges;
+  for (Index i = 0; i < grid.size(); i += channels) {
+    for (Index channel = 0; channel < shown; ++channel)
+      ranges[channel].take(static_cast<double>(grid[i + channel]));
+  }
+  const bool are_colours = shown == 3 && std::ranges::all_of(ranges, &Range::is_from_0_to_1);
+  const auto colour_at = [&](Index first) {
+    std::array<double, 3> levels{};
+    for (Index channel = 0; channel < shown; ++channel) {
+      const auto value = static_cast<double>(grid[first + channel]);
+      if (!std::isfinite(value)) return not_finite;
+      levels[channel] = are_colours ? value : ranges[channel].fraction(value);
     }
+    if (shown == 1) return ramp(levels[0]);
+    return Colour{to_sample(255 * levels[0]), to_sample(255 * levels[1]), to_sample(255 * levels[2])};
+  };
+  for (int y = 0; y < picture.height(); ++y) {
+    for (int x = 0; x < picture.width(); ++x)
+      picture.set(x, y, colour_at((Index{y} * picture.width() + x) * channels));
   }
 }
 
 }  // namespace
 
+bool formats::has_channels(const AnyArray& array) {
+  return array.rank() == 3 && array.columns() >= 1 && array.columns() <= 4;
+}
+
 Picture colour_map(const AnyArray& grid) {
-  if (grid.rank() > 2) throw InputError(fmt::format("a picture cannot have {} dimensions", grid.rank()));
-  const Index width = grid.rank() == 2 ? grid.columns() : grid.size();
-  const Index height = grid.rank() == 2 ? grid.rows() : 1;
+  if (grid.rank() > 2 && !formats::has_channels(grid)) {
+    throw InputError(fmt::format("a picture cannot have {} dimensions{}", grid.rank(),
+                                 grid.rank() == 3 ? ", unless the last is 1 to 4 channels" : ""));
+  }
+  const Index width = grid.rank() >= 2 ? grid.shape()[1] : grid.size();
+  const Index height = grid.rank() >= 2 ? grid.rows() : 1;
   formats::require_picture_size(width, height);
   Picture picture(static_cast<int>(width), static_cast<int>(height));
-  with_element_type(grid.type(), [&]<class T>(T) { paint(grid.as<T>(), picture); });
+  const Index channels = grid.rank() == 3 ? grid.columns() : 1;
+  with_element_type(grid.type(), [&]<class T>(T) { paint(grid.as<T>(), channels, picture); });
   return picture;
 }
 

@@ -77,22 +77,25 @@ AnyArray decode_jpeg(std::string_view bytes, const Source& source) {
     source.fail(fmt::format("its header claims the size {}x{}, which {} bytes cannot hold", shape[0],
                             shape[1], bytes.size()));
   }
+  const bool keeps_channels = source.options().form == Form::channels;
+  const Index channels = keeps_channels && jpeg.num_components > 1 ? 3 : 1;
   // Beside the grid, a progressive image is held whole as coefficients.
   const std::size_t bytes_per_pixel =
-      sizeof(std::int32_t) + (jpeg.progressive_mode ? jpeg.num_components * sizeof(JCOEF) : 0);
+      channels * sizeof(std::int32_t) + (jpeg.progressive_mode ? jpeg.num_components * sizeof(JCOEF) : 0);
   source.require_memory(static_cast<double>(count * bytes_per_pixel), "unpacking it");
 
-  jpeg.out_color_space = JCS_GRAYSCALE;
+  jpeg.out_color_space = channels == 3 ? JCS_RGB : JCS_GRAYSCALE;
   decoder.guarded([&] { jpeg_start_decompress(&jpeg); });
   std::vector<std::int32_t> grid;
-  grid.reserve(count);
-  std::vector<JSAMPLE> row(jpeg.output_width);
+  grid.reserve(count * channels);
+  std::vector<JSAMPLE> row(jpeg.output_width * channels);
   while (jpeg.output_scanline < jpeg.output_height) {
     JSAMPROW target = row.data();
     decoder.guarded([&] { jpeg_read_scanlines(&jpeg, &target, 1); });
     grid.insert(grid.end(), row.begin(), row.end());
   }
   decoder.guarded([&] { jpeg_finish_decompress(&jpeg); });
+  if (keeps_channels) return as_fractions({shape[0], shape[1], channels}, grid, MAXJSAMPLE);
   if (jpeg.num_components > 1) source.note(luma_remark);
   return {shape, std::move(grid)};
 }

@@ -89,6 +89,7 @@ AnyArray decode_pgm(std::string_view bytes, const Source& source) {
   if (!binary) skip_spaces_and_comments(bytes);
   if (may_end_in_newline && (bytes == "\n" || bytes == "\r\n")) bytes = {};
   if (!bytes.empty()) source.fail(fmt::format("more data follows the PGM's {}x{} samples", height, width));
+  if (source.options().form == Form::channels) return as_fractions({height, width, 1}, grid, greatest);
   return {{height, width}, std::move(grid)};
 }
 

@@ -92,6 +92,7 @@ Samples read_samples(std::string_view bytes, const Source& source) {
   int passes = 1;
   decoder.guarded([&] {
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png);
+    if (source.options().form == Form::channels) png_set_expand(png);  // To 8 bits, and tRNS to alpha.
     png_set_packing(png);
     passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
@@ -110,6 +111,18 @@ Samples read_samples(std::string_view bytes, const Source& source) {
   return samples;
 }
 
+/// Grey with transparency becomes RGBA, so that the second channel is always green.
+AnyArray channels_of(const Samples& samples) {
+  const int channels = samples.channels == 2 ? 4 : samples.channels;
+  const Shape shape{samples.shape[0], samples.shape[1], channels};
+  std::vector<std::int32_t> values(element_count(shape));
+  for (Index index = 0; index < std::ssize(values); ++index) {
+    const int channel = static_cast<int>(index % channels);
+    values[index] = samples.at(index / channels, samples.channels == 2 ? channel / 3 : channel);
+  }
+  return as_fractions(shape, values, samples.wide ? 65535 : 255);
+}
+
 /// The weights of ITU-R BT.601, rounded to the nearest integer.
 int luma(int red, int green, int blue) { return (299 * red + 587 * green + 114 * blue + 500) / 1000; }
 
@@ -117,6 +130,7 @@ int luma(int red, int green, int blue) { return (299 * red + 587 * green + 114 *
 
 AnyArray decode_png(std::string_view bytes, const Source& source) {
   const Samples samples = read_samples(bytes, source);
+  if (source.options().form == Form::channels) return channels_of(samples);
   const bool has_alpha = samples.channels % 2 == 0;
   const int opaque = samples.wide ? 65535 : 255;
   bool coloured = false;

@@ -19,9 +19,10 @@ class Checker {
   /// Where the judge can check nothing, only the reference's own bits are ok.
   Verdict check(const std::any& output, std::optional<Rule> declared = {});
 
- private:
+  /// By the `identical` rule, whatever the contract's is.
   Verdict compare_with_reference(const std::any& output);
 
+ private:
   const Algorithm& algorithm_;
   std::any input_;
   std::any expected_;

@@ -76,6 +76,8 @@ struct Description {
   std::vector<std::string> patterns = value_patterns();
   Presets presets;
   TestPlan tests;
+  /// In place of a reference: the variant, such as "gl/textbook", whose output is right by definition.
+  std::string truth;
 };
 
 /// An input on which no order of operations rounds, so that every right method gives exactly `output`.
@@ -98,7 +100,7 @@ struct Behaviour {
   std::function<void(Input&, const Recipe&)> generate;
   /// Optional. Throws InputError.
   std::function<void(const Input&)> validate;
-  /// Plain loops, run with subnormals flushed.
+  /// Plain loops, run with subnormals flushed. A contract that names a `truth` has none.
   std::function<Output(const Input&)> reference;
   std::function<Work(const Input&)> work;
 
@@ -128,6 +130,9 @@ struct Behaviour {
   /// Optional. Exact case 0, 1... for an input's shapes, types and options, or nothing after the last. A
   /// variant that is judged `within-bound` must also pass these, which show errors that the bound admits.
   std::function<std::optional<ExactCase<Input, Output>>(const Input& shapes, int number)> exact_case;
+  /// Optional, in place of `rule` and `judge`. Whether an output is near enough to the one that the truth, or
+  /// the reference, gives.
+  std::function<Verdict(const Input&, const Output& expected, const Output& got)> agreement;
 };
 
 /// A contract with its types erased: what registries, commands and the conformance suite work with.
@@ -217,6 +222,14 @@ Algorithm define(Description description, const BehaviourOf<A>& typed) {
     algorithm.judge = [judge = erase(typed.judge)](const std::any& input) { return erase(judge(input)); };
   }
   algorithm.exact_case = erase(typed.exact_case);
+  if (typed.agreement) {
+    algorithm.agreement = [agreement = typed.agreement](const std::any& input, const std::any& expected,
+                                                        const std::any& got) {
+      using Output = typename A::Output;
+      return agreement(std::any_cast<const typename A::Input&>(input), std::any_cast<const Output&>(expected),
+                       std::any_cast<const Output&>(got));
+    };
+  }
   algorithm.check_part = erase(typed.check_part);
   algorithm.picture = erase(typed.picture);
   algorithm.summarise = erase(typed.summarise);

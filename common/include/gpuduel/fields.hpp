@@ -16,7 +16,7 @@ namespace gpuduel {
 
 struct InputTraits {
   Form form = Form::list;
-  /// For a table, how many columns it must have; 0 means any number.
+  /// For a table, how many columns it must have, and for Form::channels how many channels; 0 means any.
   Index columns = 0;
   /// Refuses NaN and infinities, naming the row.
   bool finite = false;

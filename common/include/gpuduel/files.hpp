@@ -15,6 +15,8 @@ enum class Form {
   list,     ///< One dimension. An image or an array is flattened; a table must narrow to one column.
   grid,     ///< Two dimensions. A list in an array file becomes one row.
   table,    ///< Rows by columns. A list becomes one column, and columns of text are left out.
+  /// Rows by columns by 1 to 4 channels. A picture keeps its colours and transparency, as f32 from 0 to 1.
+  channels,
 };
 
 struct ReadOptions {

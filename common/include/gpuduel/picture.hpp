@@ -44,6 +44,8 @@ class Picture {
 };
 
 /// A grid on a colour-blind-safe ramp, from its least to its greatest finite value. A list is one row.
+/// Of rows by columns by 2 to 4 channels, the first three are red, green and blue: as they are if there are
+/// three and all lie from 0 to 1, and otherwise each from its least to its greatest value.
 Picture colour_map(const AnyArray& grid);
 
 /// A colour that tells a label from its neighbours.

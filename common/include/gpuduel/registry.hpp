@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <gpuduel/job.hpp>
@@ -36,12 +37,16 @@ class Registry {
   /// Starts with the `cpu` backend.
   Registry();
 
-  /// Also adds the algorithm's `cpu/reference` variant.
+  /// Also adds the algorithm's `cpu/reference` variant, if it has a reference.
   void add(Algorithm algorithm);
   void add(BackendInfo backend);
   void add(Variant variant);
   /// For reports, which show the code that was measured. `files` must outlive the registry and its copies.
   void add_sources(const SourceFiles& files);
+
+  /// The program whose `compare` knows these algorithms. A failed test names it in the command to replay.
+  void set_program(std::string name) { program_ = std::move(name); }
+  const std::string& program() const { return program_; }
 
   const std::vector<std::shared_ptr<const Algorithm>>& algorithms() const { return algorithms_; }
   const std::vector<BackendInfo>& backends() const { return backends_; }
@@ -67,6 +72,7 @@ class Registry {
   std::vector<BackendInfo> backends_;
   std::vector<Variant> variants_;
   std::vector<const SourceFiles*> sources_;
+  std::string program_ = "gpuduel";
 };
 
 }  // namespace gpuduel

@@ -40,6 +40,8 @@ struct Workload {
   /// What follows the algorithm's name in a command that makes this input again. Empty for an input that
   /// was given in memory.
   std::vector<std::string> arguments;
+  /// The variant by which the others were judged. Empty if that was the reference.
+  std::string truth;
 
   bool is_generated() const { return !pattern.empty(); }
 };
