@@ -27,6 +27,7 @@ struct Drawn {
 
 Shader read_from(const testing::TemporaryFolder& folder, const UserFiles& files) {
   folder.write("twice.glsl", "// Included.\nfloat twice(float x) { return 2.0 * x; }\n");
+  folder.write("Common.glsl", "#define SHARED 5.0\nfloat clash;\n");
   folder.write("broken.glsl", "\n\nfloat broken() { return missing; }\n");
   return read_shader({.fragment = folder.write("own.frag", files.fragment),
                       .vertex = files.vertex.empty() ? "" : folder.write("own.vert", files.vertex),
@@ -100,6 +101,16 @@ void main() { b = vec4(5); a = texelFetch(state, ivec2(gl_FragCoord.xy), 0); })"
                {"#version 130\nout vec4 c; void main() { c = vec4(1); if (gl_FragCoord.x < 2.0) discard; }"});
 }
 
+GPUDUEL_TEST("a lone varying counts texels only where it samples a rectangle unscaled", "[gl][user-shader]") {
+  const auto shader = [](const std::string& body) {
+    return "#version 150\nuniform sampler2DRect state; in vec2 uv; out vec4 c;\nvoid main() { " + body + " c.yz = uv; }";
+  };
+  for (const char* body : {"c.x = texture(state, uv).x;", "vec2 st = uv.xy; c.x = texture(state, st + 0.1).x;"})
+    check_shader("glsl", {fine, 1.5F, 0.5F, 0}, {shader(body)});
+  for (const char* body : {"c.x = texture(state, uv.st * vec2(4, 2)).x;", "vec2 st = uv; st *= vec2(4, 2); c.x = texture(state, st).x;"})
+    check_shader("glsl", {fine, 0.375F, 0.25F, 0}, {shader(body)});
+}
+
 GPUDUEL_TEST("what editors and comments add to a shader changes nothing", "[gl][user-shader]") {
   check_shader(
       "glsl", {6, 0.375F, 0.25F, 1},
@@ -137,6 +148,8 @@ GPUDUEL_TEST("Shadertoy and three.js get their own uniforms", "[gl][user-shader]
 void mainImage(out vec4 o, in vec2 p) { o.rgb += vec3(AT(p).r, iTime + iMouse.x, float(iFrame) + iChannelResolution[1].x); })";
   check_shader("shadertoy", {fine, 0.5F, 34, 0}, {toy});
   check_shader("shadertoy", {fine, 12, 34, 0}, {toy, "", {{"iTime", {2}}, {"iMouse", {10, 0, 0, 0}}}});
+  check_shader("shadertoy", {5, 5, 5, 5}, {"void mainImage(out vec4 o, vec2 p) { o = vec4(SHARED); }"});
+  check_shader("shadertoy", {6, 6, 6, 6}, {"int clash = 6; void mainImage(out vec4 o, vec2 p) { o = vec4(clash); }"});
   check_shader("threejs", {fine, 4, 0.125F, 2},
                {R"(#include <common>
 const float width = resolution.x;
@@ -163,9 +176,9 @@ GPUDUEL_TEST("a pass's own vertex shader gets positions and coordinates", "[gl][
       "precision highp float; varying vec2 a, b; void main() { gl_FragColor = vec4(a, b); }";
   check_shader("webgl1", {-0.25F, -0.5F, 1.375F, 1.25F},
                {two,
-                R"(attribute vec3 aVertexPosition; attribute vec2 aVertexTexCoord; attribute float shift;
+                R"(attribute vec3 a_coord; attribute vec2 aVertexTexCoord; attribute float shift;
 uniform mat4 mvp; varying vec2 a, b;
-void main() { gl_Position = mvp * vec4(aVertexPosition, 1.0); a = aVertexPosition.xy; b = aVertexTexCoord + shift; })",
+void main() { gl_Position = mvp * vec4(a_coord, 1.0); a = a_coord.xy; b = aVertexTexCoord + shift; })",
                 {{"mvp", {1}}, {"shift", {1}}}});
   check_shader("threejs", {0.375F, 0.25F, -0.25F, -0.5F}, {two, R"(varying vec2 a, b;
 void main() { a = uv; b = position.xy; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); })"});

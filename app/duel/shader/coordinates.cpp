@@ -4,6 +4,7 @@
 #include <array>
 #include <initializer_list>
 #include <optional>
+#include <span>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -43,6 +44,51 @@ void require_fed_texture_coordinates(const UserStage& fragment, const std::vecto
     if (index >= 0) name.text += fmt::format("[{}]", index);
     fragment.fail_unfed(name, "varying", advice);
   }
+}
+
+using Tokens = std::span<const gl::Token>;
+
+/// Whether `name`, with or without a swizzle, stands anywhere after `before` and before one of `followers`.
+bool stands_between(Tokens code, const std::vector<std::string>& before, const std::string& name,
+                    std::initializer_list<std::string_view> followers) {
+  for (std::size_t at = before.size(); at + 3 < code.size(); ++at) {
+    if (code[at] != name || !std::ranges::equal(code.subspan(at - before.size(), before.size()), before, {}, &gl::Token::text)) continue;
+    if (std::ranges::count(followers, code[code[at + 1] == "." ? at + 3 : at + 1].text) > 0) return true;
+  }
+  return false;
+}
+
+/// Whether the varying, or a copy of it, is the coordinate of a rectangle with no scaling. From 0 to 1 it would
+/// never leave the first texel.
+bool samples_rectangle_at(const UserStage& fragment, const std::string& varying) {
+  const std::vector<gl::Token>& code = fragment.code.tokens();
+  const auto is_unscaled = [&](const std::string& name) {
+    return name == varying || (stands_between(code, {"vec2", name, "="}, varying, {";"}) &&
+                               !stands_between(code, {}, name, {"*"}) && !stands_between(code, {";"}, name, {"="}));
+  };
+  for (std::size_t at = 0; at + 4 < code.size(); ++at) {
+    if (!code[at].text.starts_with("texture") || code[at + 1] != "(") continue;
+    const gl::Declaration* const sampler = fragment.code.find(code[at + 2].text);
+    const std::string& name = code[at + 4].text;
+    if (sampler != nullptr && sampler->type == "sampler2DRect" && is_unscaled(name) &&
+        stands_between(code, {code[at].text, "(", sampler->name.text, ","}, name, {")", ",", "+", "-"})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Empty unless exactly one of the attributes stands in the statement that sets gl_Position.
+std::string position_attribute(const UserStage& vertex, const std::vector<gl::Declaration>& attributes) {
+  const std::vector<gl::Token>& code = vertex.code.tokens();
+  if (mentions(code, "gl_Vertex") || mentions(code, "ftransform")) return {};
+  const auto start = std::ranges::find(code, "gl_Position", &gl::Token::text);
+  const std::vector<gl::Token> statement(start, std::ranges::find(start, code.end(), ";", &gl::Token::text));
+  std::vector<std::string> names;
+  for (const gl::Declaration& attribute : attributes) {
+    if (attributes.size() == 1 || mentions(statement, attribute.name.text)) names.push_back(attribute.name.text);
+  }
+  return names.size() == 1 ? names.front() : "";
 }
 
 std::optional<Holds> guess_by_name(std::string name) {
@@ -95,7 +141,8 @@ VertexShader default_vertex_shader(const UserStage& fragment, bool counts_texels
     if (fed->location) declarations += fmt::format("layout(location = {}) ", *fed->location);
     declarations +=
         fmt::format("{}{} vec2 {};\n", fed->interpolation, is_old ? "varying" : "out", fed->name.text);
-    body += fmt::format(" {} = duel_coordinates.xy;", fed->name.text);
+    const bool in_texels = samples_rectangle_at(fragment, fed->name.text);
+    body += fmt::format(" {} = {}.xy;", fed->name.text, in_texels ? "duel_texels" : "duel_coordinates");
     varyings.erase(fed);
   }
   if (!varyings.empty()) fragment.fail_unfed(varyings.front().name, "varying", advice);
@@ -129,14 +176,12 @@ VertexShader own_vertex_shader(const UserStage& vertex, const UserStage& fragmen
   const Holds coordinates = counts_texels ? Holds::texels : Holds::coordinates;
   std::vector<VertexInput> inputs{{"duel_position", Holds::position}, {"duel_coordinates", coordinates}};
   const std::vector<gl::Declaration> attributes = vertex.used("in");
-  const bool has_built_in_position =
-      mentions(vertex.code.tokens(), "gl_Vertex") || mentions(vertex.code.tokens(), "ftransform");
+  const std::string position = position_attribute(vertex, attributes);
   for (const gl::Declaration& attribute : attributes) {
     const std::string& name = attribute.name.text;
     if ((attribute.type != "float" && !attribute.type.starts_with("vec")) || attribute.length)
       vertex.fail_unfed(attribute.name, "attribute", "only a float or a vector of floats can be fed");
-    std::optional<Holds> holds = guess_by_name(name);
-    if (!holds && attributes.size() == 1 && !has_built_in_position) holds = Holds::position;
+    std::optional<Holds> holds = name == position ? Holds::position : guess_by_name(name);
     if (values.contains(name)) holds = Holds::value;
     if (!holds) {
       vertex.fail_unfed(

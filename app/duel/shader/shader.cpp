@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -63,6 +64,27 @@ void list_uniforms(const UserStage& stage, bool is_fragment, Shader& shader) {
   }
 }
 
+/// Shadertoy puts its Common tab before every other, and people save that tab as a file beside them.
+void prepend_common_tab(StageText& fragment, std::map<std::string, std::string>& sources) {
+  for (const char* name : {"Common.glsl", "common.glsl", "Common.frag", "common.frag"}) {
+    const std::filesystem::path path = std::filesystem::path(fragment.path()).replace_filename(name);
+    if (!std::filesystem::is_regular_file(path) || sources.contains(path.lexically_normal().string())) continue;
+    std::map<std::string, std::string> read;
+    const StageText common(path, read);
+    const std::vector<gl::Token> own = fragment.all_tokens();
+    const std::vector<gl::Token> shared = common.all_tokens();
+    std::set<std::string> names;
+    for (const gl::Token& token : own) {
+      if (token.is_name()) names.insert(token.text);
+    }
+    const auto is_shared = [&](const std::string& word) { return !declares(own, word) && declares(shared, word); };
+    if (std::ranges::none_of(names, is_shared)) continue;  // It belongs to something else.
+    fragment.prepend(common);
+    sources.merge(read);
+    return;
+  }
+}
+
 /// What is wrong with the value of a uniform, if anything.
 std::optional<std::string> fault_of(const ShaderUniform& uniform, const ShaderValues& values) {
   const std::string& name = uniform.name;
@@ -100,6 +122,7 @@ Shader read_shader(const ShaderRequest& request) {
   std::optional<StageText> vertex_text;
   if (!request.vertex.empty()) vertex_text.emplace(request.vertex, shader.sources);
   shader.dialect = dialect_of(fragment_text, request.dialect);
+  if (shader.dialect == "shadertoy") prepend_common_tab(fragment_text, shader.sources);
   // GPUComputationRenderer is one use of three.js. In others, only the vertex shader shows it.
   if (request.dialect.empty() && vertex_text && uses_undeclared(vertex_text->all_tokens(), "position"))
     shader.dialect = "threejs";
