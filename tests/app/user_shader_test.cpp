@@ -160,7 +160,8 @@ void main() {
                 "",
                 {{"BOUNDS", {8}}, {"COUNT", {3}}, {"local", {9}}}});
   const std::string plain = "void main() { gl_FragColor = texture2D(state, vec2(0.4, 0.2)); }";
-  check_shader("threejs", {fine, 0, 0, 1}, {.fragment = plain, .dialect = "threejs"});
+  check_shader("threejs", {fine, 0, 0, 1}, {plain});
+  check_shader("webgl2", {300, 300, 300, 300}, {.fragment = "void main() { gl_FragColor = vec4(__VERSION__); }", .dialect = "webgl2"});
 }
 
 GPUDUEL_TEST("a pass's own vertex shader gets positions and coordinates", "[gl][user-shader]") {
