@@ -103,11 +103,14 @@ void main() { b = vec4(5); a = texelFetch(state, ivec2(gl_FragCoord.xy), 0); })"
 
 GPUDUEL_TEST("a lone varying counts texels only where it samples a rectangle unscaled", "[gl][user-shader]") {
   const auto shader = [](const std::string& body) {
-    return "#version 150\nuniform sampler2DRect state; in vec2 uv; out vec4 c;\nvoid main() { " + body + " c.yz = uv; }";
+    return "#version 150\nuniform sampler2DRect state; in vec2 uv; out vec4 c;\nvoid main() { " + body +
+           " c.yz = uv; }";
   };
-  for (const char* body : {"c.x = texture(state, uv).x;", "vec2 st = uv.xy; c.x = texture(state, st + 0.1).x;"})
+  for (const char* body :
+       {"c.x = texture(state, uv).x;", "vec2 st = uv.xy; c.x = texture(state, st + 0.1).x;"})
     check_shader("glsl", {fine, 1.5F, 0.5F, 0}, {shader(body)});
-  for (const char* body : {"c.x = texture(state, uv.st * vec2(4, 2)).x;", "vec2 st = uv; st *= vec2(4, 2); c.x = texture(state, st).x;"})
+  for (const char* body : {"c.x = texture(state, uv.st * vec2(4, 2)).x;",
+                           "vec2 st = uv; st *= vec2(4, 2); c.x = texture(state, st).x;"})
     check_shader("glsl", {fine, 0.375F, 0.25F, 0}, {shader(body)});
 }
 
@@ -149,7 +152,8 @@ void mainImage(out vec4 o, in vec2 p) { o.rgb += vec3(AT(p).r, iTime + iMouse.x,
   check_shader("shadertoy", {fine, 0.5F, 34, 0}, {toy});
   check_shader("shadertoy", {fine, 12, 34, 0}, {toy, "", {{"iTime", {2}}, {"iMouse", {10, 0, 0, 0}}}});
   check_shader("shadertoy", {5, 5, 5, 5}, {"void mainImage(out vec4 o, vec2 p) { o = vec4(SHARED); }"});
-  check_shader("shadertoy", {6, 6, 6, 6}, {"int clash = 6; void mainImage(out vec4 o, vec2 p) { o = vec4(clash); }"});
+  check_shader("shadertoy", {6, 6, 6, 6},
+               {"int clash = 6; void mainImage(out vec4 o, vec2 p) { o = vec4(clash); }"});
   check_shader("threejs", {fine, 4, 0.125F, 2},
                {R"(#include <common>
 const float width = resolution.x;
@@ -161,7 +165,8 @@ void main() {
                 {{"BOUNDS", {8}}, {"COUNT", {3}}, {"local", {9}}}});
   const std::string plain = "void main() { gl_FragColor = texture2D(state, vec2(0.4, 0.2)); }";
   check_shader("threejs", {fine, 0, 0, 1}, {plain});
-  check_shader("webgl2", {300, 300, 300, 300}, {.fragment = "void main() { gl_FragColor = vec4(__VERSION__); }", .dialect = "webgl2"});
+  check_shader("webgl2", {300, 300, 300, 300},
+               {.fragment = "void main() { gl_FragColor = vec4(__VERSION__); }", .dialect = "webgl2"});
 }
 
 GPUDUEL_TEST("a pass's own vertex shader gets positions and coordinates", "[gl][user-shader]") {

@@ -52,19 +52,22 @@ using Tokens = std::span<const gl::Token>;
 bool stands_between(Tokens code, const std::vector<std::string>& before, const std::string& name,
                     std::initializer_list<std::string_view> followers) {
   for (std::size_t at = before.size(); at + 3 < code.size(); ++at) {
-    if (code[at] != name || !std::ranges::equal(code.subspan(at - before.size(), before.size()), before, {}, &gl::Token::text)) continue;
+    if (code[at] != name ||
+        !std::ranges::equal(code.subspan(at - before.size(), before.size()), before, {}, &gl::Token::text))
+      continue;
     if (std::ranges::count(followers, code[code[at + 1] == "." ? at + 3 : at + 1].text) > 0) return true;
   }
   return false;
 }
 
-/// Whether the varying, or a copy of it, is the coordinate of a rectangle with no scaling. From 0 to 1 it would
-/// never leave the first texel.
+/// Whether the varying, or a copy of it, is the coordinate of a rectangle with no scaling. From 0 to 1 it
+/// would never leave the first texel.
 bool samples_rectangle_at(const UserStage& fragment, const std::string& varying) {
   const std::vector<gl::Token>& code = fragment.code.tokens();
   const auto is_unscaled = [&](const std::string& name) {
-    return name == varying || (stands_between(code, {"vec2", name, "="}, varying, {";"}) &&
-                               !stands_between(code, {}, name, {"*"}) && !stands_between(code, {";"}, name, {"="}));
+    return name == varying ||
+           (stands_between(code, {"vec2", name, "="}, varying, {";"}) &&
+            !stands_between(code, {}, name, {"*"}) && !stands_between(code, {";"}, name, {"="}));
   };
   for (std::size_t at = 0; at + 4 < code.size(); ++at) {
     if (!code[at].text.starts_with("texture") || code[at + 1] != "(") continue;
@@ -86,7 +89,8 @@ std::string position_attribute(const UserStage& vertex, const std::vector<gl::De
   const std::vector<gl::Token> statement(start, std::ranges::find(start, code.end(), ";", &gl::Token::text));
   std::vector<std::string> names;
   for (const gl::Declaration& attribute : attributes) {
-    if (attributes.size() == 1 || mentions(statement, attribute.name.text)) names.push_back(attribute.name.text);
+    if (attributes.size() == 1 || mentions(statement, attribute.name.text))
+      names.push_back(attribute.name.text);
   }
   return names.size() == 1 ? names.front() : "";
 }

@@ -98,7 +98,8 @@ bool includes_threejs_common(const std::vector<Token>& line) {
 }
 
 bool looks_like_threejs(const StageText& text, const std::vector<Token>& code) {
-  return uses_undeclared(code, "resolution") || (mentions(code, "texture2D") && !mentions(code, "sampler2D")) ||
+  return uses_undeclared(code, "resolution") ||
+         (mentions(code, "texture2D") && !mentions(code, "sampler2D")) ||
          std::ranges::any_of(std::views::iota(std::size_t{0}, text.size()),
                              [&](std::size_t index) { return includes_threejs_common(text.tokens(index)); });
 }

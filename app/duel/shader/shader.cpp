@@ -68,7 +68,8 @@ void list_uniforms(const UserStage& stage, bool is_fragment, Shader& shader) {
 void prepend_common_tab(StageText& fragment, std::map<std::string, std::string>& sources) {
   for (const char* name : {"Common.glsl", "common.glsl", "Common.frag", "common.frag"}) {
     const std::filesystem::path path = std::filesystem::path(fragment.path()).replace_filename(name);
-    if (!std::filesystem::is_regular_file(path) || sources.contains(path.lexically_normal().string())) continue;
+    if (!std::filesystem::is_regular_file(path) || sources.contains(path.lexically_normal().string()))
+      continue;
     std::map<std::string, std::string> read;
     const StageText common(path, read);
     const std::vector<gl::Token> own = fragment.all_tokens();
@@ -77,7 +78,9 @@ void prepend_common_tab(StageText& fragment, std::map<std::string, std::string>&
     for (const gl::Token& token : own) {
       if (token.is_name()) names.insert(token.text);
     }
-    const auto is_shared = [&](const std::string& word) { return !declares(own, word) && declares(shared, word); };
+    const auto is_shared = [&](const std::string& word) {
+      return !declares(own, word) && declares(shared, word);
+    };
     if (std::ranges::none_of(names, is_shared)) continue;  // It belongs to something else.
     fragment.prepend(common);
     sources.merge(read);

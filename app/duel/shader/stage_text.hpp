@@ -26,7 +26,9 @@ class StageText {
 
   void set_line(std::size_t index, std::string text) { lines_[index].text = std::move(text); }
   /// Puts the lines of another file first.
-  void prepend(const StageText& other) { lines_.insert(lines_.begin(), other.lines_.begin(), other.lines_.end()); }
+  void prepend(const StageText& other) {
+    lines_.insert(lines_.begin(), other.lines_.begin(), other.lines_.end());
+  }
   /// It counts as part of the last line.
   void append_to_end(std::string text);
   /// Text that is longer than the token moves the rest of its line.
