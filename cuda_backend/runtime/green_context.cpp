@@ -10,8 +10,6 @@ namespace gpuduel::cuda::inline on_gpu {
 
 #if CUDA_VERSION >= 12050
 
-namespace {
-
 /// Looked up at run time, so that the program starts with an older driver, or with none.
 template <class Signature>
 struct DriverCall {
@@ -35,7 +33,7 @@ struct DriverCall {
   Signature* address = nullptr;
 };
 
-struct Driver {
+struct GreenContextCalls {
   DriverCall<decltype(cuDeviceGet)> device_of{"cuDeviceGet"};
   DriverCall<decltype(cuDeviceGetDevResource)> resource_of{"cuDeviceGetDevResource"};
   DriverCall<decltype(cuDevSmResourceSplitByCount)> split{"cuDevSmResourceSplitByCount"};
@@ -48,16 +46,14 @@ struct Driver {
   DriverCall<decltype(cuCtxPopCurrent)> pop{"cuCtxPopCurrent"};
 };
 
-}  // namespace
-
 struct GreenContext::Handles {
-  Driver driver;
+  GreenContextCalls driver;
   std::unique_ptr<CUgreenCtx_st, decltype(&cuGreenCtxDestroy)> green{nullptr, driver.destroy.address};
   CUcontext context = nullptr;
 };
 
 GreenContext::GreenContext(int ordinal, int multiprocessors) : handles_(std::make_unique<Handles>()) {
-  const Driver& driver = handles_->driver;
+  const GreenContextCalls& driver = handles_->driver;
   CUdevice device = 0;
   driver.device_of(&device, ordinal);
   CUdevResource all{};
