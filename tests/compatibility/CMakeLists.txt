@@ -14,4 +14,5 @@ endforeach()
 
 file(GLOB public_names release-*/public_names.cpp)
 add_library(gpuduel_public_names OBJECT ${public_names})
-target_link_libraries(gpuduel_public_names PRIVATE gpuduel::gpuduel gpuduel::gl gpuduel::commands gpuduel::testing)
+target_link_libraries(gpuduel_public_names PRIVATE
+  gpuduel::gpuduel gpuduel::gl gpuduel::cuda_sim gpuduel::commands gpuduel::testing)
