@@ -57,7 +57,7 @@ void check_launches(const std::string& name) {
       trace_of("histogram", "0 1 1 3\n", "--bins 4 " + on),
       contains(". fill, size 4\n    counts (4 u32): 0 0 0 0\n") && contains("counts (4 u32): 1 2 0 1\n"));
   CHECK_THAT(trace_of("heat", "1 2\n3 4\n", "--steps 0 " + on),
-             contains("1. copy, size 8\n    grid (2x2 f32):\n      [0]  1  2\n      [1]  3  4\n"));
+             contains("1. copy, size 4\n    grid (2x2 f32):\n      [0]  1  2\n      [1]  3  4\n"));
 }
 
 GPUDUEL_TEST("a trace shows simulated launches, fills and copies", "[trace][cuda-sim]") {

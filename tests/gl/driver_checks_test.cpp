@@ -68,7 +68,8 @@ GPUDUEL_TEST("this driver keeps every assumption, also with rough roots and quot
 }
 
 GPUDUEL_TEST("devices names each assumption that a driver breaks", "[gl][devices]") {
-  CHECK(broken_with([] { replace_multiply_add("a < 1e-20 && c == 0.0 ? 1e-30 : a * b + c"); }) ==
+  // With no `?:` around the sum, inside which NVIDIA's compiler forgets that it is `precise`.
+  CHECK(broken_with([] { replace_multiply_add("a * b + c + float(a < 1e-20 && c == 0.0) * 1e-30"); }) ==
         Names{"flushing"});
   // A multiply and add that are fused, and then ones that lose their last bit.
   CHECK(broken_with([] {

@@ -5,13 +5,9 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::heat {
 
-/// The row or column that stands in for i, which may lie one past either end.
-__device__ int inside(int i, int size, Heat::Boundary boundary) {
-  const bool wraps = boundary == Heat::Boundary::periodic;
-  if (i < 0) return wraps ? size - 1 : 0;
-  if (i == size) return wraps ? 0 : size - 1;
-  return i;
-}
+// The neighbours of row or column i. Past an end lies the other end if the grid wraps, and else i itself.
+__device__ int before(int i, int size, bool wraps) { return i > 0 ? i - 1 : (size - 1) * wraps; }
+__device__ int after(int i, int size, bool wraps) { return i < size - 1 ? i + 1 : i * !wraps; }
 
 /// One step of one cell. Blocks are numbered along x only, because a launch has at most 65,535 along y.
 __global__ void step_cells(Grid<const float> from, Grid<float> to, float ax, float ay,
@@ -20,16 +16,17 @@ __global__ void step_cells(Grid<const float> from, Grid<float> to, float ax, flo
   const int y = blockIdx.x / blocks_across * blockDim.y + threadIdx.y;
   if (x >= from.width || y >= from.height) return;
 
-  const float here = from(y, x);
-  const bool is_edge = x == 0 || y == 0 || x == from.width - 1 || y == from.height - 1;
-  if (boundary == Heat::Boundary::fixed && is_edge) {
-    to(y, x) = here;
+  if (boundary == Heat::Boundary::fixed &&
+      (x == 0 || y == 0 || x == from.width - 1 || y == from.height - 1)) {
+    to(y, x) = from(y, x);
     return;
   }
-  const float east = from(y, inside(x + 1, from.width, boundary));
-  const float west = from(y, inside(x - 1, from.width, boundary));
-  const float south = from(inside(y + 1, from.height, boundary), x);
-  const float north = from(inside(y - 1, from.height, boundary), x);
+  const bool wraps = boundary == Heat::Boundary::periodic;
+  const float here = from(y, x);
+  const float west = from(y, before(x, from.width, wraps));
+  const float east = from(y, after(x, from.width, wraps));
+  const float north = from(before(y, from.height, wraps), x);
+  const float south = from(after(y, from.height, wraps), x);
   const float dx = (east + west) - 2 * here;
   const float dy = (south + north) - 2 * here;
   to(y, x) = (here + ax * dx) + ay * dy;
