@@ -107,6 +107,7 @@ __global__ void evaluate_slices(Span<const Function<family>> functions, Span<con
   for (int i = 0; i < group_size; ++i) {
     const Index sample = std::min(first_sample + i, places.size - 1);
     place[i] = places[sample];
+    if constexpr (combine == Combine::extremes) may_be_unwritten(questions[sample]);
     question[i] = questions[sample];
     is_open = is_open || question[i].y != question[i].z;
   }

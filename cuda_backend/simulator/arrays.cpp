@@ -51,6 +51,10 @@ void add_pointer(const volatile void* pointer, const char* name, std::size_t ele
   if (observer != nullptr) observer->name_pointer(const_cast<const void*>(pointer), name, element_bytes);
 }
 
+void excuse_unwritten(const void* first, std::size_t bytes) {
+  if (observer != nullptr) observer->excuse(first, bytes);
+}
+
 void fill_words(std::byte* first, std::size_t bytes, std::uint32_t word) {
   for (std::size_t i = 0; i < bytes / 4; ++i) std::memcpy(first + 4 * i, &word, 4);
   std::memcpy(first + bytes / 4 * 4, &word, bytes % 4);

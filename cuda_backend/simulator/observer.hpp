@@ -51,6 +51,8 @@ class Observer {
 
   /// A copy or a memset has changed these bytes.
   virtual void fill(Array& array, std::size_t offset, std::size_t bytes) = 0;
+  /// From now on these bytes count as written.
+  virtual void excuse(const void* first, std::size_t bytes) = 0;
   /// An array has moved or gone.
   virtual void forget_addresses() = 0;
   /// The host has waited for the device.

@@ -71,11 +71,9 @@ void poison_shared(const volatile void* variable, std::size_t bytes) {
 void prepare_shared_memory(std::size_t dynamic_bytes) {
   most_static_bytes = 0;
   Array& dynamic = dynamic_array();
-  if (dynamic.bytes != dynamic_bytes) {
-    if (observer != nullptr) observer->forget_addresses();
-    dynamic.shadow.reset();
-    dynamic.bytes = dynamic_bytes;
-  }
+  if (observer != nullptr && dynamic.bytes != dynamic_bytes) observer->forget_addresses();
+  dynamic.bytes = dynamic_bytes;
+  dynamic.shadow.reset();
   dynamic.name.clear();
   dynamic.spelling = {};
   dynamic_guard_zone().lay();

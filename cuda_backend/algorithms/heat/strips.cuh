@@ -165,6 +165,10 @@ __global__ void __launch_bounds__(strip_threads, strips_per_multiprocessor(steps
   __shared__ Borders<steps> borders[2];
   int turn = 0;
 
+  // The first rows and the outermost columns read such places, and no result depends on them.
+  may_be_unwritten(batches);
+  may_be_unwritten(borders);
+
   // The two newest rows of every step. Each new row completes one row of the next step, one row higher.
   Cells north[steps] = {};
   Cells here[steps] = {};

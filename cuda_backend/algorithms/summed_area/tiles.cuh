@@ -79,6 +79,7 @@ struct TableTile {
 
   /// What lies outside the grid stays unset: a scan carries nothing backwards, so it does no harm.
   __device__ void load(Grid<const Sum> grid, int top, int left) {
+    may_be_unwritten(rows);
     const int x = static_cast<int>(threadIdx.x) % fours;
     const int height = min(Tiles::height, grid.height - top);
     if (left + 4 * x < grid.width) {

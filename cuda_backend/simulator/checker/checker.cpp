@@ -69,12 +69,12 @@ void Checker::begin_launch(std::string_view kernel) {
   if (unfinished_since_ == 0) unfinished_since_ = ordering_.launch_start();
 }
 
-void Checker::end_block() {
+void Checker::finish_stores() {
   if (doubtful_) settle_doubtful_store();
 }
 
 void Checker::end_copy(const Array& array, const void* target, std::size_t bytes) {
-  if (doubtful_) settle_doubtful_store();
+  finish_stores();
   if (array.shadow == nullptr) return;
   for (Cell& cell : cells_of(*array.shadow, array.offset_of(target), bytes)) {
     for (Access* write : {&cell.writes.latest, &cell.writes.older}) {
@@ -213,8 +213,12 @@ void Checker::fill(Array& array, std::size_t offset, std::size_t bytes) {
   for (std::size_t word = 0; is_poison && 4 * word < bytes; ++word) is_poison = holds_poison(array, word);
   if (is_poison) {
     array.shadow.reset();
-    return;
+  } else {
+    mark_written(array, offset, bytes);
   }
+}
+
+void Checker::mark_written(Array& array, std::size_t offset, std::size_t bytes) {
   const auto flags = shadow_of(array).is_filled.begin();
   std::fill(flags + offset / 4, flags + (offset + bytes + 3) / 4, true);
 }

@@ -39,7 +39,8 @@ class Checker {
   Ordering& ordering() { return ordering_; }
 
   void begin_launch(std::string_view kernel);
-  void end_block();
+  /// Call it before memory changes or goes in a way that no hook reports.
+  void finish_stores();
 
   /// `touch` lies inside `array`.
   void check(const Touch& touch, Array& array);
@@ -66,6 +67,7 @@ class Checker {
 
   /// The host has written these bytes. If all are poison, that makes them unwritten again.
   static void fill(Array& array, std::size_t offset, std::size_t bytes);
+  static void mark_written(Array& array, std::size_t offset, std::size_t bytes);
 
   /// Kernels may be running from their launch until the host waits for the device.
   void synchronise() { unfinished_since_ = 0; }

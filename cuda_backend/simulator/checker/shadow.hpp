@@ -37,7 +37,7 @@ struct Shadow {
   Cells cells;
   /// The base-2 logarithm of the bytes for each cell.
   unsigned shift = 2;
-  /// Which words a copy or a memset has written.
+  /// Which words a copy or a memset has written, or a kernel has excused.
   std::vector<bool> is_filled;
 };
 

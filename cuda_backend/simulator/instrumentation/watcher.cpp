@@ -210,7 +210,7 @@ void Watcher::begin_block() {
 }
 
 void Watcher::end_block() {
-  checker_.end_block();
+  checker_.finish_stores();
   counters_.end_requests();
 }
 
@@ -255,7 +255,15 @@ void Watcher::fill(Array& array, std::size_t offset, std::size_t bytes) {
   if (watching_.checks) Checker::fill(array, offset, bytes);
 }
 
+void Watcher::excuse(const void* first, std::size_t bytes) {
+  const OutsideKernel outside;
+  Array* const array = array_around(first);
+  if (array != nullptr && array->holds(first, bytes))
+    Checker::mark_written(*array, array->offset_of(first), bytes);
+}
+
 void Watcher::forget_addresses() {
+  checker_.finish_stores();
   for (AccessSite& site : sites_) site.remember(nullptr, 0, nullptr);
 }
 

@@ -56,6 +56,7 @@ class Watcher final : public Observer {
   void fence(FenceScope scope) override;
   void name_pointer(const void* pointer, const char* name, std::size_t element_bytes) override;
   void fill(Array& array, std::size_t offset, std::size_t bytes) override;
+  void excuse(const void* first, std::size_t bytes) override;
   void forget_addresses() override;
   void synchronise() override;
   void fault(FaultKind kind, std::string message, CodeAddress code) override;

@@ -101,6 +101,21 @@ __global__ void use_every_memory(Settings settings, const T* managed, const T* r
   atomicAdd(&calls, 1);
 }
 
+__global__ void use_own_heap(int* out) {
+  auto* const numbers = static_cast<int*>(malloc(4 * sizeof(int)));
+  numbers[threadIdx.x] = 1;
+  __syncthreads();
+  out[threadIdx.x] = numbers[threadIdx.x];
+  free(numbers);
+}
+
+__global__ void excuse_one_array(int* out) {
+  __shared__ int excused[2], other[2];
+  gpuduel::simulator::excuse_unwritten(excused, sizeof excused);
+  out[0] = excused[1];
+  out[1] = other[1];  // uninitialised: reads other[1]
+}
+
 __global__ void insist(const int* values) {
   assert(*values == 1);  // launch: assert(*values == 1) failed
 }
@@ -148,6 +163,8 @@ void run_memory() {
   cudaFree(gone);
   use_freed<<<1, 1>>>(gone);
   use_memory_rightly(out);
+  use_own_heap<<<1, 4>>>(out);
+  excuse_one_array<<<1, 1>>>(out);
   // No fault so far has ended a launch.
   if (cudaGetLastError() != cudaSuccess) std::abort();
 

@@ -25,6 +25,15 @@ __device__ T* dynamic_shared() {
 #endif
 }
 
+/// Tells the simulator's checker that the kernel loads parts of `memory` that nothing has written, and
+/// discards them. On a GPU it does nothing.
+template <class T>
+__device__ void may_be_unwritten([[maybe_unused]] const T& memory) {
+#ifdef GPUDUEL_INSTRUMENTED
+  simulator::excuse_unwritten(&memory, sizeof(T));
+#endif
+}
+
 /// Call it in every loop that waits for another block.
 __device__ inline void pause() { __nanosleep(20); }
 

@@ -74,6 +74,9 @@ enum class MemoryKind { device, constant, shared, managed, pinned };
 /// Makes a buffer from cudaMalloc unwritten again, and gives it a name for messages.
 void poison_buffer(void* buffer, const char* name, std::size_t element_bytes);
 
+/// Lets kernels load these bytes whether or not anything has written them.
+void excuse_unwritten(const void* first, std::size_t bytes);
+
 /// Where two kinds are found on one line, the earlier in this list is reported.
 enum class FaultKind { barrier, launch, out_of_bounds, wrong_memory, race, uninitialised };
 

@@ -7,6 +7,10 @@ extern "C" {
 void* memcpy(void*, const void*, __SIZE_TYPE__) noexcept __asm__("__tsan_memcpy");
 void* memmove(void*, const void*, __SIZE_TYPE__) noexcept __asm__("__tsan_memmove");
 void* memset(void*, int, __SIZE_TYPE__) noexcept __asm__("__tsan_memset");
+
+// What a kernel allocates is device memory.
+void* malloc(__SIZE_TYPE__) noexcept __asm__("gpuduel_malloc");
+void free(void*) noexcept __asm__("gpuduel_free");
 }
 #endif
 
