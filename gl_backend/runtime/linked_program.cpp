@@ -102,11 +102,11 @@ bool fits(double number) {
 }
 
 template <class T>
-bool set_numbers(const Family<T>& family, GLenum type, GLint location, GLint array_size,
+bool set_numbers(const Family<T>& family, GLenum type, GLint location, bool is_array,
                  const std::vector<double>& numbers) {
   const auto width = std::ranges::find(family.types, type) - family.types.begin() + 1;
   const auto count = static_cast<GLsizei>(std::ssize(numbers) / width);
-  if (width > 4 || count * width != std::ssize(numbers) || (count != 1 && array_size == 1) ||
+  if (width > 4 || count * width != std::ssize(numbers) || (count != 1 && !is_array) ||
       !std::ranges::all_of(numbers, fits<T>)) {
     return false;
   }
@@ -114,7 +114,7 @@ bool set_numbers(const Family<T>& family, GLenum type, GLint location, GLint arr
   return true;
 }
 
-bool set_matrices(GLenum type, GLint location, GLint array_size, const std::vector<double>& numbers) {
+bool set_matrices(GLenum type, GLint location, bool is_array, const std::vector<double>& numbers) {
   struct Matrix {
     GLenum type;
     GLsizei size;
@@ -132,7 +132,7 @@ bool set_matrices(GLenum type, GLint location, GLint array_size, const std::vect
   const auto* const matrix = std::ranges::find(matrices, type, &Matrix::type);
   if (matrix == matrices.end()) return false;
   const auto count = static_cast<GLsizei>(std::ssize(numbers) / matrix->size);
-  if (count * matrix->size != std::ssize(numbers) || (count != 1 && array_size == 1)) return false;
+  if (count * matrix->size != std::ssize(numbers) || (count != 1 && !is_array)) return false;
   matrix->set(location, count, GL_FALSE, std::vector<GLfloat>(numbers.begin(), numbers.end()).data());
   return true;
 }
@@ -167,9 +167,12 @@ void LinkedProgram::list_uniforms(const std::vector<GlslCode>& codes) {
   glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
   for (GLint index = 0; index < count; ++index) {
     Slot slot{};
+    GLint used_elements = 0;
     const std::string name = read_text([&](GLsizei size, GLsizei* length, char* text) {
-      glGetActiveUniform(program, index, size, length, &slot.array_size, &slot.type, text);
+      glGetActiveUniform(program, index, size, length, &used_elements, &slot.type, text);
     });
+    // An array of which only the first element is used has the size 1.
+    slot.is_array = name.ends_with("[0]") || used_elements > 1;
     slot.name = name.ends_with("[0]") ? name.substr(0, name.size() - 3) : name;
     slot.location = glGetUniformLocation(program, name.c_str());
     if (slot.name == "first_instance") {
@@ -180,7 +183,7 @@ void LinkedProgram::list_uniforms(const std::vector<GlslCode>& codes) {
         return declared != nullptr && declared->storage == "uniform" && declared->has_initialiser;
       };
       if (std::ranges::any_of(codes, initialises))
-        slot.initial = numbers_of(program, slot.name, slot.array_size);
+        slot.initial = numbers_of(program, slot.name, used_elements);
       slots_.push_back(slot);
     }
   }
@@ -239,7 +242,7 @@ void LinkedProgram::set_uniform(const Slot& slot, const Pass& pass) const {
   const std::vector<double>& numbers = uniform == pass.uniforms.end() ? slot.initial : uniform->numbers;
 
   const auto set = [&]<class T>(const Family<T>& family) {
-    return set_numbers(family, slot.type, slot.location, slot.array_size, numbers);
+    return set_numbers(family, slot.type, slot.location, slot.is_array, numbers);
   };
   const std::array int_setters{glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
   const bool was_set =
@@ -251,7 +254,7 @@ void LinkedProgram::set_uniform(const Slot& slot, const Pass& pass) const {
                           {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}}) ||
       set(Family<GLdouble>{{GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4},
                            {glUniform1dv, glUniform2dv, glUniform3dv, glUniform4dv}}) ||
-      set_matrices(slot.type, slot.location, slot.array_size, numbers);
+      set_matrices(slot.type, slot.location, slot.is_array, numbers);
   if (!was_set)
     throw std::logic_error(fmt::format("{}: the value of '{}' does not fit its type", path_, slot.name));
 }

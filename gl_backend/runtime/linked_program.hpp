@@ -39,7 +39,7 @@ class LinkedProgram {
     std::string name;
     GLint location;
     GLenum type;
-    GLint array_size;
+    bool is_array;
     /// Empty without an initialiser.
     std::vector<double> initial;
   };

@@ -40,8 +40,8 @@ constexpr float fine = 1 + 0x1p-20F;
 
 /// Draws step 30 over 4 x 2 texels. Each sampler gets a field whose texel (1, 0) is `fine`, and 0 elsewhere.
 Drawn draw_shader(const UserFiles& files) {
-  testing::backend("gl");  // Skips without one.
-  static const std::shared_ptr<Device> device = shader_backend().open({});
+  const std::string tested = testing::backend("gl").device().info().name;
+  const std::shared_ptr<Device> device = shader_backend().open({.device = tested});
   const testing::TemporaryFolder folder;
   Drawn drawn{.shader = read_from(folder, files)};
   require_fed(drawn.shader, {"state", "iChannel1", "texture"});
@@ -90,11 +90,14 @@ void main() { gl_FragColor.rgb = vec3(texRECT(state, gl_TexCoord[0].xy).r, gl_Te
   check_shader("glsl", {1, 1, 1, 1, 0.375F, 0.25F, 0, 0}, {R"(#version 110
 varying vec2 whatever; varying vec3 unused; uniform float unset;
 void main() { gl_FragData[1].xy = whatever; gl_FragData[0] = vec4(1.0); })"});
-  check_shader("glsl", {2, 0, 0, 1, 0.375F, 0.25F, 3, 1}, {R"(#version 410 core
+  check_shader("glsl", {2, 0, 0, 1, 0.375F, 0.25F, 3, 1},
+               {R"(#version 410 core
 layout(location = 3) noperspective in vec2 uv;
 layout(location = 1) out vec3 second; layout(location = 0) out float first;
-uniform float k = 3.0; uniform int FOLD = 2;
-void main() { first = float(FOLD); second = vec3(uv, k); })"});
+uniform float k = 3.0; uniform int FOLD = 2; uniform float noise1;
+void main() { first = float(FOLD) * noise1; second = vec3(uv, k); })",
+                "",
+                {{"noise1", {1}}}});
   check_shader("glsl", {fine, 0, 0, 1, 5, 5, 5, 5}, {R"(uniform sampler2D state; out vec4 a, b;
 void main() { b = vec4(5); a = texelFetch(state, ivec2(gl_FragCoord.xy), 0); })"});
   check_shader("glsl", {0, 0, 0, 0},
@@ -148,9 +151,9 @@ void main() { colour = vec4(texture(state, uv).r, __VERSION__, unpackHalf2x16(0x
 
 GPUDUEL_TEST("Shadertoy and three.js get their own uniforms", "[gl][user-shader]") {
   const std::string toy = R"(#define AT(p) texture(iChannel1, (p) / iResolution.xy)
-void mainImage(out vec4 o, in vec2 p) { o.rgb += vec3(AT(p).r, iTime + iMouse.x, float(iFrame) + iChannelResolution[1].x); })";
-  check_shader("shadertoy", {fine, 0.5F, 34, 0}, {toy});
-  check_shader("shadertoy", {fine, 12, 34, 0}, {toy, "", {{"iTime", {2}}, {"iMouse", {10, 0, 0, 0}}}});
+void mainImage(out vec4 o, in vec2 p) { o.rgb += vec3(AT(p).r, iTime + iMouse.x, float(iFrame) + iChannelResolution[1].x + iChannelTime[0]); })";
+  check_shader("shadertoy", {fine, 0.5F, 34.5F, 0}, {toy});
+  check_shader("shadertoy", {fine, 12, 34.5F, 0}, {toy, "", {{"iTime", {2}}, {"iMouse", {10, 0, 0, 0}}}});
   check_shader("shadertoy", {5, 5, 5, 5}, {"void mainImage(out vec4 o, vec2 p) { o = vec4(SHARED); }"});
   check_shader("shadertoy", {6, 6, 6, 6},
                {"int clash = 6; void mainImage(out vec4 o, vec2 p) { o = vec4(clash); }"});
@@ -159,7 +162,7 @@ void mainImage(out vec4 o, in vec2 p) { o.rgb += vec3(AT(p).r, iTime + iMouse.x,
 const float width = resolution.x;
 void main() {
   float list[COUNT]; float local = 2.0;
-  gl_FragColor = vec4(texture2D(state, gl_FragCoord.xy / resolution).r, width, 1 / BOUNDS, local * pow2(PI / PI));
+  gl_FragColor = vec4(texture2D(state, gl_FragCoord.xy / resolution).r, width, 1 / BOUNDS, local * pow2(floor(PI) - 2.0));
 })",
                 "",
                 {{"BOUNDS", {8}}, {"COUNT", {3}}, {"local", {9}}}});

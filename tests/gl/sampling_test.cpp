@@ -65,9 +65,10 @@ GPUDUEL_TEST("a texture filters and wraps as its spec says", "[gl][gl-sampling]"
 }
 
 GPUDUEL_TEST("halves and bytes are rounded to the nearest, and then kept", "[gl][gl-sampling]") {
-  constexpr float infinity = std::numeric_limits<float>::infinity();
-  const Floats given{0.1F, 1 + 0x1p-11F, 1 + 0x3p-11F, 65519, 65520, -0x3p-25F, 0.5F, -2};
-  const Floats halves{0x1.998p-4F, 1, 1 + 0x1p-9F, 65504, infinity, -0x1p-23F, 0.5F, -2};
+  CHECK(rounded(65520, Precision::half) == std::numeric_limits<float>::infinity());
+  CHECK(rounded(-0x3p-25F, Precision::half) == -0x1p-23F);
+  const Floats given{0.1F, 1 + 0x1p-11F, 1 + 0x3p-11F, 65519, 2049.5F, -0.3F, 0.5F, -2};
+  const Floats halves{0x1.998p-4F, 1, 1 + 0x1p-9F, 65504, 2050, -0x1.334p-2F, 0.5F, -2};
   const Floats bytes{26 / 255.0F, 1, 1, 1, 1, 0, 128 / 255.0F, 0};
   const SamplingBench bench;
   for (const auto& [precision, expected] :

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <iterator>
 #include <optional>
 #include <ranges>
 #include <utility>
@@ -88,7 +89,7 @@ bool needs_glsl_130(const std::vector<Token>& code) {
     if (code[at] == "(") ++depth;
     if (code[at] == ")") --depth;
     if (depth == 0 && (code[at] == "in" || code[at] == "out")) return true;
-    if (code[at] == "texture" && code[at + 1] == "(" && !declares(code, "texture")) return true;
+    if (code[at] == "texture" && code[at + 1] == "(" && !declares_function(code, "texture")) return true;
   }
   return mentions_any(code, {"texelFetch", "textureSize", "textureLod", "uint", "uvec2"});
 }
@@ -111,6 +112,17 @@ void drop_precisions(StageText& text, const std::vector<Token>& line) {
         in_statement || (line[at] == "precision" && at + 1 < line.size() && line[at + 1].is_name());
     if (in_statement || is_precision(line[at])) text.replace(line[at], "");
     in_statement = in_statement && line[at] != ";";
+  }
+}
+
+/// For names that the dialect leaves free, and a desktop driver may have built in.
+void rename_own_functions(StageText& text, std::initializer_list<std::string_view> names) {
+  const std::vector<Token> code = text.all_tokens();
+  std::vector<std::string_view> own;
+  std::ranges::copy_if(names, std::back_inserter(own),
+                       [&](std::string_view name) { return declares_function(code, name); });
+  for (const Token& token : code | std::views::reverse) {
+    if (std::ranges::count(own, token.text) > 0) text.replace(token, token.text + '_');
   }
 }
 
@@ -194,13 +206,10 @@ std::vector<std::string> translate(StageText& text, std::string_view dialect, in
     if (mentions(code, name) && !declares(code, name))
       head.push_back(fmt::format("#define {}{}", name, meaning));
   }
-  // Only desktop GLSL has these built in.
-  for (const std::string_view name : {"noise1", "noise2", "noise3", "noise4"}) {
-    if (!declares(code, name)) continue;
-    const std::vector<Token> tokens = text.all_tokens();
-    for (const Token& token : tokens | std::views::reverse) {
-      if (token == name) text.replace(token, token.text + '_');
-    }
+  rename_own_functions(text, {"noise1", "noise2", "noise3", "noise4", "fma"});
+  if (version == 120) {
+    rename_own_functions(text, {"round", "trunc", "modf", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+                                "isnan", "isinf", "inverse", "determinant", "saturate", "lerp"});
   }
   return head;
 }

@@ -115,6 +115,16 @@ bool declares(const std::vector<gl::Token>& code, std::string_view name) {
   return false;
 }
 
+bool declares_function(const std::vector<gl::Token>& code, std::string_view name) {
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (code[at] == name && neighbour(code, at, 1) == "(" && !leads_to_use(neighbour(code, at, -1)) &&
+        neighbour(code, at, -2) != "define") {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool uses_undeclared(const std::vector<gl::Token>& code, std::string_view name) {
   for (std::size_t at = 0; at < code.size(); ++at) {
     if (code[at] == name && neighbour(code, at, -1) != "." && neighbour(code, at, 1) != "(")

@@ -60,6 +60,8 @@ bool mentions(const std::vector<gl::Token>& code, std::string_view name);
 /// Whether this name is a variable, a parameter, a function or a macro of the code's own.
 bool declares(const std::vector<gl::Token>& code, std::string_view name);
 
+bool declares_function(const std::vector<gl::Token>& code, std::string_view name);
+
 /// Whether the code reads a variable of this name, and nowhere declares one.
 bool uses_undeclared(const std::vector<gl::Token>& code, std::string_view name);
 
