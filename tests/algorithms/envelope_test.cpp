@@ -3,6 +3,7 @@
 #include <gpuduel/testing.hpp>
 
 #include <algorithm>
+#include <any>
 #include <cmath>
 
 namespace gpuduel {
@@ -140,6 +141,12 @@ TEST_CASE("envelope: bad functions and options are refused", "[envelope]") {
   CHECK_THROWS_WITH(refusal({.functions = two, .family = planes, .grid = {0, 4}}), contains("--grid"));
   CHECK_THROWS_WITH(refusal({.functions = two, .family = planes, .bounds = Bounds{1, 0, 1, 1}}),
                     contains("--bounds"));
+}
+
+TEST_CASE("envelope: a level above the number of functions is refused before any is made", "[envelope]") {
+  std::any input = Envelope::Input{.side = level, .k = 9};
+  CHECK_THROWS_WITH(Envelope::contract().generate(input, {.size = {8}, .pattern = "uniform"}),
+                    contains("from 1 to 8"));
 }
 
 }  // namespace

@@ -103,12 +103,15 @@ void validate_planes(const Input& input) {
   }
 }
 
-void validate(const Input& input) {
-  const Index count = input.functions.rows();
-  const Index columns = input.functions.columns();
-  if (input.functions.size() == 0) throw InputError("there are no functions");
-  if (rank_of(input) > count)
+void require_count(const Input& input, Index count) {
+  if (count == 0) throw InputError("there are no functions");
+  if (input.k.value_or(1) > count)
     throw InputError(fmt::format("--k must be from 1 to {}, the number of functions", count));
+}
+
+void validate(const Input& input) {
+  const Index columns = input.functions.columns();
+  require_count(input, columns == 0 ? 0 : input.functions.rows());
   if (input.family == Envelope::Family::distance) {
     if (columns != 2)
       throw InputError(
@@ -123,6 +126,7 @@ void validate(const Input& input) {
 }
 
 void generate(Input& input, const Recipe& recipe) {
+  require_count(input, recipe.length());
   input.functions = generate_points(recipe, recipe.length(), input.family == Envelope::Family::plane ? 3 : 2);
 }
 
