@@ -1,5 +1,7 @@
 #include "trace/trace_pictures.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -54,17 +56,28 @@ std::string fit_for_a_file_name(std::string name) {
   return name;
 }
 
+bool is_absent(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::symlink_status(path, ignored).type() == std::filesystem::file_type::not_found;
+}
+
 }  // namespace
+
+TracePictures::NewFolders::~NewFolders() {
+  for (const std::filesystem::path& folder : folders) rmdir(folder.c_str());  // Fails unless it is empty.
+}
 
 TracePictures::TracePictures(std::filesystem::path folder) : folder_(std::move(folder)) {
   std::error_code error;
+  for (auto path = folder_; !path.empty() && is_absent(path); path = path.parent_path())
+    made_.folders.push_back(path);
   std::filesystem::create_directories(folder_, error);
   const bool is_empty = !error && std::filesystem::is_empty(folder_, error);
   if (error)
     throw InputError(fmt::format("-o: {} cannot be a folder: {}", folder_.string(), error.message()));
   if (!is_empty)
     throw InputError(fmt::format("-o: {} holds files; name a new or empty folder", folder_.string()));
-  require_writable(folder_ / "trial.png");
+  require_writable(folder_ / "0000-values.png");
 }
 
 void TracePictures::save(const TracedPass& pass) const {

@@ -156,6 +156,15 @@ TEST_CASE("a trace's pictures go to a folder of their own", "[trace]") {
   CHECK(folder.file_count() == 2);
 }
 
+TEST_CASE("a refused trace leaves no new folder, and removes no old one", "[trace]") {
+  const TemporaryFolder folder;
+  const std::string words = "trace reduce " + folder.path("absent.txt") + " --on cuda-sim/textbook -o ";
+  for (const std::string& path : {folder.path("new/pictures/"), folder.root()}) {
+    CHECK(command(words + path).code == 2);
+    CHECK(folder.file_count() == 0);
+  }
+}
+
 /// The first of the conformance cases that needs some work, and that a peer does not decline.
 std::any small_input(const Backend& opened, const Algorithm& algorithm, const Variant& variant) {
   for (const Case& candidate : conformance_cases(algorithm, Sizes::normal)) {
