@@ -222,6 +222,12 @@ TEST_CASE("the caller can say whether there is a header", "[formats]") {
   });
 }
 
+TEST_CASE("a title costs numbered rows no column", "[formats]") {
+  const std::string titled = "Sensor log\n1 20 3\n2 21 4\n";
+  check_results({{titled, "i32 2x3: 1 20 3 2 21 4"}, {titled, "i32 2x2: 20 3 21 4", {.header = true}}});
+  CHECK_THAT(Reading(titled).notes, contains("is skipped as a title") && contains("give --header"));
+}
+
 TEST_CASE("JSON and code are no tables, but a header alone is", "[formats]") {
   for (const char* const json : {R"({"v":{"0":1.5}})", "{}", "[]", "[1, 2, 3]\n", "[[1, 2],\n [3, 4]]\n",
                                  "{\"a\": 1 , \"b\": 2 }\n{\"a\": 3 , \"b\": 4 }\n"})
@@ -230,8 +236,10 @@ TEST_CASE("JSON and code are no tables, but a header alone is", "[formats]") {
                                  "range(10)", "log(x);", "int main() { return 0; }", "<p>1.5</p>"})
     check_errors({{code, "is code, not a table"}});
   for (const char* const header :
-       {"f(x),Temp(C)", "mass (kg);t [s];", "sex (1=male),n", "\"a=b\",c", "Sales (2019),Unnamed: 1"})
+       {"f(x),Temp(C)", "mass (kg);t [s];", "sex (1=male),n", "\"a=b\",c", "Sales (2019),Unnamed: 1",
+        "[m],[s]"})
     check_results({{header, "i32 0x2:"}});
+  check_results({{"[m],[s],note\n1,2,[a]\n3,4,[b]\n", "i32 2x2: 1 2 3 4"}});
 }
 
 TEST_CASE("notes tell once of what was rounded or passed over", "[formats]") {

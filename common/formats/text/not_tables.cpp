@@ -25,12 +25,18 @@ bool is_code(std::string_view line) {
          (line.ends_with(");") && std::ranges::count(line, ';') == 1);
 }
 
+/// Such as "[m],[s]" or a title "[data]": one word in brackets, with more text after it.
+bool starts_with_bracketed_name(std::string_view text) {
+  const std::size_t end = text.find_first_of("[]{\",0123456789", 1);
+  return end > 1 && end < text.size() - 1 && text[end] == ']';
+}
+
 }  // namespace
 
 void refuse_json(std::string_view text, const Source& source) {
   text = trimmed(text);
   const bool is_object = text.starts_with('{') && text.ends_with('}');
-  const bool is_list = text.starts_with('[') && text.ends_with(']');
+  const bool is_list = text.starts_with('[') && text.ends_with(']') && !starts_with_bracketed_name(text);
   if (is_object || is_list)
     source.fail("is JSON or a list in brackets, not a table; save its numbers as .csv or .npy");
 }

@@ -40,15 +40,20 @@ bool numbers_its_rows(const Sample& sample, Sample::Row first) {
   return sample.rows.end() - first >= 2 && std::all_of(first, sample.rows.end(), is_next);
 }
 
-/// R and pandas give their column of row names no name, so the header is one field short. So may a title be.
+bool is_one_name_short(const Sample& sample, const Record& line) {
+  return std::ssize(line.fields) == sample.width() - 1 && line.used_width() == sample.width() - 1;
+}
+
+/// R and pandas give their column of row names no name, so the header is one field short. So may a title be:
+/// between spaces, only an indent tells " x y" from "Sensor log".
 bool lacks_name_for_row_names(const Sample& sample, const Record& line, Sample::Row first,
                               const Source& source) {
-  const Index count = std::ssize(line.fields);
-  if (count != sample.width() - 1 || line.used_width() != count) return false;
+  if (!is_one_name_short(sample, line)) return false;
   if (first->text.starts_with('"') && line.text.starts_with('"')) return true;
   const bool is_numbered = line.line + 1 == first->line && numbers_its_rows(sample, first);
   const bool is_told = source.options().header == true;
-  return count > 1 ? is_numbered || is_told : is_numbered && is_told;
+  if (line.fields.size() == 1) return is_numbered && is_told;
+  return is_told || (is_numbered && (sample.delimiter != spaces || line.text.starts_with(' ')));
 }
 
 /// Empty when the line is a title.
@@ -184,6 +189,8 @@ Columns read_preamble(const Sample& sample, Sample::Row first, const Source& sou
         fmt::format("{} is skipped as a title{}", excerpt(sample.rows.front().text),
                     titles > 1 ? fmt::format(", down to line {}", sample.rows[titles - 1].line) : ""));
   }
+  if (names.empty() && is_one_name_short(sample, *header) && numbers_its_rows(sample, first))
+    source.note(header->line, "if this names the columns after the row numbers, give --header");
   if (names.empty()) return commented_header(sample, *first);
   return {.names = names,
           .lower_names = doubled ? names_in(header[1]) : std::vector<std::string>(),
