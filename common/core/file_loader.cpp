@@ -65,7 +65,8 @@ void FileLoader::load_main_files(std::any& input) {
       std::ranges::all_of(fields, [](const InputField* field) { return field->form == Form::list; });
   if (request_.files.size() == fields.size()) {
     for (std::size_t i = 0; i < fields.size(); ++i) read(*fields[i], request_.files[i], request_.columns);
-    if (all_lists) skip_rows_jointly();
+    if (all_lists && request_.skip_missing) skip_rows_jointly();
+    if (all_lists && !request_.skip_missing) note_shifted_rows();
     for (std::size_t i = 0; i < fields.size(); ++i) fields[i]->set(input, files_[i].loaded.array);
   } else if (request_.files.size() == 1 && all_lists) {
     load_columns(input, fields);
@@ -159,10 +160,28 @@ void FileLoader::follow_order_of_first(File& file) {
                                files_.front().name));
 }
 
+/// A spreadsheet saves an empty cell of its only column as a blank line. Passing over those shifts the rows.
+void FileLoader::note_shifted_rows() {
+  const formats::RowLines& ours = files_.front().loaded.lines;
+  for (const File& file : files_) {
+    const formats::RowLines& theirs = file.loaded.lines;
+    if (ours.row_count() != theirs.row_count() || (!ours.has_gaps() && !theirs.has_gaps())) continue;
+    const auto line = [](const formats::RowLines& lines, Index row) { return lines.line_of(row).value_or(0); };
+    for (Index row = 1; row < ours.row_count(); ++row) {
+      if (line(ours, row) - line(ours, 0) == line(theirs, row) - line(theirs, 0)) continue;
+      notes_.push_back(fmt::format(
+          "warning: line {} of {} is paired with line {} of {}; if blank lines are missing values, give "
+          "--skip-missing",
+          line(ours, row), files_.front().name, line(theirs, row), file.name));
+      break;
+    }
+  }
+}
+
 /// Lists of one length are paired row by row, so a row that one of them lacks must leave them all.
 void FileLoader::skip_rows_jointly() {
   const File& first = files_.front();
-  if (files_.size() == 1 || !request_.skip_missing) return;
+  if (files_.size() == 1) return;
   std::vector<bool> is_dropped(length_in_file(first.loaded));
   for (const File& file : files_) {
     if (length_in_file(file.loaded) != std::ssize(is_dropped)) {

@@ -39,6 +39,7 @@ class FileLoader {
   File& read(const InputField& field, const std::string& path, const std::vector<std::string>& columns);
   void load_columns(std::any& input, const std::vector<const InputField*>& fields);
   void follow_order_of_first(File& file);
+  void note_shifted_rows();
   void skip_rows_jointly();
 
   const Algorithm& algorithm_;

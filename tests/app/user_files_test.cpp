@@ -109,6 +109,13 @@ TEST_CASE("a row that one of two paired files lacks is skipped in both", "[comma
              contains("b, line 3: the exposure -3"));
 }
 
+TEST_CASE("blank lines that shift two paired files get a warning", "[commands][formats]") {
+  const std::string gapped = "a\n1\n\n3\n4\n";
+  CHECK_THAT(run_on_files("map", {gapped, "b\n10\n20\n\n40\n"}).err,
+             contains("warning: line 4 of ") && contains("is paired with line 3 of "));
+  CHECK_THAT(run_on_files("map", {gapped, "10\n\n30\n40\n"}).err, !contains("warning"));
+}
+
 TEST_CASE("two tables with the same names are matched by name", "[commands][formats]") {
   const std::vector<std::string> files{"latitude,longitude\n10,100\n20,140\n15,120\n",
                                        "Longitude,Latitude\n100,10\n140,20\n120,15\n"};

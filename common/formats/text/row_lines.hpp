@@ -29,6 +29,9 @@ class RowLines {
 
   Index row_count() const { return row_count_; }
 
+  /// Whether other lines, such as blank ones, lie between the rows.
+  bool has_gaps() const { return stretches_.size() > 1; }
+
   /// Nothing for a row that has no line, as in a binary file.
   std::optional<Index> line_of(Index row) const {
     if (row < 0 || row >= row_count_) return {};
