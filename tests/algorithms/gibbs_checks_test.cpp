@@ -182,5 +182,12 @@ TEST_CASE("gibbs: no step sizes excuse a frozen chain", "[gibbs]") {
   CHECK_THAT(check<Gibbs>(input, output).describe(), contains("step_sizes[0,1]"));
 }
 
+TEST_CASE("gibbs: a run of one iteration claims no replay", "[gibbs]") {
+  const testing::Outcome outcome =
+      testing::command("compare gibbs --size 9 --burn-in 3 --iterations 1 --on cuda-sim --budget 0");
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.out, contains("only sample is the reference's") && !contains("replayed"));
+}
+
 }  // namespace
 }  // namespace gpuduel

@@ -154,6 +154,8 @@ Verdict replay_with_steps(const Gibbs::Input& input, const Gibbs::Output& refere
     if (miss && input.burn_in == 0) return {.mismatch = miss};
     if (miss && input.iterations == 1) return {.unchecked = "one iteration leaves no sweep to replay"};
   }
+  if (input.iterations == 1)
+    return {.caveat = "one iteration leaves no sweep to replay; each chain's only sample is the reference's"};
 
   SweepTally tally;
   std::vector<double> totals(rows);
