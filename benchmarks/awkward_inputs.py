@@ -30,7 +30,7 @@ BUDGET_MS = 20
 DEVICE_FAILED = 3
 
 
-class Trial(NamedTuple):
+class Inputs(NamedTuple):
     sizes: str
     # An algorithm that never branches on a value gets one pattern.
     patterns: str = "uniform"
@@ -38,36 +38,36 @@ class Trial(NamedTuple):
     peer: str = ""
 
 
-TRIALS = {
-    "reduce": Trial(LENGTHS, peer="peer/cub"),
-    "scan": Trial(LENGTHS, peer="peer/cub"),
-    "compact": Trial(LENGTHS, VALUES, "--keep gt:0.5", "peer/cub"),
-    "histogram": Trial(LENGTHS, VALUES, "--range=-2,2", "peer/cub"),
-    "sort": Trial(LENGTHS, VALUES, "--type u32", "peer/cub"),
-    "matmul": Trial("257,1001,2049,4099x67x4093,61x70001x59", peer="peer/cublas"),
-    "select": Trial(LENGTHS, VALUES),
-    "map": Trial(LENGTHS),
-    "convolve": Trial(LENGTHS),
-    "heat": Trial(GRIDS, options="--steps 25"),
-    "transpose": Trial(GRIDS),
-    "summed-area": Trial(GRIDS),
-    "voronoi": Trial("7,1001,10007", POINTS, "--grid 1001x999"),
-    "envelope": Trial("7,1001", POINTS, "--grid 1001x999"),
-    "hausdorff": Trial("70001", POINTS),
-    "kmeans": Trial("70001x3,300007x13", POINTS, "--k 11 --iterations 10 --restarts 1"),
-    "even-split": Trial("17,23"),
-    "gibbs": Trial("70001", "", "--chains 1 --burn-in 0 --iterations 100"),
-} | dict.fromkeys(MEASURES.split(), Trial("70001", POINTS))
+INPUTS = {
+    "reduce": Inputs(LENGTHS, peer="peer/cub"),
+    "scan": Inputs(LENGTHS, peer="peer/cub"),
+    "compact": Inputs(LENGTHS, VALUES, "--keep gt:0.5", "peer/cub"),
+    "histogram": Inputs(LENGTHS, VALUES, "--range=-2,2", "peer/cub"),
+    "sort": Inputs(LENGTHS, VALUES, "--type u32", "peer/cub"),
+    "matmul": Inputs("257,1001,2049,4099x67x4093,61x70001x59", peer="peer/cublas"),
+    "select": Inputs(LENGTHS, VALUES),
+    "map": Inputs(LENGTHS),
+    "convolve": Inputs(LENGTHS),
+    "heat": Inputs(GRIDS, options="--steps 25"),
+    "transpose": Inputs(GRIDS),
+    "summed-area": Inputs(GRIDS),
+    "voronoi": Inputs("7,1001,10007", POINTS, "--grid 1001x999"),
+    "envelope": Inputs("7,1001", POINTS, "--grid 1001x999"),
+    "hausdorff": Inputs("70001", POINTS),
+    "kmeans": Inputs("70001x3,300007x13", POINTS, "--k 11 --iterations 10 --restarts 1"),
+    "even-split": Inputs("17,23"),
+    "gibbs": Inputs("70001", "", "--chains 1 --burn-in 0 --iterations 100"),
+} | dict.fromkeys(MEASURES.split(), Inputs("70001", POINTS))
 
 
 def measure(program: str, folder: Path, algorithm: str) -> int:
-    trial = TRIALS[algorithm]
+    inputs = INPUTS[algorithm]
     variants = ["gl/textbook", "gl/tuned", "cuda/textbook", "cuda/tuned"]
-    if trial.peer:
-        variants.append(trial.peer)
-    command = [program, "compare", algorithm, *trial.options.split(), "--sizes", trial.sizes]
-    if trial.patterns:
-        command += ["--pattern", trial.patterns]
+    if inputs.peer:
+        variants.append(inputs.peer)
+    command = [program, "compare", algorithm, *inputs.options.split(), "--sizes", inputs.sizes]
+    if inputs.patterns:
+        command += ["--pattern", inputs.patterns]
     command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda"]
     command += ["--budget", str(BUDGET_MS), "--save", str(folder / f"{algorithm}.json")]
     code = subprocess.run(command).returncode
@@ -134,11 +134,11 @@ def list_misses(paths: list[str]) -> int:
 
 def main(words: list[str]) -> int:
     match words:
-        case ["measure", program, folder, *names] if set(names) <= set(TRIALS):
-            return measure_all(program, Path(folder), names or list(TRIALS))
+        case ["measure", program, folder, *names] if set(names) <= set(INPUTS):
+            return measure_all(program, Path(folder), names or list(INPUTS))
         case ["list", *paths] if paths:
             return list_misses(paths)
-    print(f"{__doc__}\nAlgorithms: {', '.join(TRIALS)}", file=sys.stderr)
+    print(f"{__doc__}\nAlgorithms: {', '.join(INPUTS)}", file=sys.stderr)
     return 2
 
 

@@ -25,7 +25,7 @@ void require_interop(Device& gl, Device& cuda) {
                       cuda.info().name);
   }
   gl::Workspace gpu(dynamic_cast<gl::Context&>(gl));
-  share(cuda, gpu.scratch({.name = "trial", .shape = {1, 1}, .as_bits = true}));
+  share(cuda, gpu.scratch({.name = "interop probe", .shape = {1, 1}, .as_bits = true}));
 }
 
 Comparison::Comparison(const Sides& sides, std::vector<Field> fields, Transfer transfer)

@@ -9,7 +9,6 @@ namespace gpuduel::gl::transpose {
 struct Scatter final : Grids<1> {
   using Grids::Grids;
 
-  // "transpose/scatter.vert" does the work, and the fragment shader only writes the value.
   Program send = gpu.program({.fragment = "compact/scatter.frag",
                               .defines = {{"FOLDED", folded}},
                               .vertex = "transpose/scatter.vert"});
