@@ -166,7 +166,9 @@ void FileLoader::note_shifted_rows() {
   for (const File& file : files_) {
     const formats::RowLines& theirs = file.loaded.lines;
     if (ours.row_count() != theirs.row_count() || (!ours.has_gaps() && !theirs.has_gaps())) continue;
-    const auto line = [](const formats::RowLines& lines, Index row) { return lines.line_of(row).value_or(0); };
+    const auto line = [](const formats::RowLines& lines, Index row) {
+      return lines.line_of(row).value_or(0);
+    };
     for (Index row = 1; row < ours.row_count(); ++row) {
       if (line(ours, row) - line(ours, 0) == line(theirs, row) - line(theirs, 0)) continue;
       notes_.push_back(fmt::format(

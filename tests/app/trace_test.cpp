@@ -51,7 +51,7 @@ void check_launches(const std::string& name) {
   backend(name);
   const std::string on = "--on " + name + "/textbook";
   CHECK_THAT(trace_of("reduce", lecture, on),
-             contains("1. reduce_pairs<") && contains(", size 256\n    partials (4 i64): 7 -2 9 8\n") &&
+             contains("1. reduce_pairs") && contains(", size 256\n    partials (4 i64): 7 -2 9 8\n") &&
                  contains("partials (2 i64): 5 17\n") && contains("value (1 i64): 22\n"));
   CHECK_THAT(
       trace_of("histogram", "0 1 1 3\n", "--bins 4 " + on),

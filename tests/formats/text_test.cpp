@@ -235,9 +235,8 @@ TEST_CASE("JSON and code are no tables, but a header alone is", "[formats]") {
   for (const char* const code : {"c(1, 2, 3)", "x=np.array([1.5])", "x <- y", "x = 5", "print(\"hi\")",
                                  "range(10)", "log(x);", "int main() { return 0; }", "<p>1.5</p>"})
     check_errors({{code, "is code, not a table"}});
-  for (const char* const header :
-       {"f(x),Temp(C)", "mass (kg);t [s];", "sex (1=male),n", "\"a=b\",c", "Sales (2019),Unnamed: 1",
-        "[m],[s]"})
+  for (const char* const header : {"f(x),Temp(C)", "mass (kg);t [s];", "sex (1=male),n", "\"a=b\",c",
+                                   "Sales (2019),Unnamed: 1", "[m],[s]"})
     check_results({{header, "i32 0x2:"}});
   check_results({{"[m],[s],note\n1,2,[a]\n3,4,[b]\n", "i32 2x2: 1 2 3 4"}});
 }
