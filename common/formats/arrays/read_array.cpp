@@ -59,8 +59,12 @@ LoadedArray decode(std::string bytes, const Source& source) {
     stored = select_columns(decode_jpeg(bytes, source), source);
   } else {
     if (!is_netpbm(bytes)) bytes = to_utf8(std::move(bytes), source);  // Which may uncover a PGM in text.
-    if (!is_netpbm(bytes))
-      return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+    if (!is_netpbm(bytes)) {
+      LoadedArray table =
+          is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+      if (source.options().form == Form::channels) table.array = in_wanted_form(table.array, source);
+      return table;
+    }
     stored = select_columns(decode_pgm(bytes, source), source);
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
