@@ -23,6 +23,7 @@ dependencies:
   - libpng
   - minizip
   - nlohmann_json
+  - tomlplusplus
   - zlib
   - python
   - pip

@@ -26,3 +26,4 @@ target_link_libraries(gpuduel_program PRIVATE gpuduel::gpuduel gpuduel::commands
 add_subdirectory(duel/shader)
 add_subdirectory(user_code)
 add_subdirectory(lab)
+add_subdirectory(duel)

@@ -5,7 +5,7 @@
 build_packages=(
   g++ cmake ninja-build catch2 python3-glad libglfw3-dev libglm-dev libcli11-dev libfmt-dev nlohmann-json3-dev
   libpng-dev libboost-context-dev libegl1 libegl-mesa0 libgl1-mesa-dri libimgui-dev fonts-dejavu-core
-  libjpeg-dev libminizip-dev zlib1g-dev
+  libjpeg-dev libminizip-dev libtomlplusplus-dev zlib1g-dev
 )
 # shellcheck disable=SC2034
 test_packages=(xvfb xauth xdotool libglx-mesa0 libgl1 locales)
@@ -13,8 +13,9 @@ test_packages=(xvfb xauth xdotool libglx-mesa0 libgl1 locales)
 name_requirements() {
   cat >&2 <<'TEXT'
 run: gpuduel needs a C++20 compiler (g++ 12 or later), CMake 3.25, Ninja, glad 2 (pip install glad2), GLFW 3.3,
-     GLM, CLI11, fmt, nlohmann_json, libpng, libjpeg, zlib, minizip, Boost.Context and Catch2, and at run time libEGL
-     with an OpenGL 4.1 driver; Mesa's software one will do. The cuda backend also needs the CUDA Toolkit 12.4 or later.
+     GLM, CLI11, fmt, nlohmann_json, libpng, libjpeg, zlib, minizip, toml++, Boost.Context and Catch2, and at run
+     time libEGL with an OpenGL 4.1 driver; Mesa's software one will do.
+     The cuda backend also needs the CUDA Toolkit 12.4 or later.
 TEXT
 }
 

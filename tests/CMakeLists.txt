@@ -55,6 +55,7 @@ if(NOT GPUDUEL_ONLY)
     COMMAND "${PROJECT_SOURCE_DIR}/benchmarks/lessons.py" check $<TARGET_FILE:gpuduel_program>)
   add_test(NAME "the performance page shows the saved runs, and its scripts refuse bad files"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/performance_page_test.sh")
+  add_subdirectory(duel)
   add_subdirectory(lab)
   add_subdirectory(sim)
   add_subdirectory(compatibility)

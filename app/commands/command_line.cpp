@@ -1,4 +1,4 @@
-// The list of commands, and the exit code of each kind of error.
+// The list of commands.
 #include <gpuduel/commands.hpp>
 
 #include <unistd.h>
@@ -11,8 +11,8 @@
 
 #include <gpuduel/results.hpp>
 
+#include "commands/exit_codes.hpp"
 #include "commands/invocation.hpp"
-#include "core/host_memory.hpp"
 
 namespace gpuduel {
 namespace app {
@@ -23,6 +23,7 @@ void declare_commands(const Syntax& program, const Invocation& invocation) {
   declare_list(program, invocation);
   declare_run(program, invocation);
   declare_compare(program, invocation);
+  declare_duel(program, invocation);
   declare_report(program);
   declare_diff(program);
   declare_view(program, invocation);
@@ -41,6 +42,7 @@ int carry_out(const Registry& registry, const std::string& program, std::vector<
     invocation.passed_on.assign(mark + 1, arguments.end());
     arguments.erase(mark, arguments.end());
   }
+  if (const std::optional<int> code = trace_duel(invocation, console)) return *code;
   const ProgramText text{
       .name = program,
       .summary =
@@ -57,20 +59,11 @@ int carry_out(const Registry& registry, const std::string& program, std::vector<
 int run_program(const Registry& registry, const std::string& program,
                 const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
   Console console(out, err, &err == &std::cerr && isatty(STDERR_FILENO) != 0);
-  const auto fail = [&](std::string_view cause, ExitCode code) {
-    console.note(cause);
-    return code;
-  };
-  try {
+  return exit_code_after(console, [&] {
     const int code = carry_out(registry, program, arguments, console);
-    return out ? code : fail("standard output could not be written", bad_input);
-  } catch (const InputError& error) {
-    return fail(error.what(), bad_input);
-  } catch (const std::bad_alloc& error) {
-    return fail(explain(error), bad_input);
-  } catch (const std::exception& error) {
-    return fail(error.what(), device_failed);
-  }
+    if (!out) throw InputError("standard output could not be written");
+    return code;
+  });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The commands. Each declares its own syntax, with an action that owns what the syntax fills in.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ void declare_diff(const Syntax& program);
 
 void declare_sim(const Syntax& program, const Invocation& invocation);
 void declare_profile(const Syntax& program, const Invocation& invocation);
+
+void declare_duel(const Syntax& program, const Invocation& invocation);
+/// Carries out `trace FILE.toml`, and gives its exit code. Nothing for any other command.
+std::optional<int> trace_duel(const Invocation& invocation, Console& console);
 
 void declare_lab(const Syntax& program, const Invocation& invocation);
 

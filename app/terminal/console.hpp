@@ -23,6 +23,8 @@ class Console {
 
   void print(std::string_view text);
   void note(std::string_view line);
+  /// Whole lines, as another console wrote them.
+  void relay_notes(std::string_view lines) { write(err_, lines); }
   /// Whole lines on the stream of notes, without the program's name.
   void print_error(std::string_view text) { write(err_, text); }
 

@@ -107,18 +107,6 @@ std::string factors_text(const Results& results) {
   return "\nWhy: GL's time over CUDA's, and its factors\n" + lay_out(rows, 1);
 }
 
-/// The speed-ups with what is behind them, or why there are none.
-std::string speed_ups_text(const Results& results) {
-  std::string text = factors_text(results);
-  if (const std::string sentence = same_gpu_sentence(results); !sentence.empty()) text += sentence + '\n';
-  if (!are_on_one_gpu(results, "gl", "cuda")) return text;
-  const std::optional<Ceilings>& gl = results.find("gl")->ceilings;
-  const std::optional<Ceilings>& cuda = results.find("cuda")->ceilings;
-  if (!gl || !cuda) return text + "Without the ceilings, nothing shows whether both had the same hardware.\n";
-  const std::optional<EqualShare>& share = results.equal_share;
-  return text + share_text(share) + ceilings_text(*gl, *cuda, share ? share->ceilings : std::nullopt);
-}
-
 std::string crossover_text(const Results& results) {
   std::vector<Row> rows{{"algorithm", "backend", "computing alone", "with upload and download"}};
   for (const SizeSeries& series : size_series_of(results)) {
@@ -139,6 +127,17 @@ std::string tally_text(const Results& results) {
 }
 
 }  // namespace
+
+std::string speed_ups_text(const Results& results) {
+  std::string text = factors_text(results);
+  if (const std::string sentence = same_gpu_sentence(results); !sentence.empty()) text += sentence + '\n';
+  if (!are_on_one_gpu(results, "gl", "cuda")) return text;
+  const std::optional<Ceilings>& gl = results.find("gl")->ceilings;
+  const std::optional<Ceilings>& cuda = results.find("cuda")->ceilings;
+  if (!gl || !cuda) return text + "Without the ceilings, nothing shows whether both had the same hardware.\n";
+  const std::optional<EqualShare>& share = results.equal_share;
+  return text + share_text(share) + ceilings_text(*gl, *cuda, share ? share->ceilings : std::nullopt);
+}
 
 std::string summary_text(const Results& results) {
   return side_by_side_text(results) + speed_ups_text(results) + crossover_text(results) + tally_text(results);

@@ -24,7 +24,6 @@ namespace {
 
 constexpr int wall_seconds_per_second = 6;
 constexpr std::size_t most_printed_bytes = 4 << 20;
-constexpr rlim_t most_file_bytes = 256 << 20;
 
 /// Calls `prepare` between fork and exec, where the parent's other threads may hold any lock.
 template <class Prepare>
@@ -53,7 +52,8 @@ void confine(const Limits& limits, int output) {
   };
   setpgid(0, 0);
   limit(RLIMIT_CPU, limits.seconds, limits.seconds + 1);
-  limit(RLIMIT_FSIZE, most_file_bytes, most_file_bytes);
+  const rlim_t file_bytes = static_cast<rlim_t>(limits.file_megabytes) << 20;
+  limit(RLIMIT_FSIZE, file_bytes, file_bytes);
   limit(RLIMIT_CORE, 0, 0);
   const rlim_t bytes = static_cast<rlim_t>(limits.megabytes) << 20;
   if (limits.limits_allocation) limit(RLIMIT_DATA, bytes, bytes);

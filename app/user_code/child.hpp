@@ -17,6 +17,8 @@ struct Limits {
   bool limits_allocation = false;
   /// Of what it prints.
   std::size_t kept_bytes = 4000;
+  /// Of each file that it writes.
+  int file_megabytes = 256;
 };
 
 struct Ending {

@@ -90,7 +90,9 @@ fs::path user_cache() {
 fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
 
 fs::path installed(const char* path) {
-  fs::path whole = this_program().parent_path().parent_path() / path;
+  fs::path prefix = this_program().parent_path().parent_path();
+  if (prefix.filename() == "libexec") prefix = prefix.parent_path();  // This is a helper, in libexec/gpuduel.
+  fs::path whole = prefix / path;
   if (!fs::exists(whole))
     throw DeviceError("this command needs " + whole.string() +
                       ", which is missing; build or install gpuduel again");
