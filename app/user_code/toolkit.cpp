@@ -116,7 +116,7 @@ std::optional<std::string> lacking_name(std::string_view messages) {
     return std::ranges::any_of(phrases, [&](std::string_view phrase) { return has(text, phrase); });
   };
   if (says({"in 'asm'", "in asm", "output constraint", "input constraint", "no such instruction",
-            "invalid instruction mnemonic", "bad register name"}))
+            "invalid instruction mnemonic", "register name"}))
     return lack_at(error.place, "inline PTX");
 
   // Quoted names have the odd places.
