@@ -33,7 +33,9 @@ ACTIVE_LANES = "smsp__thread_inst_executed_pred_on_per_inst_executed.ratio"
 KNOWN_COUNT_DIFFERENCES = {
     ("multiply_tiles<0>", "shared_load_wavefronts"): "nvcc merges four neighbouring loads into one",
 }
-KNOWN_VERDICT_DIFFERENCES: dict[str, str] = {}
+KNOWN_VERDICT_DIFFERENCES = {
+    "count_before_clearing": "racecheck misses a plain store that races with an atomic",
+}
 
 
 class ToolError(Exception):

@@ -41,7 +41,7 @@ class Observer {
   virtual void begin_block() = 0;
   virtual void end_block() = 0;
   virtual void pass_barrier(CodeAddress barrier, unsigned returned_threads) = 0;
-  virtual void join_lanes(unsigned warp, unsigned lanes) = 0;
+  virtual void join_lanes(unsigned warp, unsigned lanes, WarpOp op) = 0;
   virtual void end_copy(const void* target, std::size_t bytes) = 0;
 
   // By the running thread.

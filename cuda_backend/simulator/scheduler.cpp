@@ -191,7 +191,7 @@ class Scheduler {
       if (other.mask != one.mask || other.op != one.op) return;
     }
     resolve(lanes, needed);
-    if (observer != nullptr) observer->join_lanes(one.warp(), one.mask);
+    if (observer != nullptr) observer->join_lanes(one.warp(), one.mask, one.op);
     warp.arrived &= ~needed;
     for (unsigned i = warpSize; i-- > 0;) {
       if ((needed >> lane_order_[i] & 1) != 0) wake(lanes[lane_order_[i]]);

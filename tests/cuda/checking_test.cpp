@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <map>
 #include <regex>
 #include <sstream>
 
@@ -26,6 +28,8 @@ struct ProgramRun {
 };
 
 ProgramRun run_program(const std::string& part, const std::string& order = "varied") {
+  if (!std::filesystem::exists(INSTRUMENTED_PROGRAM))
+    testing::skip("the instrumented program is only in the build folder");
   const user_code::ScratchFolder scratch;
   const std::string report = scratch.path() / "report.json";
   const std::string command = fmt::format("ulimit -c 0; GPUDUEL_SIM_ORDER={} exec '{}' {} '{}'", order,
@@ -65,17 +69,17 @@ void check_against_source(const std::string& part, const std::string& order, boo
   for (const auto& [line, mark] : planted) FAIL_CHECK("nothing was found on line " << line << ": " << mark);
 }
 
-TEST_CASE("the checker finds each planted race, and none in the twins", "[simulator][checker]") {
+GPUDUEL_TEST("the checker finds each planted race, and none in the twins", "[simulator][checker]") {
   check_against_source("races", "varied", true);
   for (const char* order : {"forwards", "7"}) check_against_source("races", order, false);
 }
 
-TEST_CASE("the checker finds each planted misuse of memory, and goes on", "[simulator][checker]") {
+GPUDUEL_TEST("the checker finds each planted misuse of memory, and goes on", "[simulator][checker]") {
   check_against_source("memory", "varied", true);
   check_against_source("memory", "forwards", false);
 }
 
-TEST_CASE("one seed gives one report", "[simulator][checker]") {
+GPUDUEL_TEST("one seed gives one report", "[simulator][checker]") {
   const ProgramRun run = run_program("races", "5");
   CHECK(run.json == run_program("races", "5").json);
   CHECK(run.json == to_json(run.findings));
@@ -83,7 +87,7 @@ TEST_CASE("one seed gives one report", "[simulator][checker]") {
              contains("races.cu:11: race: kernel add_plainly: ") && contains("11 | *out += 1;"));
 }
 
-TEST_CASE("a crash leaves a report, with the line that crashed", "[simulator][checker]") {
+GPUDUEL_TEST("a crash leaves a report, with the line that crashed", "[simulator][checker]") {
   const ProgramRun run = run_program("crash");
   CHECK((WIFSIGNALED(run.status) && WTERMSIG(run.status) == SIGABRT));
   REQUIRE(run.findings.faults.size() == 2);
@@ -96,7 +100,7 @@ std::vector<std::uint64_t> numbers_of(const Traffic& traffic) {
   return {traffic.requests, traffic.transfers, traffic.ideal_transfers};
 }
 
-TEST_CASE("the counters count requests, sectors, wavefronts and lanes", "[simulator][checker]") {
+GPUDUEL_TEST("the counters count requests, sectors, wavefronts and lanes", "[simulator][checker]") {
   using Numbers = std::vector<std::uint64_t>;
   const Findings findings = run_program("counted").findings;
   CHECK(findings.faults.empty());
@@ -140,7 +144,7 @@ TEST_CASE("the counters count requests, sectors, wavefronts and lanes", "[simula
                                                  contains("4 sectors a request, which is ideal"));
 }
 
-TEST_CASE("a report that is not one is refused", "[simulator][checker]") {
+GPUDUEL_TEST("a report that is not one is refused", "[simulator][checker]") {
   for (const char* json :
        {"", "{}", R"({"format": 2, "faults": [], "notes": [], "launches": []})",
         R"({"format": 1, "faults": [{"kind": "odd", "file": "", "line": 0, "message": ""}]})"}) {

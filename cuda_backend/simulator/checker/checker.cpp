@@ -42,18 +42,20 @@ const char* verb_for(bool is_store, bool is_atomic) {
 }
 
 std::string advice_for(const Array& array, bool is_one_block, bool is_one_warp) {
-  std::string advice =
+  const char* advice =
       "Blocks run in any order, or at once: make both atomic, or put them in separate launches.";
   if (is_one_block) advice = "Put __syncthreads() between them, or make both atomic.";
-  if (is_one_warp)
+  if (is_one_warp) {
     advice =
-        "The lanes of a warp need not run in step: put __syncwarp() or __syncthreads() between them, or make "
-        "both atomic.";
+        "The lanes of a warp need not run in step, and a shuffle or a vote does not order memory: put "
+        "__syncwarp() or __syncthreads() between them, or make both atomic.";
+  }
   if (array.kind == MemoryKind::shared)
-    return advice + (is_one_warp ? " In shared memory, volatile does not help." : "");
-  return advice +
-         " In global memory, atomics, publish, peek and volatile accesses do not race with each other, and a "
-         "__threadfence() before such a flag orders what came before it.";
+    return text(advice, is_one_warp ? " In shared memory, volatile does not help." : "");
+  return text(
+      advice,
+      " In global memory, atomics, publish, peek and volatile accesses do not race with each other, and a "
+      "__threadfence() before such a flag orders what came before it.");
 }
 
 }  // namespace

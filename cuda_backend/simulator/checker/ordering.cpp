@@ -50,6 +50,9 @@ void Ordering::join_lanes(unsigned warp, unsigned lanes) {
     });
     for_threads(warp, lanes, [&](unsigned thread) { lane_joins_[thread] = seen; });
   }
+}
+
+void Ordering::share_fences(unsigned warp, unsigned lanes) {
   if (fences_.empty()) return;
   KnownFences all;
   for_threads(warp, lanes, [&](unsigned thread) { all.include(known_[thread]); });

@@ -1,4 +1,4 @@
-// Which accesses happen before which. One clock ticks at every block, barrier, warp operation and fence, so
+// Which accesses happen before which. One clock ticks at every block, barrier, __syncwarp and fence, so
 // that most questions are a comparison of two times.
 #pragma once
 
@@ -39,13 +39,15 @@ class Ordering {
   void begin_block();
   void pass_barrier();
   void join_lanes(unsigned warp, unsigned lanes);
+  /// What one lane has learnt from a flag, it can pass on by any warp operation.
+  void share_fences(unsigned warp, unsigned lanes);
   void fence(unsigned thread, FenceScope scope);
 
   /// An atomic passes on the fences that its thread knows of to whoever later reads that address.
   void read_flag(unsigned thread, const void* flag);
   void write_flag(unsigned thread, const void* flag);
 
-  /// Whether launches, barriers, warp operations or its own program put `earlier` before what `thread` of the
+  /// Whether launches, barriers, __syncwarp or its own program put `earlier` before what `thread` of the
   /// running block does now. Everything before the `horizon` is over.
   [[gnu::always_inline]] bool precedes(Access earlier, unsigned thread, Time horizon) const {
     if (earlier.time < horizon) return true;

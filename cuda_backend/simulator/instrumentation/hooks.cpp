@@ -73,7 +73,7 @@ template <class Do>
                                              std::size_t bytes, int order, CodeAddress code, Do action) {
   if (observer != nullptr && is_in_kernel() && array_around(const_cast<const void*>(place)) != nullptr) {
     if (operation != Operation::atomic_load && order >= __ATOMIC_RELEASE) fence(FenceScope::device);
-    on_range(operation, const_cast<const void*>(place), bytes, code, 16);
+    on_range(operation, const_cast<const void*>(place), bytes, code, widest_request);
   }
   return action();
 }
@@ -100,12 +100,12 @@ void __sanitizer_cov_trace_pc() {
     active_watcher().step(GPUDUEL_CALLER);
 }
 
-#define GPUDUEL_HOOK(name, operation, bytes)                                                    \
-  void __tsan_##name##bytes(void* address) {                                                    \
-    on_access(Operation::operation, address, bytes, GPUDUEL_CALLER, bytes < 8 ? bytes : 8, 16); \
-  }                                                                                             \
-  void __tsan_unaligned_##name##bytes(void* address) {                                          \
-    on_range(Operation::operation, address, bytes, GPUDUEL_CALLER, 4);                          \
+#define GPUDUEL_HOOK(name, operation, bytes)                                                                \
+  void __tsan_##name##bytes(void* address) {                                                                \
+    on_access(Operation::operation, address, bytes, GPUDUEL_CALLER, bytes < 8 ? bytes : 8, widest_request); \
+  }                                                                                                         \
+  void __tsan_unaligned_##name##bytes(void* address) {                                                      \
+    on_range(Operation::operation, address, bytes, GPUDUEL_CALLER, 4);                                      \
   }
 
 #define GPUDUEL_HOOKS(bytes)                        \
@@ -130,14 +130,14 @@ void __tsan_write_range(void* address, std::size_t bytes) {
 
 // Clang copies every struct with these.
 void* __tsan_memmove(void* to, const void* from, std::size_t bytes) {
-  on_range(Operation::load, from, bytes, GPUDUEL_CALLER, 16);
-  on_range(Operation::store, to, bytes, GPUDUEL_CALLER, 16);
+  on_range(Operation::load, from, bytes, GPUDUEL_CALLER, widest_request);
+  on_range(Operation::store, to, bytes, GPUDUEL_CALLER, widest_request);
   return std::memmove(to, from, bytes);
 }
 [[gnu::alias("__tsan_memmove")]] void* __tsan_memcpy(void* to, const void* from, std::size_t bytes);
 
 void* __tsan_memset(void* to, int byte, std::size_t bytes) {
-  on_range(Operation::store, to, bytes, GPUDUEL_CALLER, 16);
+  on_range(Operation::store, to, bytes, GPUDUEL_CALLER, widest_request);
   return std::memset(to, byte, bytes);
 }
 

@@ -53,7 +53,7 @@ void Watcher::clear() {
 }
 
 void Watcher::access(Operation operation, const void* address, std::size_t bytes, CodeAddress code) {
-  if (is_in_kernel() && !is_local(address)) access(operation, address, bytes, code, 16);
+  if (is_in_kernel() && !is_local(address)) access(operation, address, bytes, code, widest_request);
 }
 
 void Watcher::access(Operation operation, const void* address, std::size_t bytes, CodeAddress code,
@@ -69,8 +69,10 @@ void Watcher::access(Operation operation, const void* address, std::size_t bytes
   if (array == nullptr) return;
   if (operation != Operation::load && operation != Operation::store && is_spinning(touch)) yield();
 
-  const OutsideKernel outside;
-  if (watching_.checks && array != &host_memory_) checker_.check(touch, *array);
+  if (watching_.checks && array != &host_memory_) {
+    const OutsideKernel outside;
+    checker_.check(touch, *array);
+  }
   if (watching_.counts) count(touch, *array, widest);
 }
 
@@ -115,6 +117,7 @@ void Watcher::report_stray(const Touch& touch) {
 
 void Watcher::count(const Touch& touch, const Array& array, unsigned widest) {
   if (array.kind == MemoryKind::constant) return;
+  const OutsideKernel outside;
   if (touch.operation == Operation::atomic_update || touch.operation == Operation::atomic_exchange) {
     counters_.visit(*touch.site, touch.thread, Event::atomic);
     return;
@@ -227,9 +230,11 @@ void Watcher::pass_barrier(CodeAddress barrier, unsigned returned_threads) {
                 "it: let every thread come to the barrier.")});
 }
 
-void Watcher::join_lanes(unsigned warp, unsigned lanes) {
+void Watcher::join_lanes(unsigned warp, unsigned lanes, WarpOp op) {
   const OutsideKernel outside;
-  checker_.ordering().join_lanes(warp, lanes);
+  // CUDA promises an order of memory only for __syncwarp.
+  if (op == WarpOp::sync) checker_.ordering().join_lanes(warp, lanes);
+  checker_.ordering().share_fences(warp, lanes);
   if (lanes == ~0U) counters_.end_requests();
 }
 

@@ -10,6 +10,9 @@
 
 namespace gpuduel::simulator {
 
+/// The most bytes that a GPU moves for a thread at once.
+inline constexpr unsigned widest_request = 16;
+
 class Watcher final : public Observer {
  public:
   void watch(Watching what);
@@ -21,17 +24,21 @@ class Watcher final : public Observer {
   /// Is called after each launch or call that adds a finding.
   void (*on_finding)() = nullptr;
 
-  /// By the running thread. `widest` is the most bytes that a GPU would move in one request.
+  /// By the running thread. A GPU would move it in pieces of at most `widest` bytes.
   void access(Operation operation, const void* address, std::size_t bytes, CodeAddress code, unsigned widest);
   void access(Operation operation, const void* address, std::size_t bytes, CodeAddress code) override;
 
   /// Does all of `access` for nearly every plain load and store of whole words. Returns false for the rest.
   [[gnu::always_inline]] bool try_access(bool is_store, const void* address, std::size_t bytes,
                                          CodeAddress code, unsigned thread) {
-    const AccessSite& site = sites_.at(code);
+    AccessSite& site = sites_.at(code);
     if (!site.covers(address, bytes)) return false;
-    return site.array == nullptr ||
-           (!watching_.counts && checker_.try_words(is_store, address, bytes, thread, site));
+    if (site.array == nullptr) return true;
+    if (!checker_.try_words(is_store, address, bytes, thread, site)) return false;
+    if (watching_.counts)
+      count({is_store ? Operation::store : Operation::load, address, bytes, thread, &site}, *site.array,
+            widest_request);
+    return true;
   }
 
   void step(CodeAddress code);
@@ -51,7 +58,7 @@ class Watcher final : public Observer {
   void begin_block() override;
   void end_block() override;
   void pass_barrier(CodeAddress barrier, unsigned returned_threads) override;
-  void join_lanes(unsigned warp, unsigned lanes) override;
+  void join_lanes(unsigned warp, unsigned lanes, WarpOp op) override;
   void end_copy(const void* target, std::size_t bytes) override;
   void fence(FenceScope scope) override;
   void name_pointer(const void* pointer, const char* name, std::size_t element_bytes) override;

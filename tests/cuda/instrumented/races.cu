@@ -46,10 +46,16 @@ __global__ void join_warp(int* out) {
   s[threadIdx.x] = 1;
   __syncwarp();
   out[threadIdx.x] = s[threadIdx.x ^ 1];
-  __shfl_xor_sync(all, 0, 1);
+  __syncwarp();
   s[threadIdx.x] = 2;
   __syncwarp();
   out[threadIdx.x] += s[threadIdx.x ^ 32];  // race: Put __syncthreads()
+}
+
+__global__ void trust_shuffle(int* out) {
+  __shared__ int s[32];
+  s[threadIdx.x] = 1;
+  out[threadIdx.x] = s[__shfl_xor_sync(all, threadIdx.x, 1)];  // race: a shuffle or a vote does not order memory
 }
 
 __global__ void join_half_warps(int* out) {
@@ -202,6 +208,7 @@ void run_races() {
   refill_too_early<<<1, 64, 64 * sizeof(int)>>>(out);
   trust_lockstep<<<1, 32>>>(out);
   join_warp<<<1, 64>>>(out);
+  trust_shuffle<<<1, 32>>>(out);
   join_half_warps<<<1, 32>>>(out);
   pass_along_pairs<<<1, 3>>>(out);
   read_count_early<<<1, 64>>>(out);

@@ -97,15 +97,25 @@ struct OnlyKernel {
   }
 };
 
-/// `find` gives the kernel's name to a picker. Where neither picker gets an address, each thread runs `call`,
-/// which leaves deduction and default arguments to the compiler.
+/// Each thread runs `call`, which leaves deduction and default arguments to the compiler.
+template <class Call, class... Given>
+void launch_by_name(std::string_view name, const Chevrons& chevrons, const Call& call, Given&... given) {
+  const auto thread = [&]() __attribute__((no_sanitize("thread"))) { call(given...); };
+  const Caller caller = [](const void* address, void**) { (*static_cast<decltype(&thread)>(address))(); };
+  launch_unchecked(name, chevrons, caller, &thread);
+}
+
+/// `find` gives the kernel's name to a picker, for its address. Plain code with plain arguments does without,
+/// so that a short kernel can be inlined.
 template <class Call, class Find>
 auto launcher(std::string_view name, Call call, Find find, Chevrons chevrons) {
   return [=]<class... Given>(Given&&... given) {
     using Exact = KernelTaking<std::decay_t<Given>...>;
-    if constexpr (requires {
-                    launch_by_address(name, chevrons, find(Exact{}), std::forward<Given>(given)...);
-                  }) {
+    if constexpr (!is_instrumented && (!std::is_class_v<std::decay_t<Given>> && ...)) {
+      launch_by_name(name, chevrons, call, given...);
+    } else if constexpr (requires {
+                           launch_by_address(name, chevrons, find(Exact{}), std::forward<Given>(given)...);
+                         }) {
       launch_by_address(name, chevrons, find(Exact{}), std::forward<Given>(given)...);
     } else if constexpr (requires {
                            launch_by_address(name, chevrons, find(OnlyKernel{}),
@@ -113,9 +123,7 @@ auto launcher(std::string_view name, Call call, Find find, Chevrons chevrons) {
                          }) {
       launch_by_address(name, chevrons, find(OnlyKernel{}), std::forward<Given>(given)...);
     } else {
-      const auto thread = [&]() __attribute__((no_sanitize("thread"))) { call(given...); };
-      const Caller caller = [](const void* address, void**) { (*static_cast<decltype(&thread)>(address))(); };
-      launch_unchecked(name, chevrons, caller, &thread);
+      launch_by_name(name, chevrons, call, given...);
     }
   };
 }
