@@ -10,3 +10,4 @@ endfunction()
 
 gpuduel_add_duel_test("duel: porting mistakes are explained" mistakes_test)
 gpuduel_add_duel_test("duel: its forms, outputs and refusals" duel_test)
+gpuduel_add_duel_test("duel: the examples agree" examples_test)

@@ -1,4 +1,4 @@
-// The ports of this folder's shaders, a kernel for each.
+// The ports of this folder's shaders.
 #include <glm/glm.hpp>
 
 using glm::vec2;
@@ -39,13 +39,25 @@ __global__ void start_dye(float4* out, int width, int height) {
   out[own.index()] = make_float4(stripes(uv.x), stripes(uv.y), uv.y, 1);
 }
 
-__global__ void advect(cudaTextureObject_t velocity, cudaTextureObject_t carried, float4* out, int width,
-                       int height, int velocity_width, int velocity_height) {
+/// advect.frag draws into two formats, and so becomes two kernels.
+__device__ float4 advect(cudaTextureObject_t velocity, cudaTextureObject_t carried, vec2 uv,
+                         vec2 velocity_size) {
+  const float4 flow = sample(velocity, uv);
+  return sample(carried, uv - vec2(flow.x, flow.y) / velocity_size);
+}
+
+__global__ void advect_velocity(cudaTextureObject_t velocity, float2* out, int width, int height) {
   const Texel own(width, height);
   if (own.is_outside()) return;
-  const float4 flow = sample(velocity, own.uv());
-  const vec2 moved = vec2(flow.x, flow.y) / vec2(velocity_width, velocity_height);
-  out[own.index()] = sample(carried, own.uv() - moved);
+  const float4 arrived = advect(velocity, velocity, own.uv(), vec2(width, height));
+  out[own.index()] = make_float2(arrived.x, arrived.y);
+}
+
+__global__ void advect_dye(cudaTextureObject_t velocity, cudaTextureObject_t carried, float4* out, int width,
+                           int height, int velocity_width, int velocity_height) {
+  const Texel own(width, height);
+  if (own.is_outside()) return;
+  out[own.index()] = advect(velocity, carried, own.uv(), vec2(velocity_width, velocity_height));
 }
 
 __global__ void find_divergence(cudaTextureObject_t velocity, float* out, int width, int height) {
