@@ -36,6 +36,8 @@ void require_usable_files(const SimRequest& request) {
     if (std::error_code absent; request.report && fs::equivalent(*request.report, source, absent))
       throw InputError("--report would replace " + source);
   }
+  if (request.report && !request.report->ends_with(".json"))
+    throw InputError("--report: the file's name must end in .json");
   if (request.report) require_writable(*request.report);
 }
 

@@ -133,6 +133,7 @@ class Refusals(CommandTest):
 
     def test_bad_usage_is_explained(self) -> None:
         self.assertIn("--report would replace a.cu", self.refusal("int main() {}", "--report", "./a.cu"))
+        self.assertIn("must end in .json", self.refusal("int main() {}", "--report", "b.cu"))
         self.assertIn("arguments go after --", self.refusal("int main() {}", "100"))
         self.assertIn("cannot read b.cu", self.refusal("int main() {}", "b.cu"))
         self.assertIn(
