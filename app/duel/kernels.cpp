@@ -18,6 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// By this name, the cache does not depend on where the user's folder is.
+constexpr const char* current_folder = "/proc/self/cwd/";
+
 /// The user's file, and then an entry for each of its functions that a pass names.
 std::string source_with_entries(const std::string& file, const Duel& duel) {
   std::string cases;
@@ -39,7 +42,7 @@ extern "C" const gpuduel::duel_kit::Entry* gpuduel_entry(int number) {{
 {}  return nullptr;
 }}
 )",
-                     fs::absolute(file).lexically_normal().string(), cases);
+                     (fs::path(current_folder) / file).string(), cases);
 }
 
 /// Names files as the user would, and leaves out the file that only includes theirs.
@@ -49,7 +52,7 @@ std::string tidied(std::string messages, const fs::path& own_source) {
       messages.erase(at, text.size());
   };
   erase_all(fmt::format("In file included from {}:2:\n", own_source.string()));
-  if (fs::current_path() != "/") erase_all(fs::current_path() / "");
+  erase_all(current_folder);
   while (messages.ends_with('\n')) messages.pop_back();
   return messages;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -66,6 +67,16 @@ bool are_stripes(const std::vector<bool>& is_full) {
   for (std::size_t line = 1; line + 1 < is_full.size(); ++line)
     runs += is_full[line] && !is_full[line - 1] ? 1 : 0;
   return runs >= 2;
+}
+
+/// Whether they lie apart. A patch may only be the part of the field where something happens.
+bool are_apart(const std::vector<Texel>& texels) {
+  std::set<std::pair<int, int>> all;
+  for (const auto& [x, y] : texels) all.emplace(x, y);
+  const auto is_alone = [&](const Texel& texel) {
+    return !all.contains({texel.x + 1, texel.y}) && !all.contains({texel.x, texel.y + 1});
+  };
+  return 2 * std::ranges::count_if(texels, is_alone) >= std::ssize(texels);
 }
 
 }  // namespace
@@ -142,7 +153,7 @@ std::optional<Suggestion> scattered(const FieldPair& pair) {
         "between texels, and round either way: a centre is (x + 0.5) / width. If the stripes are 16 apart, "
         "look at the edges of blocks."};
   }
-  if (100 * std::ssize(texels) > size.texels()) return {};
+  if (100 * std::ssize(texels) > size.texels() || !are_apart(texels)) return {};
   return Suggestion{
       "isolated",
       "only a few texels differ. A comparison, a floor or a nearest sample may fall the other way there, "

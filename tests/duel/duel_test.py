@@ -23,7 +23,8 @@ void main() { coarse = texelFetch(fine, 2 * ivec2(gl_FragCoord.xy), 0); }
 
 KERNELS = """#include <glm/glm.hpp>
 namespace port {
-__global__ void split(const float4* source, glm::vec2* out0, glm::vec2* out1, int width, int height, float gain) {
+__global__ void split(const float4* source, glm::vec2* out0, glm::vec2* out1,
+                      int width, int height, float gain) {
   const glm::ivec2 at(blockIdx.x * 16 + threadIdx.x, blockIdx.y * 16 + threadIdx.y);
   if (at.x >= width || at.y >= height) return;
   out0[at.y * width + at.x] = glm::vec2(source[at.y * width + at.x].x * source[0].w) * gain;
@@ -75,13 +76,13 @@ class Passes(PairTest):
         self.write_array("flow/heights.npy", (2, 4), [1, 2, 3, 4, 5, 6, 7, 8])
 
     def test_passes_targets_glm_a_host_function_truths_and_trace(self) -> None:
-        words = ["duel", "flow/flow.toml", "--on", "cuda-sim", "--budget", "0"]
+        words = ["duel", "flow/flow.toml", "--on", self.backend, "--budget", "0"]
         self.assertEqual(self.verdict(*words, "-o", "small.npy")["status"], "identical")
         self.assertEqual(self.read_array("small.npy"), ((1, 2), [16, 48]))
         first = self.verdict(*words, "--set", "skew=0,1", code=1)["first_difference"]
         self.assertEqual((first["step"], first["pass"], first["field"]), (1, 1, "small"))
 
-        for on, passes in {"gl": 6, "cuda-sim": 14}.items():  # Wider texels take a launch each way.
+        for on, passes in {"gl": 6, self.backend: 14}.items():  # Wider texels take a launch each way.
             trace = json.loads(self.gpuduel("trace", "flow/flow.toml", "--on", on, "--json").stdout)
             self.assertEqual((trace["pass_count"], trace["outputs"]["small"]), (passes, [[[16], [48]]]))
 

@@ -6,8 +6,8 @@ from pair import HEIGHT, WIDTH, PairTest
 
 
 class Mistakes(PairTest):
-    def explained(self, words: list[str], pattern: str, *phrases: str, code: int = 1) -> Any:
-        verdict = self.verdict(*words, code=code)
+    def explained(self, words: list[str], pattern: str, *phrases: str) -> dict[str, Any]:
+        verdict = self.verdict(*words, code=1)
         self.assertEqual(verdict["pattern"], pattern, verdict)
         for phrase in phrases:
             self.assertIn(phrase, verdict["explanation"][-1])
@@ -59,9 +59,11 @@ class Mistakes(PairTest):
         self.verdict(*self.wave("rounds", steps=1), "--ulps", "1", code=1)
         self.verdict(*self.wave("rounds", steps=1), "--ulps", "10", "--atol", "2e-7")
 
+
+class Accidents(PairTest):
     def test_a_fault_a_hang_and_a_crash_name_the_kernel(self) -> None:
         self.assertRegex(
-            self.gpuduel(*self.wave("writes_outside"), code=3).stdout, r"wave\.cu:23: out-of-bounds"
+            self.gpuduel(*self.wave("writes_outside"), code=3).stdout, r"wave\.cu:24: out-of-bounds"
         )
         hang = self.gpuduel(*self.wave("hangs"), "--timeout", "2", code=3)
         self.assertIn("the kernel wave in wave.cu did not finish step 0 within 2 s", hang.stderr)

@@ -48,14 +48,19 @@ __global__ void wave(cudaTextureObject_t state, float4* out, int width, int heig
   if (mistake == swaps) next = make_float4(next.y, next.x, 0, 1);
   if (mistake == rounds) next.x *= 1.0000005f;
   if (mistake == late && step == 3 && x == 7 && y == 5) next.y += 0.01f;
+#ifdef GPUDUEL_SIMULATED
   while (mistake == hangs) atomicAdd(&out->x, 0);
   if (mistake == crashes) __builtin_trap();
-  out[y * width + x + (mistake == writes_outside)] = next;
+  if (mistake == writes_outside) out[width * height] = next;
+#endif
+  out[y * width + x] = next;
 }}
 """
 
 
 class PairTest(CommandTest):
+    backend = "cuda-sim"
+
     def setUp(self) -> None:
         super().setUp()
         self.write("wave.frag", SHADER)
@@ -78,12 +83,12 @@ class PairTest(CommandTest):
         return shape, list(struct.unpack_from(f"<{math.prod(shape)}f", data, end))
 
     def wave(self, mistake: str = "none", sampling: str = "nearest", steps: int = 5) -> list[str]:
-        """The words of the command. Kernels stay on the simulator, since some are faulty."""
         return [
-            *"duel wave.frag wave.cu --feedback state --set damping=0.99 --on cuda-sim --budget 0".split(),
+            *["duel", "wave.frag", "wave.cu", "--feedback", "state", "--set", "damping=0.99"],
+            *["--on", self.backend, "--budget", "0"],
             *["--field", f"state=drop.npy:{sampling}", "--steps", str(steps)],
             *["--set", f"texel={1 / WIDTH},{1 / HEIGHT}", "--set", f"mistake={MISTAKES.index(mistake)}"],
         ]
 
-    def verdict(self, *words: str, code: int = 0) -> Any:
-        return json.loads(self.gpuduel(*words, "--json", code=code).stdout)
+    def verdict(self, *words: str, code: int = 0) -> dict[str, Any]:
+        return dict(json.loads(self.gpuduel(*words, "--json", code=code).stdout))
