@@ -146,7 +146,7 @@ __global__ void {1}(
                                 std::string_view comment) {
     const std::string numbers = fmt::format("{}", fmt::join(values, ", "));
     return fmt::format("{} = {}{}\n",
-                       json_string(name) == '"' + name + '"' && name.find_first_of(".[") == std::string::npos
+                       name.find_first_of(".[") == std::string::npos
                            ? name
                            : json_string(name),
                        values.size() == 1 ? numbers : '[' + numbers + ']', comment);
@@ -155,13 +155,12 @@ __global__ void {1}(
   std::string field_table(const Field& one, const std::string& file) const {
     const bool is_sampled = std::ranges::count(shader_.samplers, one.name, &ShaderSampler::name) > 0;
     std::string text = fmt::format("\n[fields.{}]\n", one.name);
-    text +=
-        file.empty()
-            ? fmt::format("size = \"{}\"{}\n", name_of(one.size),
-                          is_sampled
-                              ? R"(  # It starts as zeros. For real values, write file = "NAME.npy" instead.)"
-                              : "")
-            : fmt::format("file = {}\n", json_string(file));
+    if (!file.empty()) {
+      text += fmt::format("file = {}\n", json_string(file));
+    } else if (is_sampled) {
+      text += "# It starts as zeros. For real values, write file = \"NAME.npy\" in place of the size.\n";
+    }
+    if (file.empty() && (is_sampled || description_.size)) text += fmt::format("size = \"{}\"\n", name_of(one.size));
     text += fmt::format("format = \"{}\"\n", name_of(one.format));
     return is_sampled ? text + fmt::format("filter = \"{}\"\nwrap = \"{}\"\n", name_of(one.filter),
                                            name_of(one.wrap))
