@@ -79,7 +79,7 @@ OutputFiles::OutputFiles(const Algorithm& algorithm, const std::vector<std::stri
     File file = parse(argument);
     require_apart_from_inputs("-o", file.path, input);
     require_array_path(file.path);
-    for (const File& earlier : files_) require_two_files(file.path, earlier.path);
+    require_apart_from(file.path);
     // What went into a pipe cannot be taken back, so pipes come last.
     const auto place = is_replaceable(file.path) ? files_.begin() : files_.end();
     files_.insert(place, std::move(file));
@@ -99,6 +99,10 @@ OutputFiles::File OutputFiles::parse(const std::string& argument) const {
   } catch (const InputError& error) {
     throw InputError(fmt::format("-o: the output {}", error.what()));
   }
+}
+
+void OutputFiles::require_apart_from(const std::string& path) const {
+  for (const File& file : files_) require_two_files(path, file.path);
 }
 
 bool OutputFiles::use_standard_output() const {

@@ -28,6 +28,9 @@ class OutputFiles {
 
   bool use_standard_output() const;
 
+  /// Throws InputError if `path` is one of these files.
+  void require_apart_from(const std::string& path) const;
+
   /// No file takes its name before all are complete.
   void write(const std::any& input, const std::any& output) const;
 

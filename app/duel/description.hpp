@@ -39,6 +39,8 @@ struct FieldDescription {
   Tolerance tolerance;
   /// A saved array that the field must equal at the end.
   std::string truth;
+  /// --field or --feedback made it, and not a TOML file.
+  bool is_from_an_option = false;
 
   /// Takes a format, a filter or a wrap, such as "linear". Throws InputError for any other word.
   void set_sampling(const std::string& word);

@@ -32,7 +32,8 @@ class DuelLoader {
     for (std::size_t i = 0; i < duel_.passes.size(); ++i) set_inputs(duel_.passes[i], description_.passes[i]);
     choose_results();
     require_one_kind_of_duel();
-    require_values_used();
+    require_names_used();
+    note_missing_feedback();
     return std::move(duel_);
   }
 
@@ -141,27 +142,40 @@ class DuelLoader {
     }
     if (duel_.kernel_is_truth && (!duel_.has_kernels() || duel_.has_saved_truth()))
       throw InputError(description_.file + R"(: truth = "kernel" needs kernels, and no saved array)");
-    // A mistyped --feedback would make a field of its own, and the shader would never see its output.
-    for (const std::string& name : description_.passes.front().targets) {
-      if (duel_.passes.size() == 1 && !sampled_.empty() && !sampled_.contains(places_.at(name)) &&
-          description_.file == description_.passes.front().shader.fragment)
-        throw InputError(fmt::format("--feedback: {} has no sampler called {}", description_.file, name));
+  }
+
+  bool is_mentioned(const std::string& name) const {
+    return std::ranges::any_of(duel_.passes, [&](const Pass& pass) {
+      return (pass.kernel && mentions(pass.kernel->text, name)) ||
+             std::ranges::any_of(pass.shader.sources, [&](const auto& source) { return mentions(source.second, name); });
+    });
+  }
+
+  /// A field that is fed back must be sampled. Another may be for a kernel, or for a sampler that is not in use.
+  bool is_used(const FieldDescription& field) const {
+    const int place = places_.at(field.name);
+    return sampled_.contains(place) || (duel_.writes_to(place, 1) == 0 && is_mentioned(field.name));
+  }
+
+  /// After a mistyped name the duel would run on zeros or on a default, and a wrong port might agree.
+  void require_names_used() const {
+    for (const FieldDescription& field : description_.fields) {
+      // A shader that samples nothing may still be given a target of some format.
+      const bool only_gives_a_format = sampled_.empty() && duel_.writes_to(places_.at(field.name), 1) > 0;
+      if (field.is_from_an_option && !only_gives_a_format && !is_used(field))
+        throw InputError(fmt::format("no shader has a sampler called {}", field.name));
+    }
+    for (const Pass& pass : duel_.passes) {
+      for (const auto& [name, values] : pass.shader.request.values) {
+        if (!is_mentioned(name)) throw InputError(fmt::format("{} is set, but no shader or kernel has that name", name));
+      }
     }
   }
 
-  void require_values_used() const {
-    std::set<std::string> unused;
-    for (const Pass& pass : duel_.passes) {
-      for (const auto& value : pass.shader.request.values) unused.insert(value.first);
-    }
-    for (const Pass& pass : duel_.passes) {
-      for (const auto& source : pass.shader.sources)
-        std::erase_if(unused, [&](const std::string& name) { return mentions(source.second, name); });
-      if (pass.kernel)
-        std::erase_if(unused, [&](const std::string& name) { return mentions(pass.kernel->text, name); });
-    }
-    if (!unused.empty())
-      throw InputError(fmt::format("{} is set, but no shader or kernel has that name", *unused.begin()));
+  void note_missing_feedback() const {
+    const auto is_written = [&](int field) { return duel_.writes_to(field, 1) > 0; };
+    if (duel_.steps > 1 && !sampled_.empty() && std::ranges::none_of(sampled_, is_written))
+      on_note_("no output is fed back, so every step starts from the same fields; is --feedback missing?");
   }
 
   const Description& description_;

@@ -88,6 +88,7 @@ class DuelRun {
     const Algorithm for_files = with_plain_grids(*sides_.registry("cuda").algorithm(duel_.name));
     const OutputFiles files(for_files, request_.outputs, {.files = duel_.files});
     if (files.use_standard_output()) throw InputError("-o: duel writes only to files");
+    if (!request_.picture.empty()) files.require_apart_from(request_.picture);
 
     open_backends();
     compare_sides(words);

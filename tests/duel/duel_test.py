@@ -147,9 +147,14 @@ class OnePair(PairTest):
             (["--field", "state=drop.npy:cubic"], "'cubic' is no format"),
             (["--set", "mistake=0.5"], "wave.cu:3: the parameter mistake cannot hold 0.5"),
             (["--set", "dampng=1"], "dampng is set, but no shader or kernel has that name"),
+            (["--field", "stat=drop.npy"], "no shader has a sampler called stat"),
+            (["-o", "a.png", "--picture", "a.png"], "a.png is named twice"),
             (["--size", "8x8"], "the output replaces state, which is 20x16"),
             (["-o", "drop.npy"], "would replace the input"),
         ]:
             self.assertIn(message, self.gpuduel(*self.wave(), *more, code=2).stderr)
+        words = [word for word in self.wave() if word not in ("--feedback", "state")]
+        self.assertIn("is --feedback missing?", self.gpuduel(*words).stderr)
+        self.assertIn("no shader has a sampler called uv", self.gpuduel(*words, "--feedback", "uv", code=2).stderr)
         unfed = self.gpuduel(*self.wave()[:-2], code=2)
         self.assertIn("wave.cu:3: the parameter mistake is fed by nothing", unfed.stderr)
