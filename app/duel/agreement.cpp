@@ -1,8 +1,11 @@
 #include "duel/agreement.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
+
+#include <gpuduel/workspace.hpp>
 
 namespace gpuduel::app::duel {
 namespace {
@@ -64,9 +67,27 @@ FieldPair::FieldPair(const Field& field, Array<float> expected, Array<float> got
   }
   verdict_ =
       compare_within(field.name, {expected_.shape(), {expected_.begin(), expected_.end()}}, bounds_, got_);
+
+  // Poison is a NaN, but must not pass for one that the shader computed.
+  for (Index i = 0; i < got_.size() && !verdict_.mismatch; ++i) {
+    if (!is_unwritten_at(i)) continue;
+    const Index texel = i / field.format.channels;
+    verdict_.mismatch = {
+        .output = field.name,
+        .position = {texel / field.size.width, texel % field.size.width, i % field.format.channels},
+        .expected = "a value from both sides",
+        .got = "none from the kernel",
+        .total_count = got_.size()};
+  }
+}
+
+bool FieldPair::is_unwritten_at(Index index) const {
+  return std::bit_cast<std::uint32_t>(got_[index]) == poison_word ||
+         std::bit_cast<std::uint32_t>(expected_[index]) == poison_word;
 }
 
 double FieldPair::error_at(Index index) const {
+  if (is_unwritten_at(index)) return std::numeric_limits<double>::infinity();
   const double expected = expected_[index];
   const double got = got_[index];
   if (expected == got || (std::isnan(expected) && std::isnan(got))) return 0;

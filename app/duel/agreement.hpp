@@ -22,7 +22,10 @@ class FieldPair {
   const Verdict& verdict() const { return verdict_; }
   bool agrees() const { return verdict_.ok(); }
 
-  /// Infinite where only one is finite, or they are not the same infinity.
+  /// Whether either side still has the poison that its memory began with.
+  bool is_unwritten_at(Index index) const;
+
+  /// Infinite where either is unwritten, only one is finite, or they are not the same infinity.
   double error_at(Index index) const;
   bool differs_at(Index index) const { return error_at(index) > bounds_[index]; }
 

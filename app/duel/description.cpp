@@ -33,8 +33,9 @@ std::pair<std::string, std::string> name_and_rest(const std::string& text, std::
 
 FieldDescription& field_called(const std::string& name, Description& description) {
   const auto found = std::ranges::find(description.fields, name, &FieldDescription::name);
-  return found != description.fields.end() ? *found
-                                           : description.fields.emplace_back(FieldDescription{.name = name, .is_from_an_option = true});
+  return found != description.fields.end()
+             ? *found
+             : description.fields.emplace_back(FieldDescription{.name = name, .is_from_an_option = true});
 }
 
 void apply_field(const std::string& text, Description& description) {

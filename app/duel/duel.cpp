@@ -147,11 +147,13 @@ class DuelLoader {
   bool is_mentioned(const std::string& name) const {
     return std::ranges::any_of(duel_.passes, [&](const Pass& pass) {
       return (pass.kernel && mentions(pass.kernel->text, name)) ||
-             std::ranges::any_of(pass.shader.sources, [&](const auto& source) { return mentions(source.second, name); });
+             std::ranges::any_of(pass.shader.sources,
+                                 [&](const auto& source) { return mentions(source.second, name); });
     });
   }
 
-  /// A field that is fed back must be sampled. Another may be for a kernel, or for a sampler that is not in use.
+  /// A field that is fed back must be sampled. Another may be for a kernel, or for a sampler that is not in
+  /// use.
   bool is_used(const FieldDescription& field) const {
     const int place = places_.at(field.name);
     return sampled_.contains(place) || (duel_.writes_to(place, 1) == 0 && is_mentioned(field.name));
@@ -167,7 +169,8 @@ class DuelLoader {
     }
     for (const Pass& pass : duel_.passes) {
       for (const auto& [name, values] : pass.shader.request.values) {
-        if (!is_mentioned(name)) throw InputError(fmt::format("{} is set, but no shader or kernel has that name", name));
+        if (!is_mentioned(name))
+          throw InputError(fmt::format("{} is set, but no shader or kernel has that name", name));
       }
     }
   }

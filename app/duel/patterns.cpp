@@ -1,13 +1,10 @@
 #include "duel/patterns.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <set>
 
 #include <fmt/format.h>
-
-#include <gpuduel/workspace.hpp>
 
 #include "results/wording.hpp"
 
@@ -100,12 +97,9 @@ std::string extent_of(const FieldPair& pair) {
 }
 
 std::optional<Suggestion> missing_values(const FieldPair& pair, const SideNames& names) {
-  const auto is_poison = [&](Index i) {
-    return std::bit_cast<std::uint32_t>(pair.got()[i]) == poison_word ||
-           std::bit_cast<std::uint32_t>(pair.expected()[i]) == poison_word;
-  };
+  const auto is_unwritten = [&](Index i) { return pair.is_unwritten_at(i); };
   const Size size = pair.field().size;
-  if (const std::vector<Texel> unwritten = texels_where(pair, is_poison); !unwritten.empty()) {
+  if (const std::vector<Texel> unwritten = texels_where(pair, is_unwritten); !unwritten.empty()) {
     return Suggestion{
         "unwritten",
         fmt::format("the kernel leaves {} texels unwritten, in whole or in part{}. A shader writes every "

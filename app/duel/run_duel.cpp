@@ -98,8 +98,8 @@ class DuelRun {
     end_activity();
 
     console_.print(request_.json ? json_of(outcome_, duel_) : text_of(outcome_, duel_));
-    if (result != nullptr) files.write(sides_.input(), DuelContract::Output{*result});
     write_records();
+    if (result != nullptr) files.write(sides_.input(), DuelContract::Output{*result});
     if (outcome_.status == Status::differs) return outputs_differ;
     if (outcome_.status == Status::skipped) return bad_input;
     return outcome_.status == Status::failed ? device_failed : fine;

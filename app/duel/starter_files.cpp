@@ -146,9 +146,7 @@ __global__ void {1}(
                                 std::string_view comment) {
     const std::string numbers = fmt::format("{}", fmt::join(values, ", "));
     return fmt::format("{} = {}{}\n",
-                       name.find_first_of(".[") == std::string::npos
-                           ? name
-                           : json_string(name),
+                       name.find_first_of(".[") == std::string::npos ? name : json_string(name),
                        values.size() == 1 ? numbers : '[' + numbers + ']', comment);
   }
 
@@ -160,7 +158,8 @@ __global__ void {1}(
     } else if (is_sampled) {
       text += "# It starts as zeros. For real values, write file = \"NAME.npy\" in place of the size.\n";
     }
-    if (file.empty() && (is_sampled || description_.size)) text += fmt::format("size = \"{}\"\n", name_of(one.size));
+    if (file.empty() && (is_sampled || description_.size))
+      text += fmt::format("size = \"{}\"\n", name_of(one.size));
     text += fmt::format("format = \"{}\"\n", name_of(one.format));
     return is_sampled ? text + fmt::format("filter = \"{}\"\nwrap = \"{}\"\n", name_of(one.filter),
                                            name_of(one.wrap))
@@ -182,16 +181,17 @@ void write_starter_files(const Description& description, Console& console) {
   const StarterFiles files(description);
   const std::string stem = std::filesystem::path(description.file).stem();
   const std::string kernel_file = stem + ".cu";
-  for (const std::string& path : {std::string(toml_name), kernel_file}) {
-    if (std::error_code unreadable; std::filesystem::exists(path, unreadable))
-      throw InputError(fmt::format("--init: {} is there already; move it away first", path));
-    require_writable(path);
-  }
+  std::error_code unreadable;
+  if (std::filesystem::exists(toml_name, unreadable))
+    throw InputError(fmt::format("--init: {} is there already; move it away first", toml_name));
   write_file(toml_name, files.toml(kernel_file));
-  write_file(kernel_file, files.kernel(kernel_name_for(stem)));
-  console.print(fmt::format(
-      "Wrote {0} and {1}. Put your data into {0}, port the shader into {1}, and run:\n  gpuduel duel {0}\n",
-      toml_name, kernel_file));
+  if (std::filesystem::exists(kernel_file, unreadable)) {
+    console.print(fmt::format("Wrote {}, which names your {}.", toml_name, kernel_file));
+  } else {
+    write_file(kernel_file, files.kernel(kernel_name_for(stem)));
+    console.print(fmt::format("Wrote {}, and a stub to port the shader into, {}.", toml_name, kernel_file));
+  }
+  console.print(fmt::format(" Check the values in {0}, and run:\n  gpuduel duel {0}\n", toml_name));
 }
 
 }  // namespace gpuduel::app::duel

@@ -113,6 +113,14 @@ class OnePair(PairTest):
         self.gpuduel("duel", "a.frag", "--size", "2x1", "--steps", "3", "-o", "a.npy")
         self.assertEqual(self.read_array("a.npy"), ((1, 2, 4), [0.5, 0.5, 2, 1, 1.5, 0.5, 2, 1]))
 
+    def test_writing_nothing_does_not_pass_for_nan(self) -> None:
+        self.write(
+            "a.frag", "#version 330\nout vec4 c; void main() { c = vec4(uintBitsToFloat(0x7fc00000u)); }"
+        )
+        self.write("a.cu", "__global__ void idle(float4* out) {}")
+        verdict = self.verdict("duel", "a.frag", "a.cu", "--size", "4", "--on", "cuda-sim", code=1)
+        self.assertEqual(verdict["pattern"], "unwritten")
+
     def test_results_go_to_report_and_diff(self) -> None:
         self.gpuduel(*self.wave(), "--save", "right.json")
         outputs = ["--save", "wrong.json", "--html", "wrong.html", "--picture", "wrong.png"]
@@ -127,8 +135,11 @@ class OnePair(PairTest):
 
     def test_init_writes_a_stub_that_compiles_and_overwrites_nothing(self) -> None:
         words = ["duel", "--init", "wave.frag", "--field", "state=drop.npy", "--feedback", "state"]
-        self.assertIn("wave.cu is there already", self.gpuduel(*words, code=2).stderr)
-        (self.scratch / "wave.cu").unlink()
+        self.gpuduel(*words)
+        self.assertEqual((self.scratch / "wave.cu").read_text(), KERNEL)
+        self.assertIn("duel.toml is there already", self.gpuduel(*words, code=2).stderr)
+        for name in ("wave.cu", "duel.toml"):
+            (self.scratch / name).unlink()
         self.gpuduel(*words)
         self.assertIn("float damping, float2 texel", (self.scratch / "wave.cu").read_text())
         self.assertIn("0 everywhere", self.gpuduel("duel", "duel.toml", "--on", "cuda-sim", code=1).stdout)
@@ -155,6 +166,8 @@ class OnePair(PairTest):
             self.assertIn(message, self.gpuduel(*self.wave(), *more, code=2).stderr)
         words = [word for word in self.wave() if word not in ("--feedback", "state")]
         self.assertIn("is --feedback missing?", self.gpuduel(*words).stderr)
-        self.assertIn("no shader has a sampler called uv", self.gpuduel(*words, "--feedback", "uv", code=2).stderr)
+        self.assertIn(
+            "no shader has a sampler called uv", self.gpuduel(*words, "--feedback", "uv", code=2).stderr
+        )
         unfed = self.gpuduel(*self.wave()[:-2], code=2)
         self.assertIn("wave.cu:3: the parameter mistake is fed by nothing", unfed.stderr)
