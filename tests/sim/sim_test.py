@@ -56,7 +56,36 @@ int main(int, char** argv) {
 """
 
 
+# The host calls that NVIDIA's samples make, and their way of declaring dynamic shared memory.
+SAMPLE = """#include <cuda_profiler_api.h>
+__global__ void mirror(int* rows) {
+  extern int __shared__ row[];
+  row[threadIdx.x] = rows[threadIdx.x] + threadIdx.x;
+  __syncthreads();
+  rows[threadIdx.x] = row[3 - threadIdx.x];
+}
+int main() {
+  int *rows, first, major, grid, block;
+  cudaEvent_t done;
+  cudaEventCreateWithFlags(&done, cudaEventDisableTiming);
+  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
+  cudaOccupancyMaxPotentialBlockSize(&grid, &block, mirror);
+  cudaMallocAsync(&rows, 16, 0);
+  cudaMemset2D(rows, 8, 0, 8, 2);
+  mirror<<<1, 4, 16>>>(rows);
+  cudaMemcpy(&first, rows, 4, cudaMemcpyDeviceToHost);
+  cudaFreeAsync(rows, 0);
+  cudaEventRecord(done);
+  printf("%d %d %d %d %d\\n", first, major, grid, block, cudaEventQuery(done));
+}
+"""
+
+
 class Programs(CommandTest):
+    def test_the_calls_of_the_usual_samples_work(self) -> None:
+        self.write("sample.cu", SAMPLE)
+        self.assertEqual(self.gpuduel("sim", "sample.cu").stdout, "3 8 8 768 0\n")
+
     def test_a_program_of_several_files_gets_its_streams_and_arguments(self) -> None:
         self.write("my include/kernels.cuh", KERNELS)
         self.write("main.cu", MAIN)

@@ -109,7 +109,8 @@ class QualifierRewriter {
     if (variables.empty()) return;
 
     int first = keyword;
-    while (is_any(at(first - 1), {"extern", "static", "volatile", "__device__"})) --first;
+    // The type may stand on either side: `extern float __shared__ tile[]`.
+    while (at(first - 1).is_name() && at(first - 1).directive == at(keyword).directive) --first;
     bool is_extern = false;
     for (int i = first; i < variables.front().name; ++i) {
       is_extern = is_extern || at(i) == "extern";

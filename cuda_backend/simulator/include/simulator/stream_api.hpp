@@ -92,6 +92,20 @@ cudaError_t cudaHostGetDevicePointer(T** on_device, void* on_host, unsigned /*fl
   return cudaSuccess;
 }
 
+template <class T>
+cudaError_t cudaMallocAsync(T** memory, std::size_t bytes, cudaStream_t) {
+  return cudaMalloc(memory, bytes);
+}
+inline cudaError_t cudaFreeAsync(void* memory, cudaStream_t) { return cudaFree(memory); }
+
+inline cudaError_t cudaMemset2D(void* rows, std::size_t pitch, int byte, std::size_t width,
+                                std::size_t height) {
+  cudaError_t status = cudaSuccess;
+  for (std::size_t row = 0; row < height && status == cudaSuccess; ++row)
+    status = cudaMemset(static_cast<char*>(rows) + row * pitch, byte, width);
+  return status;
+}
+
 inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   *pool = nullptr;
   return cudaSetDevice(device);
