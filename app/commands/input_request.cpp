@@ -17,7 +17,7 @@ const Algorithm* find_algorithm(const Invocation& invocation, const std::string&
   if (!words[2].starts_with('-')) return invocation.registry.algorithm(words[2]).get();
   for (auto word = words.begin() + 2; word != words.end(); ++word) {
     for (const auto& algorithm : invocation.registry.algorithms()) {
-      if (algorithm->name == *word) return algorithm.get();
+      if (!word->empty() && (algorithm->name == *word || algorithm->other_spelling == *word)) return algorithm.get();
     }
   }
   return nullptr;

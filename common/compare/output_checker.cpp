@@ -41,6 +41,7 @@ Verdict OutputChecker::check(const OpenedVariant& opened, const std::any& output
   result.status = status_of(verdict);
   if (!verdict.ok()) result.reason = verdict.describe();
   if (verdict.ok() && !verdict.caveat.empty()) result.notes.push_back(verdict.caveat);
+  if (verdict.ok() && algorithm_.count_edges) result.edges = algorithm_.count_edges(input_, output);
   if (algorithm_.warnings) {
     for (std::string& warning : algorithm_.warnings(input_, output))
       result.notes.push_back(std::move(warning));

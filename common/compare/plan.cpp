@@ -43,7 +43,7 @@ class Planner {
   std::vector<AlgorithmPlan> plan_all() {
     std::vector<AlgorithmPlan> plans;
     for (const auto& algorithm : registry_.algorithms()) {
-      const bool is_named = algorithm->name == inputs_.algorithm;
+      const bool is_named = !inputs_.algorithm.empty() && algorithm == registry_.algorithm(inputs_.algorithm);
       if (!is_named && !inputs_.algorithm.empty()) continue;
       const Presets& presets = algorithm->presets;
       if (options_.preset == Preset::headline && !presets.headline) {
@@ -56,7 +56,8 @@ class Planner {
       if (options_.preset == Preset::headline) plan.preset = *presets.headline;
       if (plan.variants.empty()) continue;
       for (const InputRequest& input : plan.inputs) require_valid_request(*algorithm, input, plan.preset);
-      plans.push_back(std::move(plan));
+      plans.push_back(plan);
+      if (options_.preset == Preset::headline) add_further_headlines(std::move(plan), plans);
     }
     for (const std::string& id : options_.on) {
       if (!known_.contains(id))
@@ -66,6 +67,15 @@ class Planner {
   }
 
  private:
+  /// Only where the user has left the input to the preset.
+  void add_further_headlines(AlgorithmPlan plan, std::vector<AlgorithmPlan>& plans) const {
+    if (inputs_.size || inputs_.pattern || options_.sizes || !inputs_.files.empty()) return;
+    for (const Case& further : plan.algorithm->presets.further_headlines) {
+      plan.preset = further;
+      plans.push_back(plan);
+    }
+  }
+
   /// With no algorithm named, one that lacks a variant just goes without it.
   std::vector<Variant> named_variants(const Algorithm& algorithm) {
     std::vector<Variant> chosen;

@@ -8,6 +8,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/capacity.hpp"
+#include "sparse/matrix.hpp"
 
 namespace gpuduel {
 namespace {
@@ -22,6 +23,7 @@ struct Step {
 
 bool same_form(const Algorithm& algorithm, const std::any& first, const std::any& second) {
   const auto same_array = [&](const InputField& field) {
+    if (field.get_matrix) return sparse::have_one_form(field.get_matrix(first), field.get_matrix(second));
     const AnyArray a = field.get(first);
     const AnyArray b = field.get(second);
     return a.type() == b.type() && a.shape() == b.shape();

@@ -9,6 +9,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/capacity.hpp"
+#include "sparse/matrix.hpp"
 
 namespace gpuduel {
 namespace {
@@ -116,12 +117,12 @@ std::any Algorithm::make_input(const Case& wanted) const {
   const FloatMode same_everywhere(Subnormals::keep);
   const Recipe recipe = recipe_of(*this, wanted);
   std::any input = shapes ? make_shapes(wanted) : input_with(options_of(*this, wanted));
-  if (shapes) {
-    require_capacity(*this, input);
-    fill_shapes(*this, input, recipe);
-  } else {
-    if (validate_options) validate_options(input);
+  if (validate_options) validate_options(input);
+  if (shapes) require_capacity(*this, input);
+  if (generate) {
     generate(input, recipe);
+  } else {
+    fill_shapes(*this, input, recipe);
   }
   require_valid(input);
   return input;
@@ -129,7 +130,9 @@ std::any Algorithm::make_input(const Case& wanted) const {
 
 void Algorithm::require_valid(const std::any& input) const {
   const FloatMode same_everywhere(Subnormals::keep);
-  for (const InputField& field : inputs) require_form(field, field.get(input));
+  for (const InputField& field : inputs) {
+    if (!field.get_matrix) require_form(field, field.get(input));
+  }
   if (validate_options) validate_options(input);
   if (validate) validate(input);
 }
@@ -142,8 +145,12 @@ std::any Algorithm::run_reference(const std::any& input) const {
 
 std::any Algorithm::without_values(std::any input) const {
   for (const InputField& field : inputs) {
-    const AnyArray array = field.get(input);
-    field.set(input, AnyArray::shape_only(array.type(), array.shape()));
+    if (field.get_matrix) {
+      field.set_matrix(input, sparse::form_of(field.get_matrix(input)));
+    } else {
+      const AnyArray array = field.get(input);
+      field.set(input, AnyArray::shape_only(array.type(), array.shape()));
+    }
   }
   return input;
 }

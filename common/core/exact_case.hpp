@@ -16,7 +16,11 @@ using AnyExactCase = ExactCase<std::any, std::any>;
 inline std::optional<AnyExactCase> exact_case_for(const Algorithm& algorithm, const std::any& input,
                                                   int number) {
   if (!algorithm.exact_case) return {};
-  return algorithm.exact_case(algorithm.without_values(input), number);
+  std::any shapes = algorithm.without_values(input);
+  for (const InputField& field : algorithm.inputs) {
+    if (field.get_matrix) field.set_matrix(shapes, field.get_matrix(input));
+  }
+  return algorithm.exact_case(shapes, number);
 }
 
 /// What is wrong with a variant's output for an exact case, if anything.

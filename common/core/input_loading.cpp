@@ -64,6 +64,11 @@ std::vector<std::string> file_arguments(const Algorithm& algorithm, const InputR
 std::string size_text(const Algorithm& algorithm, const std::any& input) {
   if (algorithm.size_text) return algorithm.size_text(input);
   const InputField& field = algorithm.inputs.front();
+  if (field.get_matrix) {
+    const SparseMatrix matrix = field.get_matrix(input);
+    if (matrix.rows() == matrix.columns()) return std::to_string(matrix.rows());
+    return fmt::format("{}x{}", matrix.columns(), matrix.rows());
+  }
   const AnyArray array = field.get(input);
   if (field.form == Form::grid) return fmt::format("{}x{}", array.columns(), array.rows());
   return std::to_string(field.form == Form::table ? array.rows() : array.size());
@@ -87,9 +92,10 @@ std::any shapes_of(const Algorithm& algorithm, const InputRequest& request, cons
 }
 
 Workload workload_of(const Algorithm& algorithm, const std::any& input) {
+  const InputField& first = algorithm.inputs.front();
   Workload workload{.algorithm = algorithm.name,
                     .size = size_text(algorithm, input),
-                    .type = algorithm.inputs.front().get(input).type(),
+                    .type = first.type.value_or(first.get(input).type()),
                     .options = algorithm.settings_of(input),
                     .work = algorithm.work(input)};
   for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());

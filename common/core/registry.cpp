@@ -65,6 +65,9 @@ void Registry::add(Variant variant) {
 }
 
 const std::shared_ptr<const Algorithm>& Registry::algorithm(std::string_view name) const {
+  for (const auto& each : algorithms_) {
+    if (!name.empty() && each->other_spelling == name) return each;
+  }
   return item_named(algorithms_, name, "there is no algorithm");
 }
 

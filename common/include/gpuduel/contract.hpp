@@ -36,6 +36,8 @@ struct Presets {
   Case full;
   std::optional<Case> headline;
   std::vector<std::string> headline_variants;
+  /// Also in the headline preset, where one input would tell only half of the story.
+  std::vector<Case> further_headlines;
 };
 
 /// The conformance suite tries each type and each of `options` on every size and every pattern.
@@ -76,6 +78,8 @@ struct Description {
   std::vector<std::string> patterns = value_patterns();
   Presets presets;
   TestPlan tests;
+  /// A second name that commands accept, such as "color".
+  std::string other_spelling;
 };
 
 /// An input on which no order of operations rounds, so that every right method gives exactly `output`.
@@ -91,10 +95,10 @@ template <class Input, class Output>
 struct Behaviour {
   using Judge = std::function<Verdict(const Output&)>;
 
-  /// The shape of each input, if generate_values can fill them all. A size that cannot fit is then refused
+  /// The shape of each input, if the recipe alone tells them all. A size that cannot fit is then refused
   /// before any value is made: `validate` and `work` must also take arrays that have only shapes.
   std::function<std::vector<Shape>(const Recipe&)> shapes;
-  /// In place of `shapes`: fills the arrays of an input whose options are set.
+  /// Where generate_values will not do: fills the arrays of an input whose options are set.
   std::function<void(Input&, const Recipe&)> generate;
   /// Optional. Throws InputError.
   std::function<void(const Input&)> validate;
@@ -127,7 +131,11 @@ struct Behaviour {
   std::function<void(const Input&)> validate_options;
   /// Optional. Exact case 0, 1... for an input's shapes, types and options, or nothing after the last. A
   /// variant that is judged `within-bound` must also pass these, which show errors that the bound admits.
+  /// A sparse matrix comes whole, since the places of its entries belong to its shape.
   std::function<std::optional<ExactCase<Input, Output>>(const Input& shapes, int number)> exact_case;
+  /// Optional. The edges of a graph, or entries of a matrix, that an output stands for. Reports give the
+  /// rate.
+  std::function<double(const Input&, const Output&)> count_edges;
 };
 
 /// A contract with its types erased: what registries, commands and the conformance suite work with.
@@ -221,6 +229,7 @@ Algorithm define(Description description, const BehaviourOf<A>& typed) {
   algorithm.picture = erase(typed.picture);
   algorithm.summarise = erase(typed.summarise);
   algorithm.warnings = erase(typed.warnings);
+  algorithm.count_edges = erase(typed.count_edges);
   return algorithm;
 }
 

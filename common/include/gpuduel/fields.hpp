@@ -2,6 +2,7 @@
 #pragma once
 
 #include <any>
+#include <concepts>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,7 +10,9 @@
 #include <utility>
 
 #include <gpuduel/array.hpp>
+#include <gpuduel/error.hpp>
 #include <gpuduel/files.hpp>
+#include <gpuduel/sparse_matrix.hpp>
 #include <gpuduel/verdict.hpp>
 
 namespace gpuduel {
@@ -30,9 +33,12 @@ struct InputField : InputTraits {
   std::optional<ElementType> type;
   std::function<AnyArray(const std::any& input)> get;
   std::function<void(std::any& input, const AnyArray& array)> set;
+  /// Only for a SparseMatrix, whose `get` gives the indices and whose `set` throws InputError.
+  std::function<SparseMatrix(const std::any& input)> get_matrix;
+  std::function<void(std::any& input, const SparseMatrix& matrix)> set_matrix;
 };
 
-template <class Input, class Member>
+template <class Input, std::derived_from<AnyArray> Member>
 InputField input(std::string name, Member Input::* member, InputTraits traits = {}) {
   std::optional<ElementType> type;
   if constexpr (!std::is_same_v<Member, AnyArray>) type = element_type_of<typename Member::value_type>;
@@ -40,6 +46,24 @@ InputField input(std::string name, Member Input::* member, InputTraits traits = 
       std::move(traits), std::move(name), type,
       [member](const std::any& from) -> AnyArray { return std::any_cast<const Input&>(from).*member; },
       [member](std::any& to, const AnyArray& array) { std::any_cast<Input&>(to).*member = Member(array); }};
+}
+
+/// `as_used` names the member that gives the matrix which jobs work on, if the options can change it.
+template <class Input>
+InputField input(const std::string& name, SparseMatrix Input::* member,
+                 std::type_identity_t<SparseMatrix (Input::*)() const> as_used = nullptr) {
+  const auto get = [member, as_used](const std::any& from) {
+    const auto& typed = std::any_cast<const Input&>(from);
+    return as_used ? (typed.*as_used)() : typed.*member;
+  };
+  return {
+      {},
+      name,
+      ElementType::f32,
+      [get](const std::any& from) -> AnyArray { return get(from).indices(); },
+      [name](std::any&, const AnyArray&) { throw InputError(name + " is a sparse matrix, not an array"); },
+      get,
+      [member](std::any& to, const SparseMatrix& matrix) { std::any_cast<Input&>(to).*member = matrix; }};
 }
 
 struct OutputTraits {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <gpuduel/array.hpp>
+#include <gpuduel/sparse_matrix.hpp>
 
 namespace gpuduel {
 
@@ -31,8 +32,8 @@ struct ReadOptions {
   std::optional<bool> header;
 };
 
-/// Reads PNG, JPEG, PGM, .npy, .npz, delimited text or TSPLIB, also gzipped; "-" is standard input.
-/// Throws InputError.
+/// Reads PNG, JPEG, PGM, .npy, .npz, delimited text, Matrix Market or TSPLIB, also gzipped; "-" is standard
+/// input. Throws InputError.
 AnyArray read_array(const std::string& path, const ReadOptions& options = {});
 
 template <Element T>
@@ -40,6 +41,10 @@ Array<T> read_array(const std::string& path, ReadOptions options = {}) {
   options.type = element_type_of<T>;
   return read_array(path, options).as<T>();
 }
+
+/// Reads Matrix Market, DIMACS or a table of edges, also gzipped. Of `options`, `form` and `type` do not
+/// count. Throws InputError.
+SparseMatrix read_sparse_matrix(const std::string& path, const ReadOptions& options = {});
 
 /// Writes .npy, .csv or a colour-mapped .png, by the path's ending. The file appears whole or not at all.
 void write_array(const std::string& path, const AnyArray& array);

@@ -99,6 +99,8 @@ struct Result {
   bool fits_in_cache = false;
   bool was_throttled = false;
   std::optional<HeldRun> equal_share;
+  /// The edges of a graph, or entries of a matrix, that one computation covers.
+  std::optional<double> edges;
 
   std::string backend() const { return variant.substr(0, variant.find('/')); }
   bool passed() const { return status < Status::differs; }

@@ -8,9 +8,12 @@
 
 namespace gpuduel {
 
-/// A matrix in compressed sparse rows (CSR). It is also a graph, with an edge u→v for each stored entry (u,
-/// v), even a zero. It never changes, so copies share its arrays, and whatever is derived from it is made
-/// once.
+namespace detail {
+struct SparseStorage;
+}
+
+/// A matrix in compressed sparse rows (CSR). It is also a graph: each stored entry (u, v), even a zero, is an
+/// edge from u to v. It never changes, so copies share its arrays, and what is derived from it is made once.
 ///
 /// A job is prepared from one that has only its form: rows(), columns(), entries(), is_symmetric(), and
 /// arrays with shapes but no values. Any matrix of that form may then be uploaded.
@@ -62,10 +65,10 @@ class SparseMatrix {
   SparseMatrix without_self_loops() const;
 
  private:
-  friend struct SparseStorage;
-  explicit SparseMatrix(std::shared_ptr<struct SparseStorage> storage);
+  friend detail::SparseStorage;
+  explicit SparseMatrix(std::shared_ptr<detail::SparseStorage> storage);
 
-  std::shared_ptr<SparseStorage> storage_;
+  std::shared_ptr<detail::SparseStorage> storage_;
 };
 
 }  // namespace gpuduel

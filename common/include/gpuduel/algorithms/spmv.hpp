@@ -27,8 +27,7 @@ struct Spmv {
   };
 
   struct Output {
-    /// A row's products are rounded, and added in `reduce`'s pairs from the row's start. An empty row gives
-    /// 0.
+    /// A row's rounded products, added in `reduce`'s pairs from the row's start. An empty row gives 0.
     Array<float> values;
   };
 
