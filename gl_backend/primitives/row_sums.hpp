@@ -1,5 +1,5 @@
-// A sparse matrix times a vector, with a fragment for each row. A fragment's loops are limited, so a first pass
-// adds up the whole pieces of any very long rows.
+// A sparse matrix times a vector, with a fragment for each row. A fragment's loops are limited, so a first
+// pass adds up the whole pieces of any very long rows.
 #pragma once
 
 #include <algorithm>

@@ -35,7 +35,8 @@ Defines SegmentedReduction::defines() const {
 }
 
 std::size_t SegmentedReduction::levels_in_use() const {
-  return std::ranges::count_if(levels_, [&](const Level& level) { return level.piece <= matrix_->longest(); });
+  return std::ranges::count_if(levels_,
+                               [&](const Level& level) { return level.piece <= matrix_->longest(); });
 }
 
 void SegmentedReduction::find_rows() const {

@@ -1,10 +1,10 @@
 // Reduces every row of a sparse matrix, with the work split by entries and not by rows.
 //
 // A row is cut from its start into pieces of 32 entries, and those are grouped into pieces of 32², 32³ and so
-// on. A whole piece of size S covers exactly one entry whose position is a multiple of S, and that position over
-// S is the piece's slot. So slots need no counting: a fragment takes a slot and looks up its row. A last pass,
-// the algorithm's own, joins what is left of each row, under 32 items of each size, by calling `row_total` of
-// shaders/sparse/row_total.glsl. Sums keep the bits of `reduce`'s tree.
+// on. A whole piece of size S covers exactly one entry whose position is a multiple of S, and that position
+// over S is the piece's slot. So slots need no counting: a fragment takes a slot and looks up its row. A last
+// pass, the algorithm's own, joins what is left of each row, under 32 items of each size, by calling
+// `row_total` of shaders/sparse/row_total.glsl. Sums keep the bits of `reduce`'s tree.
 #pragma once
 
 #include <cstddef>

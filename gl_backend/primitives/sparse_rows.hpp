@@ -68,8 +68,8 @@ inline TextureSpec float_bits_list(std::string name, Index count, Packing packin
   return {.name = std::move(name), .shape = {count}, .packing = packing, .as_bits = true};
 }
 
-/// For a method that covers the whole graph in each pass, and learns only by running how many passes it needs.
-/// The limit is a few seconds on a GPU.
+/// For a method that covers the whole graph in each pass, and learns only by running how many passes it
+/// needs. The limit is a few seconds on a GPU.
 inline void decline_if_too_slow(Index passes, const SparseRows& graph) {
   constexpr Index most_work = Index{1} << 32;
   if (passes * (graph.rows() + graph.entries() / 8) <= most_work) return;

@@ -40,17 +40,20 @@ struct Textbook final : PlainJob<Bfs, Workspace> {
                    .uniforms = {{"nodes", nodes}, {"level", level}, {"stretches", stretches}},
                    .turns = std::min(in_lists.longest(), stretch),
                    .instances = stretches});
-      reached = reach.count({.into = levels, .textures = {{"found_at", found_at}}, .uniforms = {{"level", level}}});
+      reached =
+          reach.count({.into = levels, .textures = {{"found_at", found_at}}, .uniforms = {{"level", level}}});
     }
   }
 
   Output download() override {
-    return {.levels = levels.download<std::int32_t>(), .parents = parents.download<std::int32_t>(), .ids = ids};
+    return {
+        .levels = levels.download<std::int32_t>(), .parents = parents.download<std::int32_t>(), .ids = ids};
   }
 };
 
 Variant textbook() {
-  return variant.job<Textbook>({"textbook", "a pass a level, in which unreached nodes search their in-lists"});
+  return variant.job<Textbook>(
+      {"textbook", "a pass a level, in which unreached nodes search their in-lists"});
 }
 
 }  // namespace gpuduel::gl::bfs

@@ -1,5 +1,5 @@
-// A small frontier pushes: "bfs/push.vert" sends a point along each of its edges, and transform feedback lists the
-// next frontier. A large one is pulled from: each unreached node reduces its in-list, in pieces.
+// A small frontier pushes: "bfs/push.vert" sends a point along each of its edges, and transform feedback
+// lists the next frontier. A large one is pulled from: each unreached node reduces its in-list, in pieces.
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -48,14 +48,16 @@ struct Tuned final : PlainJob<Bfs, Workspace> {
   }
 
   void list_frontier(Index level, Index first_node, Index count) {
-    frontier.replace(choose_level, count, {{"levels", levels}}, {{"level", level}, {"first_node", first_node}});
+    frontier.replace(choose_level, count, {{"levels", levels}},
+                     {{"level", level}, {"first_node", first_node}});
   }
 
   /// Like `pull`, this gives the next nodes their claims and `level`, and returns how many there are.
   Index push(Index level) {
     const Index width = out_lists().longest();
     const Index points = frontier.size() * width;
-    std::vector<Binding> textures = out_lists().textures({{"frontier", frontier.nodes()}, {"levels", levels}});
+    std::vector<Binding> textures =
+        out_lists().textures({{"frontier", frontier.nodes()}, {"levels", levels}});
     push_claims.draw({.into = claims,
                       .textures = textures,
                       .uniforms = {{"width", width}},
@@ -75,7 +77,8 @@ struct Tuned final : PlainJob<Bfs, Workspace> {
                       .textures = lowest_claims.reduce_pieces({{"levels", levels}}),
                       .uniforms = {{"rows", nodes}, {"level", level}},
                       .turns = SegmentedReduction::turns});
-    return reach.count({.into = levels, .textures = {{"found_at", found_at}}, .uniforms = {{"level", level}}});
+    return reach.count(
+        {.into = levels, .textures = {{"found_at", found_at}}, .uniforms = {{"level", level}}});
   }
 
   void compute() override {
@@ -98,7 +101,8 @@ struct Tuned final : PlainJob<Bfs, Workspace> {
   }
 
   Output download() override {
-    return {.levels = levels.download<std::int32_t>(), .parents = parents.download<std::int32_t>(), .ids = ids};
+    return {
+        .levels = levels.download<std::int32_t>(), .parents = parents.download<std::int32_t>(), .ids = ids};
   }
 };
 

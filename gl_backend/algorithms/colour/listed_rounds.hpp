@@ -1,7 +1,8 @@
 // Rounds that cost only as much as the nodes that are left, for graphs that need thousands of them.
 //
 // The order is cut into 32 bands: by the degree's highest bit, or by the random word's top bits. A band never
-// waits for a later one, so each is finished in turn. Transform feedback keeps its uncoloured nodes in a list.
+// waits for a later one, so each is finished in turn. Transform feedback keeps its uncoloured nodes in a
+// list.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +38,8 @@ class ListedRounds {
     for (int band = 0; band < bands; ++band) {
       const Index least_degree = by_degree_ ? Index{1} << (bands - 1 - band) : 1;
       if (least_degree > neighbours_->longest()) continue;
-      finish_band(band, by_degree_ ? std::min(2 * least_degree, neighbours_->longest()) : neighbours_->longest());
+      finish_band(band,
+                  by_degree_ ? std::min(2 * least_degree, neighbours_->longest()) : neighbours_->longest());
     }
     pack_.draw({.into = states, .textures = {{"states", states_}}, .uniforms = order_});
   }

@@ -1,5 +1,6 @@
-// Rounds of "colour/pick_four.frag" cover all nodes, four to a fragment, for as long as they finish many. That is
-// all that a mesh needs. Hubs, and the long chains of nodes that wait for them, are left to rounds over lists.
+// Rounds of "colour/pick_four.frag" cover all nodes, four to a fragment, for as long as they finish many.
+// That is all that a mesh needs. Hubs, and the long chains of nodes that wait for them, are left to rounds
+// over lists.
 #include <cstdint>
 #include <variant>
 

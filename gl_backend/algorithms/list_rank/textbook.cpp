@@ -1,4 +1,5 @@
-// Pointer jumping alone, with "list_rank/jump.frag". The job is in a header, because `tuned` falls back on it.
+// Pointer jumping alone, with "list_rank/jump.frag". The job is in a header, because `tuned` falls back on
+// it.
 #include "algorithms/list_rank/pointer_jumping.hpp"
 
 namespace gpuduel::gl::list_rank {

@@ -1,5 +1,6 @@
-// A hashed quarter of the nodes makes a shorter list, and so on down to one node. On the way back, each node walks
-// to the next of those and adds its rank, in "list_rank/rank.frag". That is O(n) work, where jumping is O(n log n).
+// A hashed quarter of the nodes makes a shorter list, and so on down to one node. On the way back, each node
+// walks to the next of those and adds its rank, in "list_rank/rank.frag". That is O(n) work, where jumping is
+// O(n log n).
 #include <cstddef>
 #include <vector>
 
@@ -10,7 +11,8 @@ namespace gpuduel::gl::list_rank {
 struct Tuned final : PointerJumping {
   using PointerJumping::PointerJumping;
 
-  /// A walk passes this many unchosen nodes with a chance of 10^-32, unless the links were made to avoid the hash.
+  /// A walk passes this many unchosen nodes with a chance of 10^-32, unless the links were made to avoid the
+  /// hash.
   static constexpr Index longest_walk = 256;
 
   struct Level {

@@ -1,4 +1,5 @@
-// An iteration is a sparse product with a fragment for each node, two sums over all nodes, and "pagerank/step.frag".
+// An iteration is a sparse product with a fragment for each node, two sums over all nodes, and
+// "pagerank/step.frag".
 #include <cstdint>
 #include <variant>
 
@@ -47,10 +48,11 @@ struct Textbook final : PlainJob<PageRank, Workspace> {
       share.draw({.into = {shares, dangling},
                   .textures = {{"ranks", ranks.front()}, {"parts_per_edge", parts_per_edge}}});
       row_sums.run(received, {{"x", shares}});
-      step.draw(
-          {.into = {ranks.back(), changes},
-           .textures = {{"received", received}, {"ranks", ranks.front()}, {"dangling_total", sum.run(dangling)}},
-           .uniforms = {{"damping", shapes.damping}, {"even_rank", even_rank}}});
+      step.draw({.into = {ranks.back(), changes},
+                 .textures = {{"received", received},
+                              {"ranks", ranks.front()},
+                              {"dangling_total", sum.run(dangling)}},
+                 .uniforms = {{"damping", shapes.damping}, {"even_rank", even_rank}}});
       ranks.swap();
       ++iterations;
       sum.run(changes);

@@ -1,5 +1,5 @@
-// In-lists are cut into pieces of 32. "pagerank/step_four.frag" joins them, and writes the next ranks and shares
-// of four nodes. Nothing else as long as the ranks is written in an iteration.
+// In-lists are cut into pieces of 32. "pagerank/step_four.frag" joins them, and writes the next ranks and
+// shares of four nodes. Nothing else as long as the ranks is written in an iteration.
 #include <cstdint>
 #include <variant>
 
@@ -41,10 +41,11 @@ struct Tuned final : PlainJob<PageRank, Workspace> {
   }
 
   void add_up_by_16(const Texture& last_ranks) {
-    begin_totals.draw(
-        {.into = {dangling, changes},
-         .textures = {{"ranks", ranks.front()}, {"last_ranks", last_ranks}, {"parts_per_edge", parts_per_edge}},
-         .uniforms = {{"rows", nodes}}});
+    begin_totals.draw({.into = {dangling, changes},
+                       .textures = {{"ranks", ranks.front()},
+                                    {"last_ranks", last_ranks},
+                                    {"parts_per_edge", parts_per_edge}},
+                       .uniforms = {{"rows", nodes}}});
   }
 
   void compute() override {

@@ -1,5 +1,6 @@
-// ELLPACK: the first entries of every row lie in a table that is stored by column. The table is as wide as the
-// mean row, so one long row cannot blow it up, and the entries that do not fit are read from the CSR arrays.
+// ELLPACK: the first entries of every row lie in a table that is stored by column. The table is as wide as
+// the mean row, so one long row cannot blow it up, and the entries that do not fit are read from the CSR
+// arrays.
 #include <algorithm>
 #include <bit>
 #include <cstdint>

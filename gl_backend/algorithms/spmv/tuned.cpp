@@ -1,4 +1,5 @@
-// Rows are cut into pieces of 32 entries, a fragment each. "spmv/four_rows.frag" then finishes four rows at once.
+// Rows are cut into pieces of 32 entries, a fragment each. "spmv/four_rows.frag" then finishes four rows at
+// once.
 #include <gpuduel/algorithms/spmv.hpp>
 
 #include "core/plain_job.hpp"
@@ -32,7 +33,8 @@ struct Tuned final : PlainJob<Spmv, Workspace> {
 };
 
 Variant tuned() {
-  return variant.job<Tuned>({"tuned", "rows in pieces of 32 entries, four to a texel; then the pieces' sums"});
+  return variant.job<Tuned>(
+      {"tuned", "rows in pieces of 32 entries, four to a texel; then the pieces' sums"});
 }
 
 }  // namespace gpuduel::gl::spmv
