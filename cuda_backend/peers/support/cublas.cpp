@@ -1,40 +1,14 @@
 #include "peers/support/cublas.hpp"
 
-#include <dlfcn.h>
-
 #include <fmt/format.h>
+
+#include "peers/support/loaded_library.hpp"
 
 namespace gpuduel::peer {
 namespace {
 
-void* open_library() {
-  const std::string name = fmt::format("libcublas.so.{}", CUDART_VERSION / 1000);
-  for (const std::string& path : {name, "/usr/local/cuda/lib64/" + name}) {
-    if (void* const library = dlopen(path.c_str(), RTLD_NOW)) return library;
-  }
-  throw Unsupported(
-      fmt::format("{} was not found; install cuBLAS, or add its folder to LD_LIBRARY_PATH", name));
-}
-
-template <class... Parameters>
-struct Function {
-  Function(void* library, const char* symbol)
-      : name(symbol), address(reinterpret_cast<int (*)(Parameters...)>(dlsym(library, symbol))) {
-    if (address == nullptr) throw Unsupported(fmt::format("this cuBLAS has no {}", name));
-  }
-
-  void operator()(Parameters... arguments) const {
-    if (const int status = address(arguments...); status != 0)
-      throw DeviceError(fmt::format("cuBLAS: {} failed with status {}", name, status));
-  }
-
-  const char* name;
-  int (*address)(Parameters...);
-};
-
-/// Declared here, so that building needs no cuBLAS either. Enumerations pass as int.
 struct Library {
-  void* file = open_library();
+  LoadedLibrary file{"cuBLAS", fmt::format("libcublas.so.{}", CUDART_VERSION / 1000)};
   Function<void**> create{file, "cublasCreate_v2"};
   Function<void*> destroy{file, "cublasDestroy_v2"};
   Function<void*, cudaStream_t> set_stream{file, "cublasSetStream_v2"};
