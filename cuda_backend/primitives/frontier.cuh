@@ -18,7 +18,9 @@ constexpr int nodes_in(Tally tally) { return static_cast<int>(tally >> 32); }
 constexpr int edges_in(Tally tally) { return static_cast<int>(tally & 0xffffffffU); }
 
 /// A node without edges is never queued.
-__device__ inline Tally tally_of(Row list) { return list.length() == 0 ? 0 : (Tally{1} << 32) + list.length(); }
+__device__ inline Tally tally_of(Row list) {
+  return list.length() == 0 ? 0 : (Tally{1} << 32) + list.length();
+}
 
 struct Edge {
   int from;
@@ -69,8 +71,8 @@ struct Frontier {
     return low;
   }
 
-  /// Goes through one warp's share of the edges, 32 at a time. All lanes call `visit(edge, is_edge)` together,
-  /// also those past the last edge.
+  /// Goes through one warp's share of the edges, 32 at a time. All lanes call `visit(edge, is_edge)`
+  /// together, also those past the last edge.
   template <class Visit>
   __device__ void for_each_edge(Rows lists, Tally size, int warp, int warps, const Visit& visit) const {
     const int edges = edges_in(size);

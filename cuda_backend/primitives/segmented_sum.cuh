@@ -1,9 +1,9 @@
 // The sum of each row of a sparse matrix, with the work split evenly however long the rows are.
 //
 // Walk through the matrix, taking a step for each entry and for each end of a row: that is the merge path of
-// Merrill and Garland (2016). Every block gets the same number of steps, its tile. A row's terms must be added
-// in pairs from its start, so a cut inside a row moves back to a multiple of 256 entries from there. Such a
-// piece is a whole branch of the row's tree, and a second kernel adds up the pieces.
+// Merrill and Garland (2016). Every block gets the same number of steps, its tile. A row's terms must be
+// added in pairs from its start, so a cut inside a row moves back to a multiple of 256 entries from there.
+// Such a piece is a whole branch of the row's tree, and a second kernel adds up the pieces.
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -89,11 +89,14 @@ __global__ void cut_merge_path(Rows rows, Span<PathCut> cuts, Span<int> long_row
   cuts[cut] = {row, entry - (entry - rows.starts[row]) % Tiles::piece};
 }
 
+/// Shared memory skips a word after every 32, so that lanes 8, 16 or 32 terms apart read different banks.
+constexpr int padded(int place) { return place + (place >> 5); }
+
 /// A tile in shared memory: its terms, and after them its rows' starts. The more it has of one, the fewer of
 /// the other.
 class StagedTile {
  public:
-  static constexpr int words = RowTiles::loads * RowTiles::threads * (warp_size + 1) / warp_size;
+  static constexpr int words = padded(RowTiles::loads * RowTiles::threads);
 
   __device__ StagedTile(float* memory, PathCut from, PathCut to)
       : memory_{memory, words},
@@ -101,35 +104,14 @@ class StagedTile {
         first_entry_(from.entry / warp_size * warp_size),
         end_entry_(to.entry) {}
 
-  /// All loads are started before any is waited for. The matrix is read once, so it is marked to leave the
-  /// caches first, and `x` stays.
   template <bool is_weighted>
   __device__ void load(Rows rows, int last_row, Span<const float> weights, Span<const float> x) const {
+#pragma unroll 1
     for (int row = first_row_ + static_cast<int>(threadIdx.x); row <= last_row + 1; row += RowTiles::threads)
       __pipeline_memcpy_async(&start_of(row), &rows.starts[row], sizeof(int));
     __pipeline_commit();
 
-    if (first_entry_ < end_entry_) {
-      const int mine = first_entry_ + static_cast<int>(threadIdx.x);
-      int columns[RowTiles::loads];
-      float terms[RowTiles::loads];
-#pragma unroll
-      for (int i = 0; i < RowTiles::loads; ++i) {
-        const int entry = min(mine + i * RowTiles::threads, end_entry_ - 1);
-        columns[i] = __ldcs(&rows.indices[entry]);
-        if constexpr (is_weighted) terms[i] = __ldcs(&weights[entry]);
-      }
-#pragma unroll
-      for (int i = 0; i < RowTiles::loads; ++i) {
-        const float factor = __ldg(&x[columns[i]]);
-        terms[i] = is_weighted ? terms[i] * factor : factor;
-      }
-#pragma unroll
-      for (int i = 0; i < RowTiles::loads; ++i) {
-        const int entry = mine + i * RowTiles::threads;
-        if (entry < end_entry_) memory_[place_of(entry)] = terms[i];
-      }
-    }
+    if (first_entry_ < end_entry_) load_terms<is_weighted>(rows.indices, weights, x);
     __pipeline_wait_prior(0);
   }
 
@@ -139,11 +121,33 @@ class StagedTile {
   }
 
  private:
-  /// Skips a word after every 32, so that lanes 8, 16 or 32 terms apart read different banks.
-  __device__ int place_of(int entry) const {
-    const unsigned place = entry - first_entry_;
-    return static_cast<int>(place + place / warp_size);
+  /// Threads past the end load the last entry again, which is cheaper than a branch. The matrix is read once,
+  /// so it is marked to leave the caches first, and `x` stays.
+  template <bool is_weighted>
+  __device__ void load_terms(Span<const int> indices, Span<const float> weights, Span<const float> x) const {
+    const int first = first_entry_ + static_cast<int>(threadIdx.x);
+    int columns[RowTiles::loads];
+    float values[RowTiles::loads];
+#pragma unroll
+    for (int i = 0; i < RowTiles::loads; ++i) {
+      const int entry = min(first + i * RowTiles::threads, end_entry_ - 1);
+      columns[i] = __ldcs(&indices[entry]);
+      values[i] = is_weighted ? __ldcs(&weights[entry]) : 1;
+    }
+    __syncwarp();  // Without these, the assembler saves registers by waiting for one or two loads at a time.
+    float factors[RowTiles::loads];
+#pragma unroll
+    for (int i = 0; i < RowTiles::loads; ++i) factors[i] = x[columns[i]];
+    __syncwarp();
+    const int place = place_of(first);
+#pragma unroll
+    for (int i = 0; i < RowTiles::loads; ++i) {
+      if (first + i * RowTiles::threads < end_entry_)
+        memory_[place + i * padded(RowTiles::threads)] = values[i] * factors[i];
+    }
   }
+
+  __device__ int place_of(int entry) const { return padded(entry - first_entry_); }
   __device__ float& start_of(int row) const { return memory_[place_of(end_entry_) + (row - first_row_)]; }
 
   Span<float> memory_;
@@ -154,7 +158,7 @@ class StagedTile {
 
 /// Threads add the short rows of a tile, and list the pieces of the others for the warps.
 template <bool is_weighted>
-__global__ void __launch_bounds__(RowTiles::threads, resident_blocks(RowTiles::threads, 8))
+__global__ void __launch_bounds__(RowTiles::threads, resident_blocks(RowTiles::threads, is_weighted ? 6 : 8))
     sum_row_tiles(Rows rows, Span<const float> weights, Span<const float> x, Span<const PathCut> cuts,
                   LongRows long_rows, Span<float> sums) {
   struct Piece {
@@ -180,6 +184,7 @@ __global__ void __launch_bounds__(RowTiles::threads, resident_blocks(RowTiles::t
       continue;
     }
     const int end = min(entries.end, to.entry);
+#pragma unroll 1
     for (int first = max(entries.first, from.entry); first < end; first += RowTiles::piece) {
       float* sum = &sums[row];
       if (entries.length() > RowTiles::piece) {
@@ -191,6 +196,7 @@ __global__ void __launch_bounds__(RowTiles::threads, resident_blocks(RowTiles::t
   }
   __syncthreads();
 
+#pragma unroll 1
   for (int i = warp_index(); i < piece_count; i += RowTiles::threads / warp_size) {
     const float sum = add_piece(tile, pieces[i].entries.first, pieces[i].entries.end);
     if (lane_index() == 0) *pieces[i].sum = sum;
@@ -205,7 +211,7 @@ __global__ void sum_long_rows(LongRows long_rows, Span<float> sums) {
     const LongRows::Listed listed = long_rows.list[i];
     const Span<float> pieces = long_rows.pieces_of(listed.entries);
     const auto end = static_cast<int>(pieces.size);
-    PairwiseStack stack;
+    PairwiseStack<16> stack;  // A row has fewer than 2^16 pieces of pieces.
     for (int first = 0; first < end; first += Tiles::piece)
       stack.add(add_piece([&](int piece) { return pieces[piece]; }, first, end));
     if (lane_index() == 0) sums[listed.row] = stack.total();
@@ -230,8 +236,8 @@ class SegmentedSum {
         std::min<Index>(ceil_div(long_rows_.size(), threads / warp_size), 8 * gpu_.multiprocessors());
 
     gpu_.launch<cut_merge_path<RowTiles>>(thread_per(cuts_.size()), rows, cuts_, long_row_count_);
-    gpu_.launch<sum_row_tiles<is_weighted>>({.blocks = cuts_.size() - 1, .threads = threads}, rows, weights, x,
-                                            cuts_, long_rows, sums);
+    gpu_.launch<sum_row_tiles<is_weighted>>({.blocks = cuts_.size() - 1, .threads = threads}, rows, weights,
+                                            x, cuts_, long_rows, sums);
     gpu_.launch<sum_long_rows<RowTiles>>({.blocks = long_row_blocks, .threads = threads}, long_rows, sums);
   }
 

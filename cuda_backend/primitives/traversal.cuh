@@ -142,8 +142,9 @@ class Traversal {
   void start_from(Rows lists, Chooses chooses) {
     lists_ = lists;
     gpu_.fill_bytes(progress_.span());
-    gpu_.launch<queue_nodes<Chooses>>(thread_per(ceil_div(lists.count(), warp_size * nodes_per_lane) * warp_size),
-                                      lists, chooses, frontiers());
+    gpu_.launch<queue_nodes<Chooses>>(
+        thread_per(ceil_div(lists.count(), warp_size * nodes_per_lane) * warp_size), lists, chooses,
+        frontiers());
   }
 
   /// Calls `visit(edge)` for each edge of the first frontier.
@@ -152,8 +153,8 @@ class Traversal {
     gpu_.launch<visit_edges<Visit>>({.blocks = 8 * blocks_, .threads = 256}, lists_, visit, frontiers());
   }
 
-  /// Calls `reaches(edge, list of edge.to, round)` for each edge of each frontier. It must be true once at most
-  /// for a node, which then joins the next frontier. Stops at a frontier with no edges, or more than
+  /// Calls `reaches(edge, list of edge.to, round)` for each edge of each frontier. It must be true once at
+  /// most for a node, which then joins the next frontier. Stops at a frontier with no edges, or more than
   /// `most_edges`.
   template <class Reaches>
   void run(Reaches reaches, int most_edges = INT_MAX) const {

@@ -3,7 +3,8 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::bfs {
 
 Variant push() {
-  return variant.job<PushOrPull<Direction::push>>({"push", "a queue: the frontier always pushes, a thread for each edge"});
+  return variant.job<PushOrPull<Direction::push>>(
+      {"push", "a queue: the frontier always pushes, a thread for each edge"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::bfs

@@ -33,7 +33,8 @@ struct Textbook final : BfsJob {
 };
 
 Variant textbook() {
-  return variant.job<Textbook>({"textbook", "a launch for each level: unreached nodes search their in-lists"});
+  return variant.job<Textbook>(
+      {"textbook", "a launch for each level: unreached nodes search their in-lists"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::bfs

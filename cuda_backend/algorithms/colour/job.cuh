@@ -53,7 +53,9 @@ struct ColourJob : PlainJob<Colouring, Workspace> {
     return {keys};
   }
 
-  Output download() final { return {.colours = colours.download(), .count = count.download()[0], .ids = ids}; }
+  Output download() final {
+    return {.colours = colours.download(), .count = count.download()[0], .ids = ids};
+  }
 };
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::colour

@@ -5,7 +5,8 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::colour {
 
-/// The lowest colour that no earlier neighbour has, searched 32 at a time; or none, while one of them has none.
+/// The lowest colour that no earlier neighbour has, searched 32 at a time; or none, while one of them has
+/// none.
 __device__ int pick(Rows neighbours, Turns turns, Span<const int> colours, int node) {
   const auto [first, end] = neighbours[node];
   for (int lowest = 0;; lowest += 32) {
@@ -52,7 +53,8 @@ struct Textbook final : ColourJob {
 };
 
 Variant textbook() {
-  return variant.job<Textbook>({"textbook", "a launch for each round: a node picks once its earlier neighbours have"});
+  return variant.job<Textbook>(
+      {"textbook", "a launch for each round: a node picks once its earlier neighbours have"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::colour

@@ -1,5 +1,6 @@
 // Each node counts its earlier neighbours. When one of them picks a colour, it marks that as taken and counts
-// the node down; at zero the node joins the next frontier. So each edge is handled once, and not in every round.
+// the node down; at zero the node joins the next frontier. So each edge is handled once, and not in every
+// round.
 //
 // In a mesh even that is too slow, since each round reads a little of every cache line. So nodes with few
 // neighbours first simply watch them for a while, and the queue gets only those that are left.
@@ -38,7 +39,8 @@ __global__ void __launch_bounds__(256, resident_blocks(256, 8))
   for (int look = 0; look < most_looks && __any_sync(all_lanes, is_waiting); ++look) {
     int seen[most_watched];
 #pragma unroll
-    for (int i = 0; i < most_watched; ++i) seen[i] = awaited[i] == nobody ? uncoloured : peek(colours[awaited[i]]);
+    for (int i = 0; i < most_watched; ++i)
+      seen[i] = awaited[i] == nobody ? uncoloured : peek(colours[awaited[i]]);
     bool is_ready = is_waiting;
 #pragma unroll
     for (int i = 0; i < most_watched; ++i) {
@@ -130,7 +132,8 @@ struct Tuned final : ColourJob {
   using ColourJob::ColourJob;
 
   Buffer<int> awaited = gpu.scratch<int>("countdowns", {nodes});
-  Buffer<unsigned> taken = gpu.scratch<unsigned>("taken colours", {nodes + shapes.neighbours().entries() / 32});
+  Buffer<unsigned> taken =
+      gpu.scratch<unsigned>("taken colours", {nodes + shapes.neighbours().entries() / 32});
   Traversal traversal{gpu, shapes.neighbours()};
 
   void compute() override {
@@ -145,12 +148,14 @@ struct Tuned final : ColourJob {
     traversal.start_from(neighbours, IsReady{countdowns});
     traversal.run(CountDown{countdowns});
 
-    gpu.launch<count_colours>(thread_per(std::min<Index>(nodes, 2048 * gpu.multiprocessors())), colours, count);
+    gpu.launch<count_colours>(thread_per(std::min<Index>(nodes, 2048 * gpu.multiprocessors())), colours,
+                              count);
   }
 };
 
 Variant tuned() {
-  return variant.job<Tuned>({"tuned", "atomic countdowns feed a queue; nodes of low degree watch their neighbours first"});
+  return variant.job<Tuned>(
+      {"tuned", "atomic countdowns feed a queue; nodes of low degree watch their neighbours first"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::colour

@@ -20,7 +20,8 @@ struct alignas(8) Jump {
 
   /// Round a cycle the distance grows without end, so it is added without a sign, and may wrap.
   __device__ Jump then(Jump next) const {
-    return {next.to, static_cast<int>(static_cast<unsigned>(distance) + static_cast<unsigned>(next.distance))};
+    return {next.to,
+            static_cast<int>(static_cast<unsigned>(distance) + static_cast<unsigned>(next.distance))};
   }
 };
 

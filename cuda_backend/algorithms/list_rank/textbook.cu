@@ -9,7 +9,8 @@ struct Textbook final : ListRankJob {
 };
 
 Variant textbook() {
-  return variant.job<Textbook>({"textbook", "pointer jumping: a launch for each doubling, a thread for each node"});
+  return variant.job<Textbook>(
+      {"textbook", "pointer jumping: a launch for each doubling, a thread for each node"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::list_rank

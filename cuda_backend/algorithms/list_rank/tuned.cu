@@ -1,6 +1,6 @@
-// Helman and JáJá's method (1999). A walker starts at each splitter, and labels the nodes that it passes until
-// it meets another's label. That leaves a list of the splitters alone, which is short enough to jump in the L2
-// cache. So each node costs one random access to memory, and not one for each doubling.
+// Helman and JáJá's method (1999). A walker starts at each splitter, and labels the nodes that it passes
+// until it meets another's label. That leaves a list of the splitters alone, which is short enough to jump in
+// the L2 cache. So each node costs one random access to memory, and not one for each doubling.
 #include <bit>
 
 #include "algorithms/list_rank/jumping.cuh"
@@ -85,7 +85,8 @@ struct Tuned final : ListRankJob {
 };
 
 Variant tuned() {
-  return variant.job<Tuned>({"tuned", "walkers label the nodes between splitters, and only the splitters jump"});
+  return variant.job<Tuned>(
+      {"tuned", "walkers label the nodes between splitters, and only the splitters jump"});
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::list_rank

@@ -58,6 +58,8 @@ struct Textbook final : PageRankJob {
   }
 };
 
-Variant textbook() { return variant.job<Textbook>({"textbook", "a thread for each node adds up its in-list"}); }
+Variant textbook() {
+  return variant.job<Textbook>({"textbook", "a thread for each node adds up its in-list"});
+}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::pagerank

@@ -1,5 +1,6 @@
-// The ELL format stores every row's first entry, then every row's second, and so on, so that a thread for each
-// row has coalesced loads. It holds as many as the average row has; the rest are read from the CSR arrays.
+// The ELL format stores every row's first entry, then every row's second, and so on, so that a thread for
+// each row has coalesced loads. It holds as many as the average row has; the rest are read from the CSR
+// arrays.
 #include <algorithm>
 #include <vector>
 
@@ -60,6 +61,8 @@ struct Ell final : SpmvJob {
   }
 };
 
-Variant ell() { return variant.job<Ell>({"ell", "a thread for each row, its first entries stored by column"}); }
+Variant ell() {
+  return variant.job<Ell>({"ell", "a thread for each row, its first entries stored by column"});
+}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::spmv

@@ -1,5 +1,5 @@
-// Bell and Garland's vector kernel (2009). The loads are coalesced, but a short row leaves most lanes idle, and
-// one warp still has all of a long one.
+// Bell and Garland's vector kernel (2009). The loads are coalesced, but a short row leaves most lanes idle,
+// and one warp still has all of a long one.
 #include "algorithms/spmv/job.cuh"
 #include "primitives/pairwise_stack.cuh"
 #include "primitives/reduction.cuh"

@@ -1,6 +1,6 @@
-#include "peers/support/cusparse.hpp"
 #include "algorithms/spmv/job.cuh"
 #include "peers/support/cub_call.cuh"
+#include "peers/support/cusparse.hpp"
 
 namespace gpuduel::peer::spmv {
 
