@@ -17,7 +17,8 @@ const Algorithm* find_algorithm(const Invocation& invocation, const std::string&
   if (!words[2].starts_with('-')) return invocation.registry.algorithm(words[2]).get();
   for (auto word = words.begin() + 2; word != words.end(); ++word) {
     for (const auto& algorithm : invocation.registry.algorithms()) {
-      if (!word->empty() && (algorithm->name == *word || algorithm->other_spelling == *word)) return algorithm.get();
+      if (!word->empty() && (algorithm->name == *word || algorithm->other_spelling == *word))
+        return algorithm.get();
     }
   }
   return nullptr;
@@ -92,8 +93,8 @@ void declare_input(const Syntax& command, const Invocation& invocation, InputReq
   const Algorithm* const named = find_algorithm(invocation, command.name());
   command.word("ALGORITHM", "One of those below", input.algorithm, algorithm);
   command.words("FILE",
-                "CSV, .npy, .npz, PNG, JPEG, PGM or TSPLIB, also as .gz; - is standard input. With none, the "
-                "input is generated",
+                "CSV, .npy, .npz, PNG, JPEG, PGM, TSPLIB, Matrix Market, DIMACS or a list of edges, also as "
+                ".gz; - is standard input. With none, the input is generated",
                 input.files, Need::optional);
   command.footer(help_footer(invocation.registry, named, command.name()));
   if (named != nullptr) declare_options(command.under("Options of " + named->name), *named, input);

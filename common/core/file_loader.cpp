@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "formats/source.hpp"
+#include "formats/sparse/loaded_matrix.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/columns.hpp"
 
@@ -61,12 +62,20 @@ void FileLoader::load_main_files(std::any& input) {
     fields.push_back(&field);
     names.push_back(field.name);
   }
-  const bool all_lists =
-      std::ranges::all_of(fields, [](const InputField* field) { return field->form == Form::list; });
+  const bool all_lists = std::ranges::all_of(
+      fields, [](const InputField* field) { return field->form == Form::list && !field->set_matrix; });
   if (request_.files.size() == fields.size()) {
-    for (std::size_t i = 0; i < fields.size(); ++i) read(*fields[i], request_.files[i], request_.columns);
+    std::vector<const InputField*> arrays;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (fields[i]->set_matrix) {
+        load_matrix(input, *fields[i], request_.files[i]);
+      } else {
+        read(*fields[i], request_.files[i], request_.columns);
+        arrays.push_back(fields[i]);
+      }
+    }
     if (all_lists) skip_rows_jointly();
-    for (std::size_t i = 0; i < fields.size(); ++i) fields[i]->set(input, files_[i].loaded.array);
+    for (std::size_t i = 0; i < arrays.size(); ++i) arrays[i]->set(input, files_[i].loaded.array);
   } else if (request_.files.size() == 1 && all_lists) {
     load_columns(input, fields);
   } else {
@@ -104,14 +113,27 @@ std::vector<std::string> FileLoader::notes() const {
   return all;
 }
 
+ReadOptions FileLoader::options_for(const InputField& field, const std::vector<std::string>& columns) {
+  return {.form = field.form,
+          .columns = columns,
+          .skip_missing = request_.skip_missing,
+          .type = field.type ? field.type : request_.type,
+          .on_note = [this](const std::string& note) { notes_.push_back(note); },
+          .header = request_.header};
+}
+
+void FileLoader::load_matrix(std::any& input, const InputField& field, const std::string& path) {
+  const auto [matrix, format] = formats::load_matrix(path, options_for(field, request_.columns));
+  field.set_matrix(input, matrix);
+  notes_.push_back(fmt::format("{}: read as {}: {}, {} and {} {}, from {}", formats::name_of_file(path),
+                               field.name, count_and_noun(matrix.rows(), "row"),
+                               count_and_noun(matrix.columns(), "column"), matrix.entries(),
+                               matrix.entries() == 1 ? "entry" : "entries", format));
+}
+
 FileLoader::File& FileLoader::read(const InputField& field, const std::string& path,
                                    const std::vector<std::string>& columns) {
-  const ReadOptions options{.form = field.form,
-                            .columns = columns,
-                            .skip_missing = request_.skip_missing,
-                            .type = field.type ? field.type : request_.type,
-                            .on_note = [&](const std::string& note) { notes_.push_back(note); },
-                            .header = request_.header};
+  const ReadOptions options = options_for(field, columns);
   files_.push_back(
       {.name = formats::name_of_file(path), .uses = {field.name}, .loaded = load_array(path, options)});
   File& file = files_.back();

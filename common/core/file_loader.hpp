@@ -36,6 +36,8 @@ class FileLoader {
     LoadedArray loaded;
   };
 
+  ReadOptions options_for(const InputField& field, const std::vector<std::string>& columns);
+  void load_matrix(std::any& input, const InputField& field, const std::string& path);
   File& read(const InputField& field, const std::string& path, const std::vector<std::string>& columns);
   void load_columns(std::any& input, const std::vector<const InputField*>& fields);
   void follow_order_of_first(File& file);

@@ -16,6 +16,7 @@ class Source {
   Source(const std::string& path, const ReadOptions& options)
       : name_(name_of_file(path)), options_(options) {}
 
+  const std::string& name() const { return name_; }
   const ReadOptions& options() const { return options_; }
 
   [[noreturn]] void fail(std::string_view problem) const;

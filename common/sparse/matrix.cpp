@@ -72,6 +72,13 @@ namespace {
 
 using Storage = detail::SparseStorage;
 
+struct PlacedEntry {
+  std::int32_t column;
+  /// Keeps duplicates in the order given, in which they are added.
+  std::int32_t place;
+  double value;
+};
+
 template <class T>
 Array<T> blank_list(Index size) {
   return Array<T>(AnyArray::shape_only(element_type_of<T>, {size}));
@@ -185,25 +192,25 @@ SparseMatrix SparseMatrix::from_entries(Index rows, Index columns, std::span<con
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
-  // Stable, so that duplicates are added in the order given.
-  std::vector<Entry> sorted(entries.size());
+  std::vector<PlacedEntry> placed(entries.size());
   std::vector<std::int32_t> places = starts;
-  for (const Entry& entry : entries) sorted[places[entry.row]++] = entry;
+  for (const Entry& entry : entries) {
+    const std::int32_t place = places[entry.row]++;
+    placed[place] = {entry.column, place, entry.value};
+  }
   sparse::for_each_row(starts, [&](Index row) {
-    const std::span part(sorted.data() + starts[row], sorted.data() + starts[row + 1]);
-    if (!std::ranges::is_sorted(part, {}, &Entry::column)) std::ranges::stable_sort(part, {}, &Entry::column);
+    std::ranges::sort(placed.data() + starts[row], placed.data() + starts[row + 1], {},
+                      [](const PlacedEntry& entry) { return std::pair(entry.column, entry.place); });
   });
 
   std::vector<std::int32_t> indices;
   std::vector<float> values;
-  indices.reserve(sorted.size());
-  values.reserve(sorted.size());
-  auto next = sorted.begin();
-  for (Index row = 0; row < rows; ++row) {
-    while (next != sorted.end() && next->row == row) {
-      Entry sum = *next++;
-      while (next != sorted.end() && next->row == row && next->column == sum.column)
-        sum.value += next++->value;
+  indices.reserve(placed.size());
+  values.reserve(placed.size());
+  for (Index row = 0, next = 0; row < rows; ++row) {
+    while (next < starts[row + 1]) {
+      PlacedEntry sum = placed[next++];
+      while (next < starts[row + 1] && placed[next].column == sum.column) sum.value += placed[next++].value;
       indices.push_back(sum.column);
       values.push_back(static_cast<float>(sum.value));
     }

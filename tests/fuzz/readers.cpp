@@ -1,11 +1,14 @@
 #include "fuzz/readers.hpp"
 
+#include <algorithm>
 #include <functional>
 
 #include "formats/arrays/npy.hpp"
 #include "formats/gzip.hpp"
 #include "formats/made_files.hpp"
 #include "formats/reading.hpp"
+#include "formats/sparse/loaded_matrix.hpp"
+#include "formats/text/ascii.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/table.hpp"
 #include "results/json.hpp"
@@ -38,6 +41,12 @@ ReadOptions take_options(std::string_view& input) {
   return options;
 }
 
+void require_clear(const InputError& error) {
+  const std::string_view message = error.what();
+  require(message.starts_with("file") && message.find('\n') == std::string_view::npos,
+          "an error is one line that names the file");
+}
+
 /// A file gives an array of the wanted type and form, or else an InputError of one line that names it.
 bool check_file(const std::string& file, const ReadOptions& options) {
   try {
@@ -48,9 +57,7 @@ bool check_file(const std::string& file, const ReadOptions& options) {
     require(std::ssize(array.bytes()) == array.size() * size_of(array.type()), "the values fill the shape");
     return true;
   } catch (const InputError& error) {
-    const std::string_view message = error.what();
-    require(message.starts_with("file") && message.find('\n') == std::string_view::npos,
-            "an error is one line that names the file");
+    require_clear(error);
     return false;
   }
 }
@@ -115,6 +122,42 @@ bool check_gzip(std::string_view input) {
   return check_file(file, options);
 }
 
+/// A size of millions is valid and takes seconds, which would leave no time for fuzzing.
+bool may_be_large(std::string_view text) {
+  int digits = 0;
+  return std::ranges::any_of(text,
+                             [&](char c) { return (digits = formats::is_digit(c) ? digits + 1 : 0) > 3; });
+}
+
+/// A file gives a matrix that the public constructor accepts, with rising ids, or else an InputError.
+bool check_matrix(const std::string& file, const ReadOptions& options) {
+  SparseMatrix matrix;
+  try {
+    matrix = formats::decode_matrix(file, {"file", options}).matrix;
+  } catch (const InputError& error) {
+    require_clear(error);
+    return false;
+  }
+  const SparseMatrix checked(matrix.columns(), matrix.starts(), matrix.indices(), matrix.values());
+  require(checked.is_symmetric() == matrix.is_symmetric(), "a matrix is symmetric if its reader says so");
+  require(std::ranges::adjacent_find(matrix.ids(), std::greater_equal{}) == matrix.ids().end(),
+          "the ids rise");
+  return true;
+}
+
+/// For the formats that state their size. The readers of arrays must cope with them too.
+bool check_sized_matrix(std::string_view input) {
+  const ReadOptions options = take_options(input);
+  if (may_be_large(input)) return false;
+  check_file(std::string(input), options);
+  return check_matrix(std::string(input), options);
+}
+
+bool check_edge_list(std::string_view input) {
+  const ReadOptions options = take_options(input);
+  return check_matrix("# edges\n0 1\n" + std::string(input), options);
+}
+
 bool check_results(std::string_view input) {
   take(input, 1);
   std::string saved;
@@ -176,6 +219,18 @@ const std::vector<FuzzedReader>& fuzzed_readers() {
       {"npz", with_default_options({compressed_npz(), zipped({{"y.npy", npy("<i2", "2,", {1, 2})}})}),
        check_whole_file},
       {"gzip", with_default_options({gzipped("x,y\n1,") + gzipped("2\n"), "x,y\n1,2\n"}), check_gzip},
+      {"matrix-market",
+       with_default_options(
+           {"%%MatrixMarket matrix coordinate real symmetric\n% c\n3 3 3\n1 1 .5\n3 1 -2e1\n3 1 4\n",
+            "%%MatrixMarket matrix coordinate pattern general\r\n2 3 2\r\n1 3\r\n2 1\r\n",
+            "%%MatrixMarket matrix array integer skew-symmetric\n3 3\n1\n0\n2\n"}),
+       check_sized_matrix},
+      {"dimacs",
+       with_default_options(
+           {"c x\np edge 4 3\ne 1 2\ne 2 1\nn 1 5\ne 4 4\n", "p sp 3 2\na 1 2 7\na 3 1 9\n"}),
+       check_sized_matrix},
+      {"edge-list", with_default_options({"1 2\n2 0\n1 2\n", "-4\t9000000000\n# end\n7 7\n"}),
+       check_edge_list},
       {"results", with_default_options({small_results()}), check_results},
   };
   return readers;

@@ -13,6 +13,8 @@
 #include "formats/arrays/npz.hpp"
 #include "formats/gzip.hpp"
 #include "formats/images/images.hpp"
+#include "formats/sparse/dimacs.hpp"
+#include "formats/sparse/matrix_market.hpp"
 #include "formats/text/columns.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/table.hpp"
@@ -50,9 +52,14 @@ LoadedArray decode(std::string bytes, const Source& source) {
     stored = select_columns(decode_jpeg(bytes, source), source);
   } else {
     if (!is_netpbm(bytes)) bytes = to_utf8(std::move(bytes), source);  // Which may uncover a PGM in text.
-    if (!is_netpbm(bytes))
+    if (is_netpbm(bytes)) {
+      stored = select_columns(decode_pgm(bytes, source), source);
+    } else if (is_matrix_market(bytes, source)) {
+      stored = select_columns(read_dense_matrix_market(bytes, source), source);
+    } else {
+      if (is_dimacs(bytes)) source.fail("is a DIMACS file, which only the algorithms for graphs read");
       return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
-    stored = select_columns(decode_pgm(bytes, source), source);
+    }
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
   return {.array = in_wanted_form(convert(stored, source), source), .shape_as_read = stored.shape()};

@@ -45,6 +45,9 @@ void refuse_other_formats(std::string_view bytes, const Source& source) {
   for (const auto& [magic, what] : known) {
     if (bytes.starts_with(magic)) source.fail(fmt::format("is {}", what));
   }
+  constexpr std::size_t tar_mark = 257;
+  if (bytes.size() > tar_mark && bytes[tar_mark - 1] == 0 && bytes.substr(tar_mark).starts_with("ustar"))
+    source.fail("is a tar archive; unpack it first");
 }
 
 /// With no mark, UTF-16 shows in the zero bytes of its first two characters.
