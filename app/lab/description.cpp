@@ -109,6 +109,8 @@ Task read_task(const JsonField& object, std::set<std::string>& task_names) {
 }
 
 void require_fitting(const Task& task, const Algorithm& algorithm) {
+  if (algorithm.inputs.front().get_matrix)
+    throw InputError(algorithm.name + " takes a sparse matrix, and a lab's driver takes only arrays");
   std::vector<std::string> outputs = task.outputs;
   for (const auto& [output, word] : task.shown_as) outputs.push_back(output);
   for (const std::string& output : outputs) {

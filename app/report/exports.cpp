@@ -95,7 +95,8 @@ std::vector<CsvField> csv_fields(const Origin& origin, const Comparison& compari
           {"speed_up", speed_up ? csv_number(speed_up->total) : ""},
           {"programming_model", speed_up ? csv_number(speed_up->programming_model) : ""},
           {"hardware_share", speed_up ? csv_number(speed_up->hardware_share) : ""},
-          {"reason", csv_text(result.reason)}};
+          {"reason", csv_text(result.reason)},
+          {"edges_per_s", csv_number(edges_per_second(result))}};
 }
 
 template <class Part>

@@ -90,9 +90,16 @@ void add_variant(Table& table, const Result& result) {
   const auto on_device = [&](std::string text) {
     return result.backend() == "cpu" ? Cell{} : Cell{std::move(text)};
   };
-  table.rows.push_back({name, status_cell(result.status), time, interval_cell(result.compute),
-                        share_cell(result.share_of_ceiling), on_device(std::to_string(result.dispatches)),
-                        on_device(three_digits(result.prepare_ms)), on_device(three_digits(result.upload_ms)),
+  const std::optional<double> edge_rate = edges_per_second(result);
+  table.rows.push_back({name,
+                        status_cell(result.status),
+                        time,
+                        interval_cell(result.compute),
+                        share_cell(result.share_of_ceiling),
+                        {edge_rate ? three_digits(*edge_rate / 1e6) : ""},
+                        on_device(std::to_string(result.dispatches)),
+                        on_device(three_digits(result.prepare_ms)),
+                        on_device(three_digits(result.upload_ms)),
                         on_device(three_digits(result.download_ms)),
                         on_device(prefixed(static_cast<double>(result.device_bytes)) + "B")});
 }
@@ -154,6 +161,7 @@ Table variants_table(const Entry& entry) {
                           {"Compute ms"},
                           {"95% interval"},
                           {"Of ceiling"},
+                          {"Million edges/s"},
                           {"Passes or launches"},
                           {"Prepare ms"},
                           {"Upload ms"},

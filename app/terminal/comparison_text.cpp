@@ -45,6 +45,7 @@ Row row_of(const Result& result, const Work& work) {
                            three_digits(result.prepare_ms), three_digits(result.upload_ms),
                            three_digits(result.download_ms)});
   }
+  if (const std::optional<double> rate = edges_per_second(result)) row.push_back(three_digits(*rate / 1e6));
   return row;
 }
 
@@ -100,6 +101,8 @@ std::string comparison_text(const Comparison& comparison, const Results& results
                             const std::string& program) {
   std::vector<Row> rows{{"variant", "result", "compute ms", "95% interval", "GB/s", "of ceiling", "passes",
                          "prepare ms", "upload ms", "download ms"}};
+  if (std::ranges::any_of(comparison.results, [](const Result& result) { return result.edges.has_value(); }))
+    rows.front().emplace_back("million edges/s");
   const Work& work = comparison.workload.work;
   std::vector<const Result*> shown;
   std::string absent;

@@ -156,6 +156,11 @@ std::optional<EqualShare> find_unequal_share(const Results& results) {
                     .all_multiprocessors = all};
 }
 
+std::optional<double> edges_per_second(const Result& result) {
+  if (!result.edges || !result.ran() || result.compute.median <= 0) return {};
+  return 1000 * *result.edges / result.compute.median;
+}
+
 double floor_ms(const Work& work, const Ceilings& ceilings) {
   // Reads that pair up with writes move at the speed of a copy, and the rest at that of a read.
   const double paired = std::min(work.bytes_read, work.bytes_written);

@@ -57,6 +57,9 @@ std::string why_no_speed_up(const Results& results);
 /// hardware, or cannot be compared. CUDA is not yet held in what it returns.
 std::optional<EqualShare> find_unequal_share(const Results& results);
 
+/// For the algorithms on graphs and sparse matrices.
+std::optional<double> edges_per_second(const Result& result);
+
 /// The time that the work takes at the ceilings: that of its bytes or of its operations, whichever is longer.
 double floor_ms(const Work& work, const Ceilings& ceilings);
 

@@ -133,6 +133,7 @@ Result result_of(const JsonField& json) {
   json.read_optional("dispatches", result.dispatches);
   json.read_optional("device_bytes", result.device_bytes);
   json.read_optional("share_of_ceiling", result.share_of_ceiling);
+  json.read_optional("edges", result.edges);
   json.read_optional("fits_in_cache", result.fits_in_cache);
   json.read_optional("throttled", result.was_throttled);
   if (const auto held = json.find("equal_share")) result.equal_share = held_run_of(*held);

@@ -104,6 +104,7 @@ Json json_of(const Workload& workload, const Result& result) {
   json["fits_in_cache"] = result.fits_in_cache;
   json["throttled"] = result.was_throttled;
   if (result.share_of_ceiling) json["share_of_ceiling"] = *result.share_of_ceiling;
+  if (result.edges) json["edges"] = *result.edges;
   if (result.equal_share) json["equal_share"] = json_of(*result.equal_share);
   return json;
 }
