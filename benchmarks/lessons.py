@@ -53,6 +53,7 @@ def three_digits(number: float) -> str:
 
 TEXT_COLUMNS: dict[str, Callable[[Row], str]] = {
     "Size": lambda row: row.result["size"].replace("x", " \N{MULTIPLICATION SIGN} "),
+    "Pattern": lambda row: f"`{row.result['pattern']}`",
     "Steps": lambda row: row.result["options"]["steps"],
     "Variant": lambda row: f"`{row.result['variant']}`",
     "Result": lambda row: row.result["status"],
@@ -61,6 +62,7 @@ NUMBER_COLUMNS: dict[str, Callable[[Row], str]] = {
     "Speed": lambda row: three_digits(row.first_ms / row.ms),
     "GB/s": lambda row: three_digits(row.per_ms("bytes_read", "bytes_written") / 1e6),
     "TFLOP/s": lambda row: three_digits(row.per_ms("operations") / 1e9),
+    "Billion edges/s": lambda row: three_digits(row.result["edges"] / row.ms / 1e6),
     "Passes or launches": lambda row: f"{row.result['dispatches']:,}",
     "µs each": lambda row: three_digits(1000 * row.ms / row.result["dispatches"]),
     "Upload ms": lambda row: f"{row.result['upload_ms']:.2f}",

@@ -14,6 +14,9 @@ from typing import Any, NamedTuple
 
 TORCH = "PyTorch"
 COPY = "copy"
+GOAL = "goal"
+OWN_SPMV = "spmv, as often"
+PAGERANK_ITERATIONS = 20
 
 
 class Target(NamedTuple):
@@ -21,6 +24,12 @@ class Target(NamedTuple):
     peer: str
     least_ratio: float
     variant: str = "cuda/tuned"
+    pattern: str = ""  # Where the preset has several inputs.
+    goal_ms: float = 0  # Where there is no peer.
+
+    @property
+    def name(self) -> str:
+        return f"{self.algorithm}, {self.pattern}" if self.pattern else self.algorithm
 
 
 TARGETS = [
@@ -42,6 +51,16 @@ TARGETS = [
     Target("hausdorff", TORCH, 2),
     Target("kmeans", TORCH, 4),
     Target("gibbs", TORCH, 1.5),
+    Target("spmv", "peer/cusparse", 1.2, pattern="rmat"),
+    Target("spmv", "peer/cusparse", 1.1, pattern="grid"),
+    Target("pagerank", TORCH, 1),
+    Target("pagerank", OWN_SPMV, 0.83),
+    Target("bfs", GOAL, 1, pattern="rmat", goal_ms=0.8),
+    Target("bfs", GOAL, 1, pattern="grid", goal_ms=40),
+    Target("colour", GOAL, 1, pattern="rmat", goal_ms=80),
+    Target("colour", GOAL, 1, pattern="grid", goal_ms=1.6),
+    Target("list-rank", TORCH, 1),
+    Target("list-rank", GOAL, 1, goal_ms=2.5),
     Target("heat", "gl/textbook", 3, "gl/tuned"),
     Target("voronoi", "gl/textbook", 10, "gl/tuned"),
 ]
@@ -53,16 +72,22 @@ class Run:
         self.backends: dict[str, Any] = {each["name"]: each for each in saved["machine"]["backends"]}
         self.torch_ms: dict[str, float] = json.loads(torch.read_text())
         # A wrong result has no speed.
-        self.results: dict[tuple[str, str], Any] = {
-            (result["algorithm"], result["variant"]): result
+        self.results: dict[tuple[str, str, str], Any] = {
+            (result["algorithm"], result["variant"], pattern): result
             for result in saved["results"]
+            for pattern in ("", result["pattern"])
             if result["status"] in ("identical", "within-bound", "consistent")
         }
 
     def milliseconds(self, target: Target, who: str) -> float | None:
         if who == TORCH:
             return self.torch_ms.get(target.algorithm)
-        result = self.results.get((target.algorithm, target.variant if who == COPY else who))
+        if who == GOAL:
+            return target.goal_ms
+        if who == OWN_SPMV:
+            once = self.milliseconds(Target("spmv", who, 0, pattern="rmat"), target.variant)
+            return None if once is None else PAGERANK_ITERATIONS * once
+        result = self.results.get((target.algorithm, target.variant if who == COPY else who, target.pattern))
         if result is None:
             return None
         if who == COPY:
@@ -78,14 +103,14 @@ def main(run: Run) -> int:
     for target in TARGETS:
         own, peer = run.milliseconds(target, target.variant), run.milliseconds(target, target.peer)
         if own is None or peer is None:
-            print(f"not measured: {target.algorithm} {target.variant}", file=sys.stderr)
+            print(f"not measured: {target.name} {target.variant}", file=sys.stderr)
             continue
-        share = run.results[target.algorithm, target.variant]["share_of_ceiling"]
+        share = run.results[target.algorithm, target.variant, target.pattern]["share_of_ceiling"]
         if peer / own < target.least_ratio:
-            print(f"below {target.least_ratio}: {target.algorithm} {target.variant}", file=sys.stderr)
+            print(f"below {target.least_ratio}: {target.name} {target.variant}", file=sys.stderr)
             is_slow = True
         print(
-            f"| {target.algorithm} | {target.variant} | {own:.4g} | {share:.0%} | {target.peer} | {peer:.4g} "
+            f"| {target.name} | {target.variant} | {own:.4g} | {share:.0%} | {target.peer} | {peer:.4g} "
             f"| {peer / own:.3g} |"
         )
     return int(is_slow)
