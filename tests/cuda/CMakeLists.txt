@@ -6,6 +6,9 @@ target_link_libraries(gpuduel_cuda_tests PRIVATE gpuduel::testing gpuduel_intern
 target_compile_options(gpuduel_cuda_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
 target_sources(gpuduel_tests PRIVATE both_ways_test.cpp rewriter_test.cpp)
+if(NOT GPUDUEL_ONLY)
+  target_sources(gpuduel_tests PRIVATE sparse_test.cpp)
+endif()
 target_link_libraries(gpuduel_tests PRIVATE gpuduel_cuda_tests gpuduel_rewriter)
 target_compile_definitions(gpuduel_tests PRIVATE GPUDUEL_HAS_CUDA=$<BOOL:${GPUDUEL_HAS_CUDA}>)
 
