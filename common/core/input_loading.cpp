@@ -70,6 +70,7 @@ std::string size_text(const Algorithm& algorithm, const std::any& input) {
     return fmt::format("{}x{}", matrix.columns(), matrix.rows());
   }
   const AnyArray array = field.get(input);
+  if (field.form == Form::channels) return fmt::format("{}x{}", array.shape()[1], array.rows());
   if (field.form == Form::grid) return fmt::format("{}x{}", array.columns(), array.rows());
   return std::to_string(field.form == Form::table ? array.rows() : array.size());
 }
@@ -97,7 +98,8 @@ Workload workload_of(const Algorithm& algorithm, const std::any& input) {
                     .size = size_text(algorithm, input),
                     .type = first.type.value_or(first.get(input).type()),
                     .options = algorithm.settings_of(input),
-                    .work = algorithm.work(input)};
+                    .work = algorithm.work(input),
+                    .truth = algorithm.truth};
   for (const InputField& field : algorithm.inputs) workload.shapes.push_back(field.get(input).shape());
   return workload;
 }

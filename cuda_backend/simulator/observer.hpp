@@ -51,6 +51,8 @@ class Observer {
 
   /// A copy or a memset has changed these bytes.
   virtual void fill(Array& array, std::size_t offset, std::size_t bytes) = 0;
+  /// From now on these bytes count as written.
+  virtual void excuse(const void* first, std::size_t bytes) = 0;
   /// An array has moved or gone.
   virtual void forget_addresses() = 0;
   /// The host has waited for the device.
@@ -60,6 +62,8 @@ class Observer {
   virtual void fault(FaultKind kind, std::string message, CodeAddress code) = 0;
   /// Given once for each text.
   virtual void note(std::string_view message) = 0;
+  /// If not, any memory may stand for the device's.
+  virtual bool separates_memories() const = 0;
   /// Whether this launch has been seen to write outside an array.
   virtual bool has_seen_overrun() const = 0;
 };

@@ -9,7 +9,8 @@
 
 namespace gpuduel::gl {
 
-/// A shader with its defines and includes filled in, which remembers where each line came from.
+/// A shader with its defines and includes filled in, which remembers where each line came from. After
+/// `#line 7 "name"`, that is line 7 of that file.
 class ShaderSource {
  public:
   ShaderSource(const std::string& path, const Defines& defines, const ShaderFiles& files);
@@ -20,6 +21,9 @@ class ShaderSource {
   /// Rewrites a driver's log to name files and their own lines, and shows each of those lines.
   std::string explain(std::string_view log) const;
 
+  /// As in "heat/step.frag:3", for a line of text() counted from 0.
+  std::string place(std::size_t line) const;
+
  private:
   struct Line {
     std::string file;
@@ -28,7 +32,7 @@ class ShaderSource {
   };
 
   void append_file(const std::string& path, const Defines& defines, const ShaderFiles& files);
-  /// A shader with no root or quotient stays as it is.
+  /// A shader stays as it is if it has no root or quotient, or is older than GLSL 4 and so has no doubles.
   void roughen(int error);
 
   std::string path_;

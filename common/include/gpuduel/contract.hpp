@@ -80,6 +80,8 @@ struct Description {
   TestPlan tests;
   /// A second name that commands accept, such as "color".
   std::string other_spelling;
+  /// In place of a reference: the variant, such as "gl/textbook", whose output is right by definition.
+  std::string truth;
 };
 
 /// An input on which no order of operations rounds, so that every right method gives exactly `output`.
@@ -102,7 +104,7 @@ struct Behaviour {
   std::function<void(Input&, const Recipe&)> generate;
   /// Optional. Throws InputError.
   std::function<void(const Input&)> validate;
-  /// Plain loops, run with subnormals flushed.
+  /// Plain loops, run with subnormals flushed. A contract that names a `truth` has none.
   std::function<Output(const Input&)> reference;
   std::function<Work(const Input&)> work;
 
@@ -136,6 +138,9 @@ struct Behaviour {
   /// Optional. The edges of a graph, or entries of a matrix, that an output stands for. Reports give the
   /// rate.
   std::function<double(const Input&, const Output&)> count_edges;
+  /// Optional, in place of `rule` and `judge`. Whether an output is near enough to the one that the truth, or
+  /// the reference, gives.
+  std::function<Verdict(const Input&, const Output& expected, const Output& got)> agreement;
 };
 
 /// A contract with its types erased: what registries, commands and the conformance suite work with.
@@ -225,6 +230,14 @@ Algorithm define(Description description, const BehaviourOf<A>& typed) {
     algorithm.judge = [judge = erase(typed.judge)](const std::any& input) { return erase(judge(input)); };
   }
   algorithm.exact_case = erase(typed.exact_case);
+  if (typed.agreement) {
+    algorithm.agreement = [agreement = typed.agreement](const std::any& input, const std::any& expected,
+                                                        const std::any& got) {
+      using Output = typename A::Output;
+      return agreement(std::any_cast<const typename A::Input&>(input), std::any_cast<const Output&>(expected),
+                       std::any_cast<const Output&>(got));
+    };
+  }
   algorithm.check_part = erase(typed.check_part);
   algorithm.picture = erase(typed.picture);
   algorithm.summarise = erase(typed.summarise);

@@ -68,14 +68,14 @@ void end_atomic(void* slot, std::uint64_t word, std::size_t bytes);
 /// Its address never changes.
 void* dynamic_shared_memory();
 
-/// Whether the running block has come to this `__shared__` variable before.
-bool is_declared_in_block(const volatile void* variable);
-
 /// The host may touch only managed and pinned memory.
 enum class MemoryKind { device, constant, shared, managed, pinned };
 
 /// Makes a buffer from cudaMalloc unwritten again, and gives it a name for messages.
 void poison_buffer(void* buffer, const char* name, std::size_t element_bytes);
+
+/// Lets kernels load these bytes whether or not anything has written them.
+void excuse_unwritten(const void* first, std::size_t bytes);
 
 /// Where two kinds are found on one line, the earlier in this list is reported.
 enum class FaultKind { barrier, launch, out_of_bounds, wrong_memory, race, uninitialised };
