@@ -87,7 +87,8 @@ GlslCode::GlslCode(std::vector<Token> tokens, bool is_fragment) : tokens_(std::m
 }
 
 void GlslCode::declare(Tokens statement, bool is_fragment) {
-  Declaration common{.statement = {statement.begin(), statement.end()}};
+  Declaration common;
+  common.statement.assign(statement.begin(), statement.end());
   Tokens rest = statement;
   common.location = constant(take_qualifiers(rest, common, is_fragment));
   if (rest.size() < 3 || rest.front() == "precision") return;
