@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <gpuduel/error.hpp>
@@ -58,15 +57,6 @@ class SparseRows {
   std::optional<Texture> values_;
   Index longest_ = 0;
 };
-
-inline TextureSpec integer_list(std::string name, Index count, Packing packing = {}) {
-  return {.name = std::move(name), .type = ElementType::i32, .shape = {count}, .packing = packing};
-}
-
-/// Floats that a shader reads and writes as their bits, as TreeReduction needs them.
-inline TextureSpec float_bits_list(std::string name, Index count, Packing packing = {}) {
-  return {.name = std::move(name), .shape = {count}, .packing = packing, .as_bits = true};
-}
 
 /// For a method that covers the whole graph in each pass, and learns only by running how many passes it
 /// needs. The limit is a few seconds on a GPU.

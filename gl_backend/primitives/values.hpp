@@ -24,4 +24,13 @@ inline TextureSpec word_list(std::string name, Index count, Packing packing = {}
   return {.name = std::move(name), .type = ElementType::u32, .shape = {count}, .packing = packing};
 }
 
+inline TextureSpec integer_list(std::string name, Index count, Packing packing = {}) {
+  return {.name = std::move(name), .type = ElementType::i32, .shape = {count}, .packing = packing};
+}
+
+/// Floats that a shader reads and writes as their bits, as TreeReduction needs them.
+inline TextureSpec float_bits_list(std::string name, Index count, Packing packing = {}) {
+  return {.name = std::move(name), .shape = {count}, .packing = packing, .as_bits = true};
+}
+
 }  // namespace gpuduel::gl

@@ -6,7 +6,7 @@
 #include <gpuduel/algorithms/list_rank.hpp>
 
 #include "core/plain_job.hpp"
-#include "primitives/sparse_rows.hpp"
+#include "primitives/values.hpp"
 
 namespace gpuduel::gl::list_rank {
 
