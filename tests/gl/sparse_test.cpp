@@ -34,13 +34,17 @@ GPUDUEL_TEST("gl adds rows that end just before, at and after each size of piece
   std::uniform_real_distribution<double> value(-1, 1);
   std::vector<SparseMatrix::Entry> entries;
   std::int32_t rows = 0;
-  for (const int length : {32, 64, 992, 1024, 1056, 4096, 8192, 32'768, 32'768 + 1024, 65'536 + 32}) {
-    // The empty rows and the odd lengths also move the next row's start within its texel and its slot.
-    for (const int entries_in_row : {length - 1, 0, length, length + 1, 3}) {
-      for (std::int32_t column = 0; column < entries_in_row; ++column)
-        entries.push_back({rows, column, value(random)});
-      ++rows;
-    }
+  const auto add_row = [&](int length) {
+    for (std::int32_t column = 0; column < length; ++column) entries.push_back({rows, column, value(random)});
+    ++rows;
+  };
+  // Every shape of tree, of entries and of pieces.
+  for (int items = 0; items <= 32; ++items) {
+    for (const int length : {items, 32 + items, 32 * items + 7}) add_row(length);
+  }
+  // The empty rows and the odd lengths also move the next row's start within its texel and its slot.
+  for (const int edge : {1024, 1056, 4096, 8192, 32'768, 32'768 + 1024, 65'536 + 32}) {
+    for (const int length : {edge - 1, 0, edge, edge + 1, 3}) add_row(length);
   }
   const Spmv::Input input{.matrix = SparseMatrix::from_entries(rows, columns, entries)};
   for (const char* const variant : {"textbook", "ell", "tuned"}) {
