@@ -116,6 +116,8 @@ TEST_CASE("an edge list's nodes are the ids that occur", "[formats]") {
   const std::string chain = "3x3: 3,2=1 5,3=1";
   CHECK(MatrixReading("# FromNodeId\tToNodeId\r\n5\t7\r\n3\t5\r\n3\t5\r\n").result == chain);
   CHECK(MatrixReading("source,target\n3,5\n5,7\n").result == chain);
+  CHECK(MatrixReading("Target,Source\n5,3\n7,5\n").result == chain);
+  CHECK(MatrixReading("Target,Source\n3,5\n5,7\n", {.columns = {"1", "2"}}).result == chain);
   CHECK(MatrixReading("% asym unweighted\n% 2 3 3\n3 5\n5 7\n").result == chain);
   CHECK(MatrixReading("3 5 {}\n5 7 {}\n").result == chain);
   CHECK(MatrixReading("3 5 0.5\n5 7 2\n", {.columns = {"1", "2"}}).result == chain);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -92,6 +93,17 @@ LoadedArray read_edge_table(std::string bytes, const Source& source) {
   }
 }
 
+bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return equal_in_any_case(name.substr(0, word.size()), word); });
+}
+
+/// As "target,source" does.
+bool names_the_target_first(const std::vector<std::string>& names) {
+  return names.size() == 2 && starts_with_any(names[0], {"target", "to", "dst", "dest"}) &&
+         starts_with_any(names[1], {"source", "from", "src", "origin"});
+}
+
 }  // namespace
 
 LoadedMatrix read_edge_list(std::string bytes, const Source& source) {
@@ -100,9 +112,13 @@ LoadedMatrix read_edge_list(std::string bytes, const Source& source) {
   require_two_columns(table, source);
   Numbering numbering = numbered(table.array.as<std::int64_t>());
   const Index edges = table.array.rows();
-  const SparseMatrix graph = sparse::build_graph(
-      {std::ssize(numbering.ids), edges, static_cast<double>(edges)},
-      [&](Index edge, const auto& add) { add(numbering.nodes[2 * edge], numbering.nodes[2 * edge + 1]); });
+  const Index from = source.options().columns.empty() && names_the_target_first(table.column_names) ? 1 : 0;
+  if (from == 1) source.note("by their names, edges lead from the second column to the first");
+  const auto list_edges = [&](Index edge, const auto& add) {
+    add(numbering.nodes[2 * edge + from], numbering.nodes[2 * edge + 1 - from]);
+  };
+  const SparseMatrix graph =
+      sparse::build_graph({std::ssize(numbering.ids), edges, static_cast<double>(edges)}, list_edges);
   if (undirected_line != 0 && !graph.is_symmetric()) {
     source.note(undirected_line,
                 "calls the graph undirected, but some edges are listed one way only; for bfs "
