@@ -45,7 +45,7 @@ TEST_CASE("what is no graph is refused", "[graph-commands]") {
     check_refusal(run + "--size 2^30", "2147483647 entries");
   }
   check_refusal("run list-rank --on cpu " + folder.write("links.csv", "next\n-1\n2\n"), "line 3: the link 2");
-  check_refusal("run list-rank --size 2^31", "cannot reach");
+  check_refusal("run list-rank --size 2^31", "reach 2147483647 nodes");
   check_refusal("run pagerank --damping 1.5", "--damping");
 }
 

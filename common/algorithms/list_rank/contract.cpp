@@ -48,7 +48,7 @@ Output reference(const Input& input) {
 void validate(const Input& input) {
   const Index nodes = input.links.size();
   if (nodes > sparse::largest_count)
-    throw InputError(fmt::format("a link is an i32, so it cannot reach {} nodes", nodes));
+    throw InputError(fmt::format("i32 links reach {} nodes, not {}", sparse::largest_count, nodes));
   if (!has_values(input.links)) return;
   const auto* const bad =
       std::ranges::find_if(input.links, [&](Index link) { return link < -1 || link >= nodes; });
