@@ -51,7 +51,7 @@ void check_launches(const std::string& name) {
   backend(name);
   const std::string on = "--on " + name + "/textbook";
   CHECK_THAT(trace_of("reduce", lecture, on),
-             contains("1. reduce_pairs<") && contains(", size 256\n    partials (4 i64): 7 -2 9 8\n") &&
+             contains("1. reduce_pairs") && contains(", size 256\n    partials (4 i64): 7 -2 9 8\n") &&
                  contains("partials (2 i64): 5 17\n") && contains("value (1 i64): 22\n"));
   CHECK_THAT(
       trace_of("histogram", "0 1 1 3\n", "--bins 4 " + on),
@@ -154,6 +154,15 @@ TEST_CASE("a trace's pictures go to a folder of their own", "[trace]") {
   CHECK_THAT(command(words + folder.path("in.txt")).err, contains("cannot be a folder"));
   CHECK(folder.read("in.txt") == lecture);
   CHECK(folder.file_count() == 2);
+}
+
+TEST_CASE("a refused trace leaves no new folder, and removes no old one", "[trace]") {
+  const TemporaryFolder folder;
+  const std::string words = "trace reduce " + folder.path("absent.txt") + " --on cuda-sim/textbook -o ";
+  for (const std::string& path : {folder.path("new/pictures/"), folder.root()}) {
+    CHECK(command(words + path).code == 2);
+    CHECK(folder.file_count() == 0);
+  }
 }
 
 /// The first of the conformance cases that needs some work, and that a peer does not decline.

@@ -67,7 +67,10 @@ LoadedArray decode(std::string bytes, const Source& source) {
       stored = select_columns(read_dense_matrix_market(bytes, source), source);
     } else {
       if (is_dimacs(bytes)) source.fail("is a DIMACS file, which only the algorithms for graphs read");
-      return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+      LoadedArray table =
+          is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+      if (source.options().form == Form::channels) table.array = in_wanted_form(table.array, source);
+      return table;
     }
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
