@@ -14,9 +14,8 @@ struct CusparseSpmv final : cuda::spmv::SpmvJob {
 };
 
 Variant cusparse() {
-  return variant.job<CusparseSpmv>({.name = "cusparse",
-                                    .idea = "cusparseSpMV on CSR, by its method that repeats its bits",
-                                    .rule = Rule::within_bound});
+  return variant.job<CusparseSpmv>(
+      {.name = "cusparse", .idea = "cusparseSpMV on CSR, by its default method", .rule = Rule::within_bound});
 }
 
 }  // namespace gpuduel::peer::spmv

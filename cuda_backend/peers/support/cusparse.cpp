@@ -30,7 +30,7 @@ const SparseLibrary& cusparse() {
 
 constexpr int of_floats = 0;       // CUDA_R_32F
 constexpr int not_transposed = 0;  // CUSPARSE_OPERATION_NON_TRANSPOSE
-constexpr int repeatable = 3;      // CUSPARSE_SPMV_CSR_ALG2; the default's bits may change from run to run.
+constexpr int default_method = 0;  // CUSPARSE_SPMV_ALG_DEFAULT
 constexpr float times_product = 1;
 constexpr float times_old_y = 0;
 
@@ -70,13 +70,13 @@ CusparseProduct::CusparseProduct(cuda::Workspace& gpu, const Arrays& arrays)
 cuda::Buffer<std::uint32_t> CusparseProduct::allocate() const {
   std::size_t bytes = 0;
   cusparse().storage_bytes(handle_.get(), not_transposed, &times_product, matrix_.get(), x_.get(),
-                           &times_old_y, y_.get(), of_floats, repeatable, &bytes);
+                           &times_old_y, y_.get(), of_floats, default_method, &bytes);
   return gpu_.scratch<std::uint32_t>("cuSPARSE's storage", {static_cast<Index>(bytes / 4) + 1});
 }
 
 void CusparseProduct::run() const {
   cusparse().multiply(handle_.get(), not_transposed, &times_product, matrix_.get(), x_.get(), &times_old_y,
-                      y_.get(), of_floats, repeatable, storage_.data());
+                      y_.get(), of_floats, default_method, storage_.data());
   gpu_.library_call("cusparseSpMV", cudaGetLastError());
 }
 
