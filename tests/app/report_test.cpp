@@ -95,7 +95,7 @@ TEST_CASE("Markdown and CSV split the speed-up", "[report]") {
   CHECK_THAT(
       csv, contains(R"("a.json","Card A","heat","8192x8192",67108864,"f32","steps=8","uniform",7,"","",)"
                     R"("cuda/tuned","identical",2,1.98,2.02,12,7,5,3,8,4096,268435456,268435456,4831838208,)"
-                    "0.25,false,false,40,120,6,20,\"\"\n"));
+                    "0.25,false,false,40,120,6,20,\"\",\n"));
 }
 
 TEST_CASE("a report shows no speed-up that was not earned", "[report]") {
