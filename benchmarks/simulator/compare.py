@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds the simulator to NVIDIA's own tools, and prints Markdown tables.
+"""Compares the simulator with NVIDIA's own tools, and prints Markdown tables.
 
   counts    its counts for lessons.cu beside Nsight Compute's; needs a GPU, nvcc and ncu
   races     its verdicts on races.cu beside racecheck's; needs a GPU, nvcc and compute-sanitizer

@@ -190,7 +190,8 @@ inline Index shared_bytes_for(const ClusterLayout& layout) {
 template <bool uses_shared>
 __global__ void __launch_bounds__(filter_threads, filter_blocks)
     assign_and_transfer(Clusters all, Span<const float> half_norms, Span<std::int64_t> all_totals, int step) {
-  if (all.last_moves[blockIdx.y] < step - 1) return;
+  // Other blocks may already be raising it to `step`, which changes nothing here.
+  if (peek(all.last_moves[blockIdx.y]) < step - 1) return;
   const auto totals = all_totals.subspan(blockIdx.y * totals_per_slot(all), totals_per_slot(all));
   Candidates candidates{all.centres.subspan(all.centre_at(blockIdx.y, 0, 0), all.centre_at(1, 0, 0)),
                         half_norms.subspan(blockIdx.y * all.centre_stride, all.centre_stride)};

@@ -202,6 +202,8 @@ __global__ void __launch_bounds__(Tiles::threads, Tiles::blocks_per_multiprocess
         __syncthreads();
         free_stage = stage;
         stage = stage == slab_stages - 1 ? 0 : stage + 1;
+        // After the last slab, the load below fetches factors that nothing uses.
+        if (slab == slab_count - 1) may_be_unwritten(slabs[stage]);
       }
       tile.load(slabs[stage], (term + 1) % slab_depth);
       tile.multiply(term);

@@ -83,15 +83,20 @@ bool Watcher::find_memory(const Touch& touch) {
     site.remember(array->first, array->bytes, array);
     return true;
   }
-  if (array == nullptr && (is_coordinate(touch.address) || is_read_only(touch.address))) {
+  if (array != nullptr) return false;
+  if (is_coordinate(touch.address)) {
     site.remember(touch.address, touch.bytes, nullptr);
     return true;
   }
-  if (array == nullptr && (!watching_.checks || !watching_.separate_memories) && is_mapped(touch.address)) {
-    site.remember(touch.address, touch.bytes, &host_memory_);
-    return true;
-  }
-  return false;
+  // The system is slow to ask, and its answers hold for whole pages.
+  constexpr std::size_t smallest_page = 4096;
+  const std::byte* const page = static_cast<const std::byte*>(touch.address) -
+                                reinterpret_cast<std::uintptr_t>(touch.address) % smallest_page;
+  const bool is_constant = is_read_only(touch.address);
+  const bool may_use_host = !watching_.checks || !watching_.separate_memories;
+  if (!is_constant && !(may_use_host && is_mapped(touch.address))) return false;
+  site.remember(page, smallest_page, is_constant ? nullptr : &host_memory_);
+  return true;
 }
 
 void Watcher::report_stray(const Touch& touch) {
@@ -159,7 +164,7 @@ Watcher::Clearance Watcher::host_access(Operation operation, const void* address
 
   const Clearance whole{number(array->low), static_cast<std::size_t>(array->high - array->low)};
   const bool is_store = !is_load(operation);
-  const std::string access = text("Host code ", is_store ? "writes " : "reads ");
+  const char* const access = is_store ? "Host code writes " : "Host code reads ";
   const bool is_shared_with_host = array->kind == MemoryKind::managed || array->kind == MemoryKind::pinned;
   if (!is_shared_with_host && watching_.separate_memories) {
     // The constructor of a __shared__ variable outside any function runs on the host.
