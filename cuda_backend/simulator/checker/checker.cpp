@@ -199,10 +199,15 @@ void Checker::report_race(const Touch& touch, const Array& array, const void* ad
   };
   const bool is_one_block = earlier.time >= ordering_.block_start();
   const bool is_one_warp = is_one_block && here.thread / warpSize == there.thread / warpSize;
-  const std::string advice =
-      earlier.time == in_flight
-          ? "The copy is asynchronous: its thread must call __pipeline_wait_prior first."
-          : advice_for(array, is_one_block, is_one_warp);
+  std::string advice = advice_for(array, is_one_block, is_one_warp);
+  const bool meets_atomic = earlier.is_atomic || is_atomic(touch.operation, array);
+  if (meets_atomic && (!was_store || is_load(touch.operation))) {
+    advice += text(" If the plain read only starts a compare-and-swap loop, make it ",
+                   array.kind == MemoryKind::shared ? "an atomic, or start from any guess."
+                                                    : "through a volatile pointer.");
+  }
+  if (earlier.time == in_flight)
+    advice = "The copy is asynchronous: its thread must call __pipeline_wait_prior first.";
   log_.add({FaultKind::race, call_stack(here.site->code),
             text("kernel ", kernel_, ": ", name(here), ' ', here.verb, ' ', names_.element(array, address),
                  " on this line, and ", name(there), ' ', there.verb, " it at "),

@@ -81,6 +81,11 @@ __global__ void read_count_early(int* out) {
   if (threadIdx.x == 0) *out = count;  // race: reads `count` on this line
 }
 
+__global__ void swap_from_plain_read(int* most) {
+  int seen = *most;  // race: only starts a compare-and-swap loop, make it through a volatile pointer
+  while (atomicCAS(most, seen, seen + 1) != seen) seen = *static_cast<volatile int*>(most);
+}
+
 __global__ void write_different(int* out) {
   out[0] = threadIdx.x;  // race: writes out[0]
 }
@@ -212,6 +217,7 @@ void run_races() {
   join_half_warps<<<1, 32>>>(out);
   pass_along_pairs<<<1, 3>>>(out);
   read_count_early<<<1, 64>>>(out);
+  swap_from_plain_read<<<1, 8>>>(out);
   write_different<<<1, 2>>>(out);
   write_same<<<2, 64>>>(out);
   write_own_bytes<<<1, 64>>>(zeros<char>(96));
