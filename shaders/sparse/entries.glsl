@@ -1,4 +1,5 @@
-// Reduces up to 32 neighbouring entries, which lie four to a texel.
+// Reduces up to 32 neighbouring entries, which lie four to a texel. It takes eight at a time, and starts all their
+// reads before it uses any, so that it waits for memory only twice.
 
 #include "common/fold.glsl"
 #include "sparse/tree.glsl"
@@ -9,18 +10,21 @@ uniform sampler2D values;
 // Each algorithm defines what an entry in this column brings. With HAS_VALUES, that is multiplied by its value.
 float term_of(uint column);
 
-// The texel that was read last. The next four entries, even of the next row, mostly begin in it.
-uint held_texel = 0xffffffffu;
-uvec4 held_columns = uvec4(0u);
-uvec4 held_values = uvec4(0u);
+struct Texel {
+  uvec4 columns;
+  uvec4 value_bits;
+};
 
-void hold(uint texel) {
-  if (texel == held_texel) return;
-  held_texel = texel;
-  held_columns = fetch(indices, texel);
+// Nothing is read unless some of the texel's entries lie before `end`.
+Texel texel_before(uint end, uint index) {
+  Texel texel = Texel(uvec4(0u), uvec4(0u));
+  if (4u * index < end) {
+    texel.columns = fetch(indices, index);
 #if HAS_VALUES
-  held_values = floatBitsToUint(fetch(values, texel));
+    texel.value_bits = floatBitsToUint(fetch(values, index));
 #endif
+  }
+  return texel;
 }
 
 // The four words from `first` on, out of its texel and the next.
@@ -31,31 +35,41 @@ uvec4 four_from(uint first, uvec4 low, uvec4 high) {
   return (first & 1u) != 0u ? uvec4(four.yzw, fifth) : four;
 }
 
-// Of the `count` entries from `first` on, the first four, or all and then identities.
-vec4 four_terms(uint first, uint count) {
-  hold(first / 4u);
-  uvec4 low_columns = held_columns, low_values = held_values;
-  hold((first + min(count, 4u) - 1u) / 4u);
-  uvec4 columns = four_from(first, low_columns, held_columns);
-
-  vec4 terms = vec4(term_of(columns.x), vec3(IDENTITY));
-  if (count > 1u) terms.y = term_of(columns.y);
-  if (count > 2u) terms.z = term_of(columns.z);
-  if (count > 3u) terms.w = term_of(columns.w);
-#if HAS_VALUES
-  precise vec4 products = terms * uintBitsToFloat(four_from(first, low_values, held_values));
-  // Another row's value may be a NaN, which a factor of 0 does not remove.
-  terms = mix(vec4(IDENTITY), products, lessThan(uvec4(0u, 1u, 2u, 3u), uvec4(count)));
-#endif
+vec4 terms_of(uvec4 columns, bvec4 in_row) {
+  vec4 terms = vec4(IDENTITY);
+  if (in_row.x) terms.x = term_of(columns.x);
+  if (in_row.y) terms.y = term_of(columns.y);
+  if (in_row.z) terms.z = term_of(columns.z);
+  if (in_row.w) terms.w = term_of(columns.w);
   return terms;
+}
+
+vec4 times_values(vec4 terms, uvec4 value_bits, bvec4 in_row) {
+  precise vec4 products = terms * uintBitsToFloat(value_bits);
+  // Another row's value may be a NaN, which a factor of 0 does not remove.
+  return mix(vec4(IDENTITY), products, in_row);
 }
 
 // For a minimum the terms must rise with their columns, so that the first one found ends the loop.
 float total_of_entries(uint first, uint count) {
+  uint end = count == 0u ? 0u : first + count;
   vec3 tree = EMPTY_TREE;
-  for (uint i = 0u; i < count; i += 4u) {
-    add_four(tree, i, four_terms(first + i, count - i));
+  Texel low = texel_before(end, first / 4u);
+  for (uint i = 0u; i < count; i += 8u) {
+    Texel middle = texel_before(end, (first + i) / 4u + 1u);
+    Texel high = texel_before(end, (first + i) / 4u + 2u);
+    bvec4 left_in_row = lessThan(uvec4(0u, 1u, 2u, 3u), uvec4(count - i));
+    bvec4 right_in_row = lessThan(uvec4(4u, 5u, 6u, 7u), uvec4(count - i));
+    vec4 left = terms_of(four_from(first, low.columns, middle.columns), left_in_row);
+    vec4 right = terms_of(four_from(first, middle.columns, high.columns), right_in_row);
+#if HAS_VALUES
+    left = times_values(left, four_from(first, low.value_bits, middle.value_bits), left_in_row);
+    right = times_values(right, four_from(first, middle.value_bits, high.value_bits), right_in_row);
+#endif
+    add_four(tree, i, left);
+    add_four(tree, i + 4u, right);
     if (SUMS == 0 && total_of(tree) < IDENTITY) break;
+    low = high;
   }
   return total_of(tree);
 }

@@ -1,5 +1,4 @@
-// Rows are cut into pieces of 32 entries, a fragment each. "spmv/four_rows.frag" then finishes four rows at
-// once.
+// Rows are cut into pieces of 32 entries, a fragment each. "spmv/finish_row.frag" then joins what is left.
 #include <gpuduel/algorithms/spmv.hpp>
 
 #include "core/plain_job.hpp"
@@ -12,9 +11,9 @@ struct Tuned final : PlainJob<Spmv, Workspace> {
 
   SparseRows matrix{gpu, shapes.matrix, SparseRows::Values::stored, rgba};
   Texture x = gpu.input({.name = "x", .shape = {shapes.matrix.columns()}});
-  Texture values = gpu.output({.name = "values", .shape = {matrix.rows()}, .packing = rgba});
+  Texture values = gpu.output({.name = "values", .shape = {matrix.rows()}});
   SegmentedReduction sums{gpu, matrix, SegmentedReduction::Op::sum, "spmv/pieces.frag"};
-  Program finish_rows = gpu.program("spmv/four_rows.frag", sums.defines());
+  Program finish_rows = gpu.program("spmv/finish_row.frag", sums.defines());
 
   void upload(const Input& input) override {
     matrix.upload(input.matrix);
@@ -26,7 +25,7 @@ struct Tuned final : PlainJob<Spmv, Workspace> {
     finish_rows.draw({.into = values,
                       .textures = sums.reduce_pieces({{"x", x}}),
                       .uniforms = {{"rows", matrix.rows()}},
-                      .turns = 4 * SegmentedReduction::turns});
+                      .turns = SegmentedReduction::turns});
   }
 
   Output download() override { return {.values = values.download<float>()}; }
