@@ -67,6 +67,7 @@ class ArgumentFinder {
       return {.source = Source::step, .number = type.number};
     }
     std::vector<std::string> known;
+    known.reserve(pass_.inputs.size());
     for (const auto& input : pass_.inputs) known.push_back(input.first);
     known.emplace_back(pass_.targets.size() == 1 ? "out" : "out0, out1...");
     known.emplace_back("width, height, step");

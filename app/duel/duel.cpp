@@ -102,6 +102,7 @@ class DuelLoader {
       pass.inputs[field.name] = places_.at(field.name);
     for (const auto& [sampler, field] : description.inputs) pass.inputs[sampler] = places_.at(field);
     std::vector<std::string> names;
+    names.reserve(pass.inputs.size());
     for (const auto& input : pass.inputs) names.push_back(input.first);
     require_fed(pass.shader, names);
 

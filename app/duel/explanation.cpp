@@ -36,6 +36,7 @@ std::optional<Suggestion> other_sampling(const Duel& duel, const Difference& dif
   std::set<int> all;
   for (const ShaderSampler& sampler : pass.shader.samplers) all.insert(pass.inputs.at(sampler.name));
   std::vector<std::set<int>> groups;
+  groups.reserve(all.size());
   for (const int field : all) groups.push_back({field});
   if (all.size() > 1) groups.push_back(all);
 

@@ -20,13 +20,13 @@ using gl::Precision;
 /// Of the rows under a texture object.
 constexpr Index pitch_alignment = 32;
 
-__device__ float to_byte(float value) { return rintf(fminf(fmaxf(value, 0.0f), 1.0f) * 255.0f); }
+__device__ float to_byte(float value) { return rintf(fminf(fmaxf(value, 0.0F), 1.0F) * 255.0F); }
 
 __global__ void round_to_format(Span<float> values, Precision precision) {
   const Index i = cuda::thread_index();
   if (i >= values.size || __float_as_uint(values[i]) == poison_word) return;
   values[i] =
-      precision == Precision::half ? __half2float(__float2half_rn(values[i])) : to_byte(values[i]) / 255.0f;
+      precision == Precision::half ? __half2float(__float2half_rn(values[i])) : to_byte(values[i]) / 255.0F;
 }
 
 __global__ void pack_for_texture(Span<const float> values, Span<std::uint32_t> packed, Index row_length,
@@ -45,7 +45,7 @@ __global__ void change_channels(Span<const float> from, int from_channels, Span<
   const Index i = cuda::thread_index();
   if (i >= to.size) return;
   const Index channel = i % to_channels;
-  const float absent = channel == 3 ? 1.0f : 0.0f;
+  const float absent = channel == 3 ? 1.0F : 0.0F;
   to[i] = channel < from_channels ? from[i / to_channels * from_channels + channel] : absent;
 }
 

@@ -88,7 +88,7 @@ std::vector<KernelParameter> parameters_of(Tokens tokens, const KernelSignature&
     is_in_default = (is_in_default || token == "=") && !(token == ",");
     if (token == ",") parameters.emplace_back();
     if (is_in_default || !token.is_name()) continue;
-    const auto line = std::count(kernel.text.data(), token.text.data(), '\n') + 1;
+    const auto line = std::count(kernel.text.c_str(), &token.text.front(), '\n') + 1;
     parameters.back() = {std::string(token.text), fmt::format("{}:{}", kernel.file, line)};
   }
   return parameters;

@@ -87,6 +87,7 @@ class RearrangementFinder {
     std::vector<std::string> moves;
     for (const int channel : wrong_) {
       std::vector<double> remainders;
+      remainders.reserve(channels_);
       for (int other = 0; other < channels_; ++other)
         remainders.push_back(remainder_of([&](int x, int y, int) { return expected(x, y, other); }, channel));
       source[channel] = static_cast<int>(std::ranges::min_element(remainders) - remainders.begin());

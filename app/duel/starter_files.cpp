@@ -80,6 +80,7 @@ class StarterFiles {
     }
     for (std::size_t i = 0; i < fields_.size(); ++i) text += field_table(fields_[i], files_[i]);
     std::vector<std::string> targets;
+    targets.reserve(targets_.size());
     for (const std::string& target : targets_) targets.push_back(json_string(target));
     return text + fmt::format("\n[[passes]]\nshader = {}\nkernel = {}\nout = [{}]{}\n",
                               json_string(pass_.shader.fragment.string()), json_string(kernel_file),

@@ -99,7 +99,7 @@ class Compilation {
               "-fmad=false",
               "-Xcompiler=-fPIC,-ffp-contract=off"};
     }
-    const Words host{"-std=c++20", "-pipe", "-fPIC", "-ffp-contract=off"};
+    Words host{"-std=c++20", "-pipe", "-fPIC", "-ffp-contract=off"};
     if (!is_simulated_) return host;
     // The warnings that are off are about what nvcc's C++17 allows.
     return joined(

@@ -112,7 +112,8 @@ bool every_edge_has_its_reverse(const SparseMatrix& matrix) {
   std::vector<std::int32_t> places = starts.to_vector();
   for (Index from = 0; from < matrix.rows(); ++from) {
     for (const std::int32_t to : matrix.row(from)) {
-      if (places[to] == starts[to + 1] || indices[places[to]++] != from) return false;
+      if (places[to] == starts[to + 1] || indices[places[to]] != from) return false;
+      ++places[to];
     }
   }
   return true;

@@ -42,7 +42,7 @@ struct Frontier {
 
   /// Makes room for what each lane has to add, with one atomic for the warp. All lanes must call it.
   __device__ Tally reserve(Tally mine) const {
-    if (!__any_sync(all_lanes, mine != 0)) return 0;
+    if (!__any_sync(all_lanes, mine != 0 ? 1 : 0)) return 0;
     const Scanned<Tally> lanes = exclusive_scan_warp(Sum<std::uint32_t>{}, mine);
     const Tally before_warp = lane_index() == 0 ? atomicAdd(tally, lanes.total) : 0;
     return __shfl_sync(all_lanes, before_warp, 0) + lanes.before;
@@ -64,7 +64,8 @@ struct Frontier {
     int first = max(static_cast<int>(share * static_cast<float>(high)) - warp_size / 2, 0);
     for (int stride = 1; low < high; first = low, stride = (high - low + warp_size - 1) / warp_size) {
       const int tried = first + lane_index() * stride;
-      const int passed = __popc(__ballot_sync(all_lanes, tried < high && slots[tried].edges_so_far <= edge));
+      const int passed =
+          __popc(__ballot_sync(all_lanes, tried < high && slots[tried].edges_so_far <= edge ? 1 : 0));
       if (passed > 0) low = first + (passed - 1) * stride + 1;
       if (passed < warp_size) high = min(high, first + passed * stride);
     }

@@ -14,10 +14,9 @@ Arrays& arrays() {
   return only;
 }
 
-Array& add_array(Array array) {
+Array& add_array(const Array& array) {
   ++arrays_version;
-  const std::byte* const low = array.low;
-  return arrays().try_emplace(low, std::move(array)).first->second;
+  return arrays().try_emplace(array.low, array).first->second;
 }
 
 void remove_array(const Array& array) {

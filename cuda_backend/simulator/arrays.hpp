@@ -50,7 +50,7 @@ Arrays& arrays();
 /// Goes up whenever what the host may touch changes.
 inline constinit std::atomic<unsigned> arrays_version = 1;
 
-Array& add_array(Array array);
+Array& add_array(const Array& array);
 void remove_array(const Array& array);
 
 /// The array that has `address` between its `low` and `high`, or null.

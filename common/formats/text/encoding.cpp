@@ -21,7 +21,8 @@ bool is_utf8(std::string_view bytes) {
   if ((all_bits & 0x80) == 0) return true;
   const auto is_beyond_ascii = [](char byte) { return (byte & 0x80) != 0; };
   const auto* const first = std::ranges::find_if(bytes, is_beyond_ascii);
-  const std::string_view stretch(first, std::find_if(bytes.rbegin(), bytes.rend(), is_beyond_ascii).base());
+  const std::string_view stretch(first,
+                                 std::ranges::find_if(bytes.rbegin(), bytes.rend(), is_beyond_ascii).base());
   return utf8_of(stretch, {"UTF-8"}) == stretch;
 }
 

@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(256, resident_blocks(256, 8))
 
   // The lanes leave together, so none puts off its store until the others are done.
   unsigned taken = 0;
-  for (int look = 0; look < most_looks && __any_sync(all_lanes, is_waiting); ++look) {
+  for (int look = 0; look < most_looks && __any_sync(all_lanes, is_waiting ? 1 : 0); ++look) {
     int seen[most_watched];
 #pragma unroll
     for (int i = 0; i < most_watched; ++i)

@@ -6,8 +6,12 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::heat {
 
 // The neighbours of row or column i. Past an end lies the other end if the grid wraps, and else i itself.
-__device__ int before(int i, int size, bool wraps) { return i > 0 ? i - 1 : (size - 1) * wraps; }
-__device__ int after(int i, int size, bool wraps) { return i < size - 1 ? i + 1 : i * !wraps; }
+__device__ int before(int i, int size, bool wraps) {
+  return i > 0 ? i - 1 : (size - 1) * static_cast<int>(wraps);
+}
+__device__ int after(int i, int size, bool wraps) {
+  return i < size - 1 ? i + 1 : i * static_cast<int>(!wraps);
+}
 
 /// One step of one cell. Blocks are numbered along x only, because a launch has at most 65,535 along y.
 __global__ void step_cells(Grid<const float> from, Grid<float> to, float ax, float ay,

@@ -102,7 +102,7 @@ void Checker::check(const Touch& touch, Array& array) {
   if (atomic && !loads) ordering_.write_flag(touch.thread, touch.address);
 
   const Time time = touch.operation == Operation::copy ? in_flight : ordering_.now();
-  check_cells(touch, array, {time, touch.thread, atomic, touch.site->number});
+  check_cells(touch, array, {time, touch.thread, atomic ? 1U : 0U, touch.site->number});
 }
 
 inline void Checker::check_cells(const Touch& touch, Array& array, Access access) {

@@ -58,7 +58,7 @@ class Checker {
     };
     for (Cell& cell : std::span(&shadow->cells[site.array->offset_of(address) / 4], bytes / 4)) {
       if (!precede(cell.writes) || (is_store && !precede(cell.reads))) return false;
-      record(is_store ? cell.writes : cell.reads, {ordering_.now(), thread, false, site.number}, horizon);
+      record(is_store ? cell.writes : cell.reads, {ordering_.now(), thread, 0, site.number}, horizon);
     }
     return true;
   }

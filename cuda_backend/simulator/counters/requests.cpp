@@ -19,7 +19,7 @@ class Pieces {
       const std::uint32_t piece = request.addresses[std::countr_zero(lanes)] >> shift;
       if (count_ == 0 || piece != numbers_[count_ - 1]) numbers_[count_++] = piece;
     }
-    if (std::is_sorted(begin(), end())) return;
+    if (std::ranges::is_sorted(begin(), end())) return;
     std::sort(numbers_.data(), numbers_.data() + count_);
     count_ = std::unique(numbers_.data(), numbers_.data() + count_) - numbers_.data();
   }

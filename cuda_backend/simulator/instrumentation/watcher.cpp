@@ -170,11 +170,10 @@ Watcher::Clearance Watcher::host_access(Operation operation, const void* address
     // The constructor of a __shared__ variable outside any function runs on the host.
     if (array->kind == MemoryKind::shared) return whole;
     const bool is_variable = array->origin == Origin::declared;
+    const char* const symbol_copy = is_store ? "cudaMemcpyToSymbol." : "cudaMemcpyFromSymbol.";
     fault(FaultKind::wrong_memory,
           text(access, element_for_host(*array, address), ", which is in the device's memory. Copy it with ",
-               !is_variable ? "cudaMemcpy, or allocate it with cudaMallocManaged."
-               : is_store   ? "cudaMemcpyToSymbol."
-                            : "cudaMemcpyFromSymbol."),
+               is_variable ? symbol_copy : "cudaMemcpy, or allocate it with cudaMallocManaged."),
           code);
     return whole;
   }

@@ -50,6 +50,14 @@ class QualifierRewriter {
                                "__launch_bounds__", "__maxnreg__"});
   }
 
+  bool opens_template_arguments(int i) const {
+    return at(i) == "<" && at(i - 1).is_name() && at(i + 1) != "<";
+  }
+
+  bool opens_initialiser(int i) const {
+    return at(i) == "=" || (at(i) == "{" && is_any(at(editor_.partner(i) + 1), {",", ";"}));
+  }
+
   /// It must end where it began, inside one directive or outside all.
   Declaration declaration_after(int keyword) const {
     const bool may_be_function = at(keyword) != "__shared__";
@@ -59,15 +67,14 @@ class QualifierRewriter {
     for (int i = keyword + 1; i < editor_.count() && at(i).directive == at(keyword).directive;
          i = editor_.partner(i) + 1) {
       if (is_any(at(i), {")", "]", "}", "##", "operator"})) break;
-      if (at(i) == "<" && at(i - 1).is_name() && at(i + 1) != "<") ++angles;
+      if (opens_template_arguments(i)) ++angles;
       if (at(i) == ">" && angles > 0) --angles;
       if (angles != 0 && at(i) != ";") continue;
       if (!next.has_initialiser) {
         if (may_be_function && opens_parameters(i)) return {.parameters = i};
         if (at(i).is_name() && at(i + 1) != "(") next.name = i;
         if (wraps_pointer(i)) next.name = i + 2;
-        next.has_initialiser =
-            at(i) == "=" || (at(i) == "{" && is_any(at(editor_.partner(i) + 1), {",", ";"}));
+        next.has_initialiser = opens_initialiser(i);
       }
       if (!is_any(at(i), {",", ";"})) continue;
       if (next.name == 0) break;

@@ -10,8 +10,8 @@
 inline namespace simulated_cuda {
 
 inline constexpr unsigned cudaStreamDefault = 0;
-inline constexpr cudaStream_t cudaStreamLegacy{};
-inline constexpr cudaStream_t cudaStreamPerThread{};
+inline constexpr auto cudaStreamLegacy = cudaStream_t{};
+inline constexpr auto cudaStreamPerThread = cudaStream_t{};
 
 inline constexpr unsigned cudaEventDefault = 0;
 inline constexpr unsigned cudaEventBlockingSync = 1;

@@ -87,7 +87,7 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, std::size_t column, std::size_t ro
 cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, std::size_t column, std::size_t row,
                                 std::size_t bytes, cudaMemcpyKind kind);
 
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* memory,
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResourceDesc* memory,
                                     const cudaTextureDesc* sampling, const cudaResourceViewDesc* view);
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
 
@@ -102,8 +102,8 @@ struct Texel {
 };
 
 // `as_float` says whether the kernel asks for floats, which must suit the texture.
-Texel fetch_texel(cudaTextureObject_t texture, int index, bool as_float);
-Texel sample_texture(cudaTextureObject_t texture, float x, float y, bool as_float);
+Texel fetch_texel(cudaTextureObject_t handle, int index, bool as_float);
+Texel sample_texture(cudaTextureObject_t handle, float x, float y, bool as_float);
 
 /// NVIDIA's filter weights are multiples of 1/256, and so are the simulator's until this asks for exact ones.
 void use_exact_filter_weights(bool exact);
