@@ -39,9 +39,10 @@ TEST_CASE("what is no graph is refused", "[graph-commands]") {
   const TemporaryFolder folder;
   const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
   const std::string wide = folder.write("wide.mtx", banner + "2 3 0\n");
+  const std::string empty = folder.write("empty.mtx", banner + "0 0 0\n");
   for (const std::string run : {"run bfs ", "run bfs --undirected ", "run colour ", "compare pagerank "}) {
     check_refusal(run + wide, "must be square, but this has 2 rows and 3 columns");
-    check_refusal(run + folder.write("empty.mtx", banner + "0 0 0\n"), "no nodes");
+    check_refusal(run + empty, "no nodes");
     check_refusal(run + "--size 2^30", "2147483647 entries");
   }
   check_refusal("run list-rank --on cpu " + folder.write("links.csv", "next\n-1\n2\n"), "line 3: the link 2");

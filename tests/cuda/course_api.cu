@@ -76,7 +76,7 @@ __global__ void narrow_floats(Log log, __half* total) {
   __syncthreads();
   atomicAdd(total, __float2half(0.5F));
   __syncthreads();
-  EXPECT(__half2float(*total), threads / 2);
+  EXPECT(__half2float(*total), threads * 0.5F);
 }
 
 /// Over the rows 0 1 2 3 and 10 11 12 13, except the last two.

@@ -17,16 +17,16 @@ namespace {
 
 /// Stops at the first input with a fault.
 bool is_clean(const Registry& registry, const Algorithm& algorithm, const Variant& variant) {
-  for (const Case& input : testing::conformance_cases(algorithm, testing::Sizes::small)) {
-    const simulator::Findings findings =
-        app::watch_kernels(registry, variant, algorithm.make_input(input), {});
-    if (findings.faults.empty()) continue;
-    fmt::print("{}replay: gpuduel profile {} {} --on {}\n\n",
-               user_code::describe_faults(findings, app::kernel_sources()), algorithm.name,
-               fmt::join(arguments_of(algorithm, input), " "), variant.id());
-    return false;
-  }
-  return true;
+  return std::ranges::all_of(
+      testing::conformance_cases(algorithm, testing::Sizes::small), [&](const Case& input) {
+        const simulator::Findings findings =
+            app::watch_kernels(registry, variant, algorithm.make_input(input), {});
+        if (findings.faults.empty()) return true;
+        fmt::print("{}replay: gpuduel profile {} {} --on {}\n\n",
+                   user_code::describe_faults(findings, app::kernel_sources()), algorithm.name,
+                   fmt::join(arguments_of(algorithm, input), " "), variant.id());
+        return false;
+      });
 }
 
 }  // namespace

@@ -7,8 +7,7 @@
 #include "cuda_runtime.h"
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's names
-namespace cooperative_groups {
-inline namespace simulated {
+namespace cooperative_groups::inline simulated {
 
 using gpuduel::simulator::Site;
 
@@ -205,6 +204,5 @@ void sync(const Group& group, Site site = {}) {
   group.sync(site);
 }
 
-}  // namespace simulated
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::inline simulated
 // NOLINTEND(readability-identifier-naming)

@@ -137,7 +137,8 @@ class QualifierRewriter {
       editor_.text(variable.end).insert(0, " __attribute__((unused))");
       additions += is_extern ? bind_dynamic(variable) : move_into_storage(variable.name);
     }
-    editor_.text(variables.back().end) += additions;
+    // A linter that reads the rewritten file should not judge these.
+    editor_.text(variables.back().end) += additions + " /* NOLINT */";
   }
 
   /// A reference that the compiler can work out, so that no thread has to load it.

@@ -33,7 +33,7 @@ __global__ void add_in_some_lanes(int* total, int every, int rounds) {
 
 void run_counted() {
   const float* const in = zeros<float>(64 * 32);
-  float* const out = zeros<float>(1024);
+  auto* const out = zeros<float>(1024);
   gather<<<1, 64>>>(in, out, 1, 0);
   gather<<<1, 64>>>(in, out, 1, 1);
   gather<<<1, 64>>>(in, out, 32, 0);

@@ -140,7 +140,7 @@ void use_memory_rightly(int* out) {
   cudaMallocHost(&pinned, sizeof(int));
   cudaHostRegister(registered.data(), 4 * sizeof(int), cudaHostRegisterDefault);
   *managed = 1;
-  std::sscanf("2", "%d", pinned);
+  std::sscanf("2", "%d", pinned);  // NOLINT(bugprone-unchecked-string-to-number-conversion): the C library writes
   use_every_memory<<<1, 32>>>(Settings{{}, pinned}, managed, registered.data(), out);
   cudaDeviceSynchronize();
   cudaHostUnregister(registered.data());

@@ -4,8 +4,7 @@
 #include "../cooperative_groups.h"
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses): CUDA's names
-namespace cooperative_groups {
-inline namespace simulated {
+namespace cooperative_groups::inline simulated {
 
 #define GPUDUEL_GROUP_OPERATION(name, result)       \
   template <class T>                                \
@@ -61,6 +60,5 @@ T reduce(const detail::WideTile& tile, T value, Operation operation, Site site =
   return value;
 }
 
-}  // namespace simulated
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::inline simulated
 // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)

@@ -77,7 +77,7 @@ template <class... Parameters>
   requires(!std::is_reference_v<Parameters> && ...)
 void launch_by_address(std::string_view name, const Chevrons& chevrons, void (*kernel)(Parameters...),
                        std::type_identity_t<Parameters>... arguments) {
-  void* addresses[] = {__builtin_addressof(arguments)..., nullptr};
+  void* addresses[] = {static_cast<void*>(__builtin_addressof(arguments))..., nullptr};
   launch_unchecked(name, chevrons, caller_for<Parameters...>, reinterpret_cast<const void*>(kernel),
                    addresses);
 }
