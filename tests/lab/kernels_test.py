@@ -63,9 +63,7 @@ class Right(KernelTest):
         self.check_kernel("kmeans-ok", 0)
         for name in ("reduce-cg", "reduce-ok"):
             with self.subTest(name):
-                feedback = self.check_kernel(name, 0)["output"]
-                # Each of its threads walks along a point of its own, so its loads do waste sectors.
-                self.assertEqual("would do" in feedback, name == "kmeans-ok")
+                self.assertNotIn("would do", self.check_kernel(name, 0)["output"])
 
     def test_a_return_before_a_barrier_gets_a_note(self) -> None:
         self.assertRegex(
