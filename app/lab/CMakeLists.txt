@@ -1,6 +1,6 @@
 find_package(ZLIB REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp checking/*.cpp grading/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/exchange[.]cpp$")
 
 # What the checker and its worker share.

@@ -6,11 +6,11 @@
 
 #include "commands/invocation.hpp"
 #include "formats/output_file.hpp"
-#include "lab/checking.hpp"
-#include "lab/export.hpp"
-#include "lab/grading.hpp"
+#include "lab/checking/checking.hpp"
+#include "lab/checking/testing.hpp"
+#include "lab/grading/export.hpp"
+#include "lab/grading/grading.hpp"
 #include "lab/handout.hpp"
-#include "lab/testing.hpp"
 #include "terminal/text_table.hpp"
 
 namespace gpuduel::app {

@@ -1,9 +1,9 @@
 // A student's work on one side of a lab, compiled and ready to run.
 #pragma once
 
+#include "lab/checking/module.hpp"
+#include "lab/checking/test_case.hpp"
 #include "lab/exchange.hpp"
-#include "lab/module.hpp"
-#include "lab/test_case.hpp"
 #include "user_code/findings.hpp"
 
 namespace gpuduel::lab {

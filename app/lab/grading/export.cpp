@@ -1,4 +1,4 @@
-#include "lab/export.hpp"
+#include "lab/grading/export.hpp"
 
 #include <link.h>
 #include <sys/stat.h>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/counts.hpp"
+#include "lab/checking/counts.hpp"
 
 namespace gpuduel::lab {
 

@@ -1,8 +1,8 @@
 // Puts a student's work through a lab's tests. The work runs in a child process; the verdict is given here.
 #pragma once
 
-#include "lab/module.hpp"
-#include "lab/results.hpp"
+#include "lab/checking/module.hpp"
+#include "lab/checking/results.hpp"
 
 namespace gpuduel::lab {
 

@@ -1,13 +1,13 @@
-#include "lab/checking.hpp"
+#include "lab/checking/checking.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "lab/grading.hpp"
+#include "lab/checking/testing.hpp"
+#include "lab/grading/grading.hpp"
 #include "lab/handout.hpp"
-#include "lab/testing.hpp"
 
 namespace gpuduel::lab {
 namespace {

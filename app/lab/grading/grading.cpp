@@ -1,4 +1,4 @@
-#include "lab/grading.hpp"
+#include "lab/grading/grading.hpp"
 
 #include <sched.h>
 #include <sys/random.h>
@@ -12,9 +12,9 @@
 #include <gpuduel/results.hpp>
 #include "formats/output_file.hpp"
 #include "formats/text/json_field.hpp"
+#include "lab/checking/testing.hpp"
+#include "lab/grading/submission.hpp"
 #include "lab/handout.hpp"
-#include "lab/submission.hpp"
-#include "lab/testing.hpp"
 
 namespace gpuduel::lab {
 namespace {

@@ -1,4 +1,4 @@
-#include "lab/results.hpp"
+#include "lab/checking/results.hpp"
 
 #include <algorithm>
 

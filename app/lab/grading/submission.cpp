@@ -1,4 +1,4 @@
-#include "lab/submission.hpp"
+#include "lab/grading/submission.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "lab/module.hpp"
+#include "lab/checking/module.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // `lab grade`: a folder of submissions in, grades and feedback out.
 #pragma once
 
-#include "lab/module.hpp"
+#include "lab/checking/module.hpp"
 #include "terminal/console.hpp"
 
 namespace gpuduel::lab {

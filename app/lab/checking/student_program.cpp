@@ -1,4 +1,4 @@
-#include "lab/student_program.hpp"
+#include "lab/checking/student_program.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "lab/counts.hpp"
+#include "lab/checking/counts.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "lab/test_case.hpp"
+#include "lab/checking/test_case.hpp"
 
 #include <algorithm>
 #include <bit>

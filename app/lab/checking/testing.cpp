@@ -1,4 +1,4 @@
-#include "lab/testing.hpp"
+#include "lab/checking/testing.hpp"
 
 #include <algorithm>
 
@@ -8,8 +8,8 @@
 #include <gpuduel/generate.hpp>
 #include <gpuduel/option.hpp>
 
+#include "lab/checking/student_program.hpp"
 #include "lab/handout.hpp"
-#include "lab/student_program.hpp"
 
 namespace gpuduel::lab {
 namespace {
