@@ -61,6 +61,12 @@ EqualShare equal_share_of(const JsonField& json) {
   return share;
 }
 
+Shard shard_of(const JsonField& json) {
+  const Shard shard{.number = json["number"].as<int>(), .count = json["count"].as<int>()};
+  if (shard.number < 1 || shard.number > shard.count) json.fail("must have 1 <= number <= count");
+  return shard;
+}
+
 void read_machine(const JsonField& json, Results& results) {
   Provenance& provenance = results.provenance;
   json.read_optional("version", provenance.version);
@@ -71,6 +77,12 @@ void read_machine(const JsonField& json, Results& results) {
   json.read_optional("date", provenance.date);
   json.read_optional("command", provenance.command);
   json.read_optional("same_gpu_declared", results.is_same_gpu_declared);
+  json.read_optional("min_samples", results.min_samples);
+  if (const auto cache = json.find("cache")) results.cache = named_value(*cache, Cache::warm);
+  if (const auto shard = json.find("shard")) {
+    results.shard = shard_of(*shard);
+    shard->read_optional("plan", results.shard_plan);
+  }
   if (const auto backends = json.find("backends")) {
     for (const JsonField& backend : backends->items()) results.backends.push_back(backend_of(backend));
   }

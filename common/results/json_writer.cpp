@@ -59,7 +59,11 @@ Json machine_of(const Results& results) {
             {"system", provenance.system},
             {"date", provenance.date},
             {"command", provenance.command},
+            {"cache", name_of(results.cache)},
             {"backends", json_of(results.backends)}};
+  if (results.min_samples) json["min_samples"] = *results.min_samples;
+  if (const std::optional<Shard>& shard = results.shard)
+    json["shard"] = {{"number", shard->number}, {"count", shard->count}, {"plan", results.shard_plan}};
   if (results.is_same_gpu_declared) json["same_gpu_declared"] = true;
   if (results.equal_share) json["equal_share"] = json_of(*results.equal_share);
   return json;

@@ -15,6 +15,8 @@ std::string_view name_of(DeviceKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view name_of(Cache cache) { return cache == Cache::warm ? "warm" : "cold"; }
+
 const Result* Comparison::find(std::string_view variant) const {
   const auto found = std::ranges::find(results, variant, &Result::variant);
   return found == results.end() ? nullptr : &*found;

@@ -45,6 +45,12 @@ struct CompareOptions {
   std::function<void(const std::string& note)> on_note;
   /// The results so far: once the devices are measured, and again after each comparison.
   std::function<void(const Results& so_far)> on_results;
+
+  /// The fewest samples of each variant, whatever the budget.
+  std::optional<int> min_samples;
+  Cache cache = Cache::cold;
+  /// Compares only this shard's part of the inputs.
+  std::optional<Shard> shard;
 };
 
 /// Compares on files or generated inputs; with no algorithm in `inputs`, on those of every algorithm. Its

@@ -166,6 +166,21 @@ struct Provenance {
   std::string command;
 };
 
+/// What is in the caches when a sample starts: nothing of the job's, or what the sample before left.
+enum class Cache { cold, warm };
+
+std::string_view name_of(Cache cache);
+
+/// One of `count` runs that share out a list of work between them.
+struct Shard {
+  /// From 1.
+  int number = 1;
+  int count = 1;
+
+  /// Whether the item at this place in the list, counted from 0, falls to it.
+  bool has(Index place) const { return place % count == number - 1; }
+};
+
 /// One run of `compare` on one machine.
 struct Results {
   Provenance provenance;
@@ -178,6 +193,12 @@ struct Results {
   std::vector<Comparison> comparisons;
   /// The code that was measured, by path.
   std::map<std::string, std::string> sources;
+  Cache cache = Cache::cold;
+  /// As asked for. Each Timing has the samples that were taken.
+  std::optional<int> min_samples;
+  std::optional<Shard> shard;
+  /// A digest of the whole list of inputs and variants, by which the shards of one run are known.
+  std::string shard_plan;
 
   const BackendRecord* find(std::string_view backend) const;
 };
@@ -185,8 +206,10 @@ struct Results {
 /// GL's time over CUDA's, for two variants on the same GPU.
 struct SpeedUp {
   double total = 0;
-  /// total = programming_model x hardware_share. Unset when it is unknown how the two sides' hardware
-  /// compares, or when it is unequal and CUDA was not held.
+  /// total = programming_model x hardware_share. The first is GL's time over CUDA's on as many
+  /// multiprocessors, so it includes whatever else the two do not share, such as their ways to memory.
+  /// Unset when it is unknown how the two sides' hardware compares, or when it is unequal and CUDA was not
+  /// held.
   std::optional<double> programming_model;
   std::optional<double> hardware_share;
 };
