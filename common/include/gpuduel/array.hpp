@@ -82,6 +82,12 @@ class AnyArray {
     adopt({owner, owner->data()}, std::ssize(*owner));
   }
 
+  /// Shares memory without a copy. The values must fill the shape, and not change while the array lives.
+  AnyArray(ElementType type, Shape shape, std::shared_ptr<const void> values)
+      : AnyArray(type, std::move(shape)) {
+    adopt(std::move(values), size_);
+  }
+
   /// A single number, with shape {}.
   static AnyArray from_scalar(const Scalar& value);
 
