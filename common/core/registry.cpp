@@ -105,8 +105,19 @@ std::vector<Variant> Registry::variants(std::string_view algorithm) const {
   return found;
 }
 
+std::vector<Variant> Registry::variants(std::string_view algorithm, std::string_view backend) const {
+  const BackendInfo& info = this->backend(backend);
+  const std::string& owner = info.mode_of.empty() ? info.name : info.mode_of;
+  std::vector<Variant> found = variants(algorithm);
+  std::erase_if(found, [&](const Variant& variant) { return variant.backend != owner; });
+  for (Variant& variant : found) variant.backend = info.name;
+  return found;
+}
+
 Variant Registry::variant(std::string_view algorithm, std::string_view id) const {
-  const std::vector<Variant> all = variants(algorithm);
+  const BackendInfo* const named = find_item(backends_, id.substr(0, id.find('/')));
+  const bool is_of_a_mode = named != nullptr && !named->mode_of.empty();
+  const std::vector<Variant> all = is_of_a_mode ? variants(algorithm, named->name) : variants(algorithm);
   if (const Variant* tuned = find_item(all, fmt::format("{}/tuned", id))) return *tuned;
   if (const auto first = std::ranges::find(all, id, &Variant::backend); first != all.end()) return *first;
   return item_named(all, id, fmt::format("{} has no variant", algorithm));

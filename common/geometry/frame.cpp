@@ -151,6 +151,11 @@ Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture)
           .y = (bounds.y1 - y) / bounds.height() * picture.height()};
 }
 
+Annotations::Panel panel_of(const Bounds& bounds) {
+  return {.x = {.name = "x", .from = bounds.x0, .to = bounds.x1, .column = 0},
+          .y = {.name = "y", .from = bounds.y0, .to = bounds.y1, .column = 1}};
+}
+
 void draw_points(const Array<double>& points, const Bounds& bounds, Picture& picture, Colour colour) {
   const double pixels = static_cast<double>(picture.width()) * picture.height();
   const double radius = std::clamp(std::sqrt(pixels / static_cast<double>(points.rows())) / 16, 0.5, 3.0);

@@ -72,6 +72,9 @@ struct Placement {
 /// Where a point lies in a picture of `bounds`, with y upwards.
 Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture);
 
+/// The axes of such a picture, for points whose x and y are the first two columns of the input.
+Annotations::Panel panel_of(const Bounds& bounds);
+
 /// Dots that shrink as they get more crowded.
 void draw_points(const Array<double>& points, const Bounds& bounds, Picture& picture, Colour colour);
 

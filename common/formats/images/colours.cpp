@@ -49,6 +49,9 @@ class Range {
   }
 
   bool is_from_0_to_1() const { return least_ >= 0 && greatest_ <= 0.5; }
+  bool is_empty() const { return least_ > greatest_; }
+  double least() const { return 2 * least_; }
+  double greatest() const { return 2 * greatest_; }
   double fraction(double value) const {
     return greatest_ > least_ ? (value / 2 - least_) / (greatest_ - least_) : 0.5;
   }
@@ -81,6 +84,8 @@ void paint(const Array<T>& grid, Index channels, Picture& picture) {
     for (int x = 0; x < picture.width(); ++x)
       picture.set(x, y, colour_at((Index{y} * picture.width() + x) * channels));
   }
+  if (shown == 1 && !ranges[0].is_empty())
+    picture.annotations.colour_bar = {"value", ranges[0].least(), ranges[0].greatest()};
 }
 
 }  // namespace
@@ -100,6 +105,9 @@ Picture colour_map(const AnyArray& grid) {
   Picture picture(static_cast<int>(width), static_cast<int>(height));
   const Index channels = grid.rank() == 3 ? grid.columns() : 1;
   with_element_type(grid.type(), [&]<class T>(T) { paint(grid.as<T>(), channels, picture); });
+  constexpr auto whole = Annotations::Axis::Scale::whole_numbers;
+  picture.annotations.panels = {
+      {.x = {"column", -0.5, width - 0.5, whole}, .y = {"row", height - 0.5, -0.5, whole}}};
   return picture;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -108,9 +109,28 @@ void Picture::draw_circle(Pixel centre, double radius, Colour colour) {
   }
 }
 
+void Picture::mark(Annotations::Mark mark) {
+  using enum Annotations::Mark::Kind;
+  for (std::size_t i = 0; i < mark.points.size(); ++i) {
+    if (mark.kind == dot) draw_dot(mark.points[i], mark.radius, mark.colour);
+    if (mark.kind == circle) draw_circle(mark.points[i], mark.radius, mark.colour);
+    if (mark.kind == lines && i > 0) draw_line(mark.points[i - 1], mark.points[i], mark.colour);
+  }
+  annotations.marks.push_back(std::move(mark));
+}
+
 void Picture::flip_vertically() {
   const auto row = [&](int y) { return pixels_.begin() + y * width_; };
   for (int y = 0; y < height_ / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(height_ - 1 - y));
+  for (Annotations::Panel& panel : annotations.panels) {
+    std::swap(panel.y.from, panel.y.to);
+    if (panel.bottom_right.y == 0) continue;
+    const double top = std::exchange(panel.top_left.y, height_ - panel.bottom_right.y);
+    panel.bottom_right.y = height_ - top;
+  }
+  for (Annotations::Mark& mark : annotations.marks) {
+    for (Pixel& point : mark.points) point.y = height_ - point.y;
+  }
 }
 
 }  // namespace gpuduel

@@ -121,7 +121,7 @@ struct Behaviour {
   /// Optional. Checks a part of an output, for inputs on which the whole reference would take minutes.
   std::function<Verdict(const Input&, const Output&)> check_part;
 
-  /// Optional. What `-o FILE.png` draws.
+  /// Optional. What `-o FILE.png` draws, and with its annotations `-o FILE.svg`.
   std::function<Picture(const Input&, const Output&)> picture;
   /// Optional. What `run` prints in place of the list of outputs.
   std::function<std::string(const Input&, const Output&)> summarise;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,66 @@ struct Pixel {
   double y = 0;
 };
 
+/// What explains a picture. `run -o FILE.svg` draws it around and over the pixels; a PNG goes without it.
+struct Annotations {
+  struct Axis {
+    enum class Scale { linear, whole_numbers, logarithmic };
+
+    std::string name;
+    /// The values at the left and right, or the lower and upper, edge. If they are equal there are no ticks.
+    double from = 0;
+    double to = 0;
+    Scale scale = Scale::linear;
+    /// The column of the first input that it shows. Where a file names that column, the axis takes the name.
+    std::optional<Index> column;
+  };
+
+  /// A part of the picture with axes of its own. Axes need about 90 free pixels between two panels.
+  struct Panel {
+    Axis x;
+    Axis y;
+    /// Left alone, they mean the whole picture.
+    Pixel top_left;
+    Pixel bottom_right;
+  };
+
+  /// Explains a colour of the pixels, or of the marks.
+  struct LegendEntry {
+    enum class Symbol { dot, line, area };
+
+    Colour colour;
+    std::string text;
+    Symbol symbol = Symbol::dot;
+  };
+
+  /// What the two ends of colour_map's ramp stand for.
+  struct ColourBar {
+    std::string name;
+    double least = 0;
+    double greatest = 0;
+  };
+
+  /// A part of the answer: a dot at each point, a circle around each, or lines through them.
+  struct Mark {
+    enum class Kind { dot, circle, lines };
+
+    Kind kind = Kind::dot;
+    std::vector<Pixel> points;
+    double radius = 5;
+    Colour colour{.red = 230, .green = 30, .blue = 30};
+    /// Written beside the first point.
+    std::string label;
+  };
+
+  /// The answer in one line, such as "diameter 12.5".
+  std::string title;
+  std::vector<Panel> panels;
+  std::vector<LegendEntry> legend;
+  std::optional<ColourBar> colour_bar;
+  /// Picture::mark adds them.
+  std::vector<Mark> marks;
+};
+
 /// An RGB image whose first row is its top. Drawing is clipped to it.
 class Picture {
  public:
@@ -35,7 +96,12 @@ class Picture {
   void draw_dot(Pixel centre, double radius, Colour colour);
   void draw_line(Pixel from, Pixel to, Colour colour);
   void draw_circle(Pixel centre, double radius, Colour colour);
+  /// Draws it, and keeps it so that a figure can draw it again, bold and sharp.
+  void mark(Annotations::Mark mark);
+  /// Also turns the annotations over.
   void flip_vertically();
+
+  Annotations annotations;
 
  private:
   int width_;
@@ -46,6 +112,7 @@ class Picture {
 /// A grid on a colour-blind-safe ramp, from its least to its greatest finite value. A list is one row.
 /// Of rows by columns by 2 to 4 channels, the first three are red, green and blue: as they are if there are
 /// three and all lie from 0 to 1, and otherwise each from its least to its greatest value.
+/// It has one panel, whose axes count columns and rows, and for one channel a colour bar.
 Picture colour_map(const AnyArray& grid);
 
 /// A colour that tells a label from its neighbours.

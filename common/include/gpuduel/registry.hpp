@@ -26,6 +26,8 @@ struct BackendInfo {
   std::string stands_in_for;
   /// Other people's libraries: they may decline any input, and their bits need not repeat.
   bool is_peer = false;
+  /// The backend whose variants this one runs in another way, having none of its own. It may decline them.
+  std::string mode_of;
 };
 
 /// Text by the paths that variants name as their sources. CMake's gpuduel_embed_sources makes one.
@@ -58,8 +60,11 @@ class Registry {
   /// By an id such as "gl/textbook". A backend's name alone means its `tuned` variant, or else its first.
   Variant variant(std::string_view algorithm, std::string_view id) const;
 
-  /// In the order of the backends.
+  /// In the order of the backends. Those of a mode are not repeated here, although `variant` knows them.
   std::vector<Variant> variants(std::string_view algorithm) const;
+
+  /// Those that one backend runs, which may be a mode of another.
+  std::vector<Variant> variants(std::string_view algorithm, std::string_view backend) const;
 
   /// Null when no such file was added.
   const std::string* source(std::string_view path) const;
