@@ -9,6 +9,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/capacity.hpp"
+#include "geometry/point_sets.hpp"
 #include "sparse/matrix.hpp"
 
 namespace gpuduel {
@@ -23,7 +24,8 @@ void require_finite(const std::string& name, const AnyArray& array) {
   });
 }
 
-void require_form(const InputField& field, const AnyArray& array) {
+void require_form(const Algorithm& algorithm, const InputField& field, const std::any& input) {
+  const AnyArray array = field.get(input);
   // Rows of nothing still cost a loop's turn each, and a pair of brackets in the output.
   if (array.size() == 0 && std::ranges::max(array.shape()) > 65536) {
     throw InputError(
@@ -41,9 +43,11 @@ void require_form(const InputField& field, const AnyArray& array) {
     throw InputError(fmt::format("{} must have rows, columns and 1 to 4 channels, but its shape is ({})",
                                  field.name, fmt::join(array.shape(), ", ")));
   }
-  if (field.columns != 0 && array.columns() != field.columns) {
-    throw InputError(
-        fmt::format("{} must have {} columns, not {}", field.name, field.columns, array.columns()));
+  if (const Index wanted = columns_wanted(algorithm, field, input);
+      wanted != 0 && array.columns() != wanted) {
+    const bool may_be_3d = array.columns() == 3 && dimensions_option_for(algorithm, field) != nullptr;
+    throw InputError(fmt::format("{} must have {} columns, not {}{}", field.name, wanted, array.columns(),
+                                 may_be_3d ? "; for points in 3D, set dimensions to 3" : ""));
   }
   if (field.finite && has_values(array)) require_finite(field.name, array);
 }
@@ -135,7 +139,7 @@ std::any Algorithm::make_input(const Case& wanted) const {
 void Algorithm::require_valid(const std::any& input) const {
   const FloatMode same_everywhere(Subnormals::keep);
   for (const InputField& field : inputs) {
-    if (!field.get_matrix) require_form(field, field.get(input));
+    if (!field.get_matrix) require_form(*this, field, input);
   }
   if (validate_options) validate_options(input);
   if (validate) validate(input);

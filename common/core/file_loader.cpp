@@ -10,6 +10,7 @@
 #include "formats/sparse/loaded_matrix.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/columns.hpp"
+#include "geometry/point_sets.hpp"
 
 namespace gpuduel {
 namespace {
@@ -74,6 +75,8 @@ void FileLoader::load_main_files(std::any& input) {
         arrays.push_back(fields[i]);
       }
     }
+    if (!arrays.empty()) infer_dimensions(input, *arrays.front());
+    for (std::size_t i = 0; i < arrays.size(); ++i) require_columns(files_[i], *arrays[i], input);
     if (all_lists && request_.skip_missing) skip_rows_jointly();
     if (all_lists && !request_.skip_missing) note_shifted_rows();
     for (std::size_t i = 0; i < arrays.size(); ++i) arrays[i]->set(input, files_[i].loaded.array);
@@ -91,7 +94,9 @@ void FileLoader::load_named_files(std::any& input) {
     const auto field = std::ranges::find(algorithm_.inputs, name, &InputField::name);
     if (field == algorithm_.inputs.end())
       throw InputError(fmt::format("{} has no input '{}'", algorithm_.name, name));
-    field->set(input, read(*field, path, {}).loaded.array);
+    const File& file = read(*field, path, {});
+    require_columns(file, *field, input);
+    field->set(input, file.loaded.array);
   }
 }
 
@@ -138,13 +143,28 @@ FileLoader::File& FileLoader::read(const InputField& field, const std::string& p
   files_.push_back(
       {.name = formats::name_of_file(path), .uses = {field.name}, .loaded = load_array(path, options)});
   File& file = files_.back();
-  const AnyArray& array = file.loaded.array;
-  if (field.columns != 0 && array.size() > 0 && array.columns() != field.columns) {
-    throw InputError(fmt::format("{}: {} needs {} numeric columns, not {}; --columns chooses them", file.name,
-                                 algorithm_.name, field.columns, array.columns()));
-  }
   if (field.form == Form::table && columns.empty()) follow_order_of_first(file);
   return file;
+}
+
+void FileLoader::infer_dimensions(std::any& input, const InputField& field) const {
+  const Option* const dimensions = dimensions_option_for(algorithm_, field);
+  if (dimensions == nullptr || !dimensions->get(input).empty()) return;
+  const auto is_mesh_in_3d = [](const File& file) {
+    return file.loaded.is_mesh && file.loaded.array.columns() == 3;
+  };
+  if (request_.columns.size() == 3 || std::ranges::any_of(files_, is_mesh_in_3d)) dimensions->set(input, "3");
+}
+
+void FileLoader::require_columns(const File& file, const InputField& field, const std::any& input) const {
+  const AnyArray& array = file.loaded.array;
+  const Index wanted = columns_wanted(algorithm_, field, input);
+  if (wanted == 0 || array.size() == 0 || array.columns() == wanted) return;
+  const Option* const dimensions = dimensions_option_for(algorithm_, field);
+  const bool may_be_3d = array.columns() == 3 && dimensions != nullptr && dimensions->get(input).empty();
+  throw InputError(fmt::format("{}: {} needs {} numeric columns, not {}; --columns chooses them{}", file.name,
+                               algorithm_.name, wanted, array.columns(),
+                               may_be_3d ? ", and --dimensions 3 takes all three as x, y and z" : ""));
 }
 
 /// One table stands for several lists.
@@ -153,6 +173,7 @@ void FileLoader::load_columns(std::any& input, const std::vector<const InputFiel
   together.form = Form::table;
   together.columns = std::ssize(fields);
   File& file = read(together, request_.files.front(), request_.columns);
+  require_columns(file, together, input);
   file.uses.clear();
   const AnyArray& table = file.loaded.array;
   for (Index column = 0; column < together.columns; ++column) {

@@ -14,6 +14,8 @@ struct LoadedArray {
   AnyArray array;
   /// The array's shape before it took the form that the caller asked for.
   Shape shape_as_read;
+  /// The rows are the vertices of a mesh, so that the columns are known to be coordinates.
+  bool is_mesh = false;
 
   // The rest is empty unless the file is text.
   formats::RowLines lines;

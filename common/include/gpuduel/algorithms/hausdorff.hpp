@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include <gpuduel/array.hpp>
@@ -12,10 +13,12 @@ struct Algorithm;
 struct Hausdorff {
   static constexpr std::string_view name = "hausdorff";
 
-  /// One row of x and y for each point.
+  /// One row of x and y for each point, and of z if `dimensions` is 3.
   struct Input {
     Array<double> points;
     Array<double> others;
+    /// 2 or 3. Unset means 2.
+    std::optional<int> dimensions;
   };
 
   struct Output {
