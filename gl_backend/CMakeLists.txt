@@ -4,7 +4,8 @@ find_program(GPUDUEL_GLAD glad REQUIRED)
 
 # glad opens libEGL at run time, so the program starts on machines that have none.
 set(glad "${CMAKE_CURRENT_BINARY_DIR}/glad")
-set(extensions GL_ARB_pipeline_statistics_query GL_ARB_robustness GL_EXT_memory_object GL_NVX_gpu_memory_info
+set(extensions GL_ARB_compute_shader GL_ARB_shader_image_load_store
+  GL_ARB_pipeline_statistics_query GL_ARB_robustness GL_EXT_memory_object GL_NVX_gpu_memory_info
   EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query
   EGL_EXT_platform_base EGL_EXT_platform_device EGL_NV_device_cuda)
 list(JOIN extensions "," extensions)
