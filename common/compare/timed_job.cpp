@@ -4,7 +4,7 @@ namespace gpuduel {
 namespace {
 
 /// The first transfer also pays for the driver's buffers, so short ones are repeated.
-double time_transfer(double budget_ms, const std::function<void()>& transfer) {
+std::vector<double> time_transfer(double budget_ms, const std::function<void()>& transfer) {
   constexpr std::size_t most_repeats = 5;
   const Stopwatch all;
   std::vector<double> samples;
@@ -13,7 +13,7 @@ double time_transfer(double budget_ms, const std::function<void()>& transfer) {
     transfer();
     samples.push_back(one.milliseconds());
   } while (samples.size() < most_repeats && all.milliseconds() < budget_ms / 10);
-  return summarise_samples(std::move(samples)).median;
+  return samples;
 }
 
 }  // namespace
@@ -27,7 +27,8 @@ TimedJob::TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, cons
   result_.prepare_ms = preparing_.milliseconds();
   const Device::Scope scope(run_.device());
   for (const auto& array : run_.workspace().arrays()) result_.device_bytes += array->device_bytes();
-  result_.upload_ms = time_transfer(budget_ms, [&] { run_.upload(input); });
+  result_.upload_samples = time_transfer(budget_ms, [&] { run_.upload(input); });
+  result_.upload_ms = summarise_samples(result_.upload_samples).median;
 }
 
 Experiment TimedJob::experiment() {
@@ -59,7 +60,8 @@ std::any TimedJob::finish() {
     result_.notes.emplace_back("timed by the wall clock, which contradicted the device's timer");
   const Device::Scope scope(run_.device());
   std::any output;
-  result_.download_ms = time_transfer(budget_ms_, [&] { output = run_.download(); });
+  result_.download_samples = time_transfer(budget_ms_, [&] { output = run_.download(); });
+  result_.download_ms = summarise_samples(result_.download_samples).median;
   return output;
 }
 

@@ -83,6 +83,9 @@ void read_machine(const JsonField& json, Results& results) {
     results.shard = shard_of(*shard);
     shard->read_optional("plan", results.shard_plan);
   }
+  if (const auto missing = json.find("missing_shards")) {
+    for (const JsonField& shard : missing->items()) results.missing_shards.push_back(shard_of(shard));
+  }
   if (const auto backends = json.find("backends")) {
     for (const JsonField& backend : backends->items()) results.backends.push_back(backend_of(backend));
   }
@@ -143,6 +146,8 @@ Result result_of(const JsonField& json) {
   json.read_optional("prepare_ms", result.prepare_ms);
   json.read_optional("upload_ms", result.upload_ms);
   json.read_optional("download_ms", result.download_ms);
+  json.read_optional("upload_samples", result.upload_samples);
+  json.read_optional("download_samples", result.download_samples);
   json.read_optional("dispatches", result.dispatches);
   json.read_optional("device_bytes", result.device_bytes);
   json.read_optional("share_of_ceiling", result.share_of_ceiling);

@@ -50,6 +50,8 @@ Json json_of(const EqualShare& share) {
   return json;
 }
 
+Json json_of(const Shard& shard) { return {{"number", shard.number}, {"count", shard.count}}; }
+
 Json machine_of(const Results& results) {
   const Provenance& provenance = results.provenance;
   Json json{{"version", provenance.version},
@@ -62,8 +64,11 @@ Json machine_of(const Results& results) {
             {"cache", name_of(results.cache)},
             {"backends", json_of(results.backends)}};
   if (results.min_samples) json["min_samples"] = *results.min_samples;
-  if (const std::optional<Shard>& shard = results.shard)
-    json["shard"] = {{"number", shard->number}, {"count", shard->count}, {"plan", results.shard_plan}};
+  if (results.shard) {
+    json["shard"] = json_of(*results.shard);
+    json["shard"]["plan"] = results.shard_plan;
+  }
+  for (const Shard& shard : results.missing_shards) json["missing_shards"].push_back(json_of(shard));
   if (results.is_same_gpu_declared) json["same_gpu_declared"] = true;
   if (results.equal_share) json["equal_share"] = json_of(*results.equal_share);
   return json;
@@ -101,6 +106,8 @@ Json json_of(const Workload& workload, const Result& result) {
   json["upload_ms"] = result.upload_ms;
   json["download_ms"] = result.download_ms;
   if (!result.ran()) return json;
+  json["upload_samples"] = result.upload_samples;
+  json["download_samples"] = result.download_samples;
   json["prepare_ms"] = result.prepare_ms;
   json["checked"] = result.is_checked_in_part ? "part" : "all";
   json["timer"] = result.is_timed_by_device ? "device" : "wall-clock";

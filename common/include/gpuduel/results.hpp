@@ -103,6 +103,9 @@ struct Result {
   std::optional<HeldRun> equal_share;
   /// The edges of a graph, or entries of a matrix, that one computation covers.
   std::optional<double> edges;
+  /// The milliseconds of which upload_ms and download_ms are the medians. Release 1.0 did not keep them.
+  std::vector<double> upload_samples;
+  std::vector<double> download_samples;
 
   std::string backend() const { return variant.substr(0, variant.find('/')); }
   bool passed() const { return status < Status::differs; }
@@ -199,6 +202,8 @@ struct Results {
   std::optional<Shard> shard;
   /// A digest of the whole list of inputs and variants, by which the shards of one run are known.
   std::string shard_plan;
+  /// Of results that were merged from shards: those that were not among them.
+  std::vector<Shard> missing_shards;
 
   const BackendRecord* find(std::string_view backend) const;
 };
