@@ -25,6 +25,7 @@ struct CompareRequest {
   std::string save;
   std::string html;
   bool verbose = false;
+  bool json = false;
 };
 
 int exit_code_of(const Results& results, const std::vector<std::string>& required, Console& console) {
@@ -74,6 +75,10 @@ void require_outputs(const CompareRequest& request) {
   require_output("--html", request.html, ".html", request.input);
   if (!request.save.empty() && request.save == request.html)
     throw InputError("--save and --html need a file each");
+  for (const std::string& path : {request.save, request.html}) {
+    if (request.json && !path.empty() && is_standard_output(path))
+      throw InputError(fmt::format("--json takes the standard output, so {} cannot be written too", path));
+  }
 }
 
 /// The files are replaced after every comparison, so that an interrupted run keeps what it finished.
@@ -90,24 +95,28 @@ int compare_command(const Registry& registry, const CompareRequest& request, Con
   const bool shows_every_variant = request.verbose || !request.input.algorithm.empty();
   CompareOptions options = request.options;
   options.device = request.open.device;
-  options.with_pictures = !request.save.empty() || !request.html.empty();
+  options.with_pictures = request.json || !request.save.empty() || !request.html.empty();
   options.on_progress = [&](double done, const std::string& activity) { console.progress(done, activity); };
   options.on_note = [&](const std::string& note) { console.note(note); };
   options.on_results = [&](const Results& so_far) {
     if (so_far.comparisons.empty()) {
-      console.print(backends_text(so_far.backends));
+      if (!request.json) console.print(backends_text(so_far.backends));
       return;
     }
     write_outputs(request, so_far);
     const Comparison& latest = so_far.comparisons.back();
     const std::string& program = options.command.front();
-    console.print(shows_every_variant ? comparison_text(latest, so_far, program)
-                                      : faults_text(latest, program));
+    if (request.json) {
+      console.print_error(faults_text(latest, program));
+    } else {
+      console.print(shows_every_variant ? comparison_text(latest, so_far, program)
+                                        : faults_text(latest, program));
+    }
   };
 
   const Results results = compare(registry, request.input, options);
-  console.print(summary_text(results));
-  if (!shows_every_variant)
+  console.print(request.json ? to_json(results) : summary_text(results));
+  if (!request.json && !shows_every_variant)
     console.print("For every variant's time, and why any was skipped, name an algorithm or add --verbose.\n");
   write_outputs(request, results);
   return exit_code_of(results, options.required, console);
@@ -137,8 +146,17 @@ void declare_compare(const Syntax& program, const Invocation& invocation) {
       {"--budget", "MS",
        "The most time for sampling each variant (default 1000; 30 with no algorithm and the quick preset)"},
       [request](const std::string& text) { from_text(text, request->options.budget_ms); });
+  command.text({"--min-samples", "N",
+                "The fewest samples of each variant, whatever the budget (default 10; with the quick preset 3 "
+                "on a GPU, else 1)"},
+               [request](const std::string& text) { from_text(text, request->options.min_samples); });
+  command.text({"--cache", "cold|warm", "Whether a GPU's cache is emptied before each sample (default cold)"},
+               [request](const std::string& text) {
+                 request->options.cache = static_cast<Cache>(position_of(text, {"cold", "warm"}));
+               });
   command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->options.required, ',');
   command.text({"--save", "FILE", "Write the results as JSON"}, request->save);
+  command.flag("--json", "Print the results as JSON, in place of the tables", request->json);
   command.text({"--html", "FILE", "Write a page that explains them"}, request->html);
   command.flag("--verbose", "Show every variant, as when an algorithm is named", request->verbose);
   declare_device(command, request->open);

@@ -22,6 +22,7 @@ CompareOptions with_defaults(CompareOptions options, const InputRequest& inputs)
   // The quick preset of every algorithm has to stay short on a laptop.
   const bool is_brief = options.preset == CompareOptions::Preset::quick && inputs.algorithm.empty();
   if (!options.budget_ms) options.budget_ms = is_brief ? 30 : 1000;
+  if (!options.min_samples && options.preset != CompareOptions::Preset::quick) options.min_samples = 10;
   if (!options.on_progress) options.on_progress = [](double, const std::string&) {};
   if (!options.on_note) options.on_note = [](const std::string&) {};
   if (!options.on_results) options.on_results = [](const Results&) {};
@@ -64,7 +65,9 @@ class ComparisonRun {
         plans_(plan_comparisons(registry, inputs, options_, backends_)),
         results_{.provenance = provenance_of(options.command),
                  .is_complete = false,
-                 .is_same_gpu_declared = options.same_gpu} {}
+                 .is_same_gpu_declared = options.same_gpu,
+ .cache = options_.cache,
+ .min_samples = options_.min_samples} {}
 
   Results run() && {
     open_backends();
@@ -134,7 +137,11 @@ class ComparisonRun {
   Comparison run_variants(const AlgorithmPlan& plan, const LoadedInput& loaded, bool with_pictures) {
     Comparison comparison{.workload = loaded.workload};
     std::vector<OpenedVariant> opened;
-    for (const Variant& variant : plan.variants) {
+    std::vector<Variant> variants = plan.variants;
+    const auto after_gl = std::ranges::find(variants.rbegin(), variants.rend(), "gl", &Variant::backend).base();
+    const std::vector<Variant> controls = hardware_->wide_controls(plan.variants);
+    variants.insert(after_gl, controls.begin(), controls.end());
+    for (const Variant& variant : variants) {
       comparison.results.push_back({.variant = variant.id(),
                                     .idea = variant.idea,
                                     .sources = variant.sources,
@@ -148,7 +155,7 @@ class ComparisonRun {
     PicturedOutput gl;
     PicturedOutput cuda;
     const Algorithm algorithm = with_truth_on_our_device(*plan.algorithm);
-    VariantRunner runner(algorithm, loaded.input, *options_.budget_ms);
+    VariantRunner runner(algorithm, loaded.input, {*options_.budget_ms, options_.min_samples, options_.cache});
     runner.on_round = [&] { show_progress(activity); };
     runner.on_output = [&](const OpenedVariant& each, const std::any& output) {
       const std::string& backend = each.variant.backend;

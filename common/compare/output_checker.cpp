@@ -26,11 +26,17 @@ OutputChecker::OutputChecker(const Algorithm& algorithm, std::any input, double 
       input_(std::move(input)),
       checks_only_a_part_(algorithm.check_part &&
                           reference_cost(algorithm.work(input_)) > affordable_operations),
-      checker_(algorithm, input_) {}
+      checker_(algorithm_, input_) {
+  if (!algorithm.reference) return;
+  algorithm_.reference = [this, reference = algorithm.reference](const std::any& given) {
+    return reference_output_.has_value() ? reference_output_ : reference(given);
+  };
+}
 
 Verdict OutputChecker::check(const OpenedVariant& opened, const std::any& output,
                              const std::any& earlier_output, Result& result) {
   const Variant& variant = opened.variant;
+  if (variant.id() == "cpu/reference" && earlier_output.has_value()) reference_output_ = output;
   Verdict verdict;
   if (variant.id() == algorithm_.truth) {
     verdict = checker_.compare_with_reference(output);

@@ -19,6 +19,8 @@ class OutputChecker {
  public:
   /// A reference that needs more than `affordable_operations` is only run on a part.
   OutputChecker(const Algorithm& algorithm, std::any input, double affordable_operations);
+  OutputChecker(const OutputChecker&) = delete;
+  OutputChecker& operator=(const OutputChecker&) = delete;
 
   bool checks_only_a_part() const { return checks_only_a_part_; }
 
@@ -30,7 +32,10 @@ class OutputChecker {
  private:
   Verdict check_in_part(const std::any& output, const Variant& variant, Result& result);
 
-  const Algorithm& algorithm_;
+  /// What a timed run of the reference gave, once there has been one.
+  std::any reference_output_;
+  /// Its reference gives that output, and so does not run again.
+  Algorithm algorithm_;
   std::any input_;
   bool checks_only_a_part_;
   Checker checker_;

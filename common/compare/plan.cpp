@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -20,6 +21,7 @@ bool is_listed(const std::vector<std::string>& names, const std::string& name) {
 
 void require_consistent(const Registry& registry, const InputRequest& inputs, const CompareOptions& options) {
   if (!(options.budget_ms.value_or(0) >= 0)) throw InputError("--budget: it must be 0 or more");
+  if (options.min_samples.value_or(1) < 1) throw InputError("--min-samples: it must be 1 or more");
   if (!inputs.algorithm.empty()) {
     std::ignore = registry.algorithm(inputs.algorithm);
   } else if (inputs.size || inputs.pattern || inputs.type) {
@@ -95,6 +97,13 @@ class Planner {
   std::vector<Variant> usual_variants(const Algorithm& algorithm) {
     std::vector<Variant> chosen = registry_.variants(algorithm.name);
     std::erase_if(chosen, [&](const Variant& variant) { return !takes_part(algorithm, variant); });
+    // A mode takes part only where it is required, or as a control.
+    for (const BackendInfo& mode : registry_.backends()) {
+      if (mode.mode_of.empty() || !is_listed(options_.required, mode.name)) continue;
+      for (Variant variant : std::vector(chosen)) {
+        if (std::exchange(variant.backend, mode.name) == mode.mode_of) chosen.push_back(std::move(variant));
+      }
+    }
     return chosen;
   }
 

@@ -1,40 +1,49 @@
 #include "compare/timed_job.hpp"
 
+#include <algorithm>
+
 namespace gpuduel {
 namespace {
 
-/// The first transfer also pays for the driver's buffers, so short ones are repeated.
-std::vector<double> time_transfer(double budget_ms, const std::function<void()>& transfer) {
-  constexpr std::size_t most_repeats = 5;
-  const Stopwatch all;
-  std::vector<double> samples;
-  do {
-    const Stopwatch one;
-    transfer();
-    samples.push_back(one.milliseconds());
-  } while (samples.size() < most_repeats && all.milliseconds() < budget_ms / 10);
-  return samples;
+double milliseconds_of(const std::function<void()>& step) {
+  const Stopwatch stopwatch;
+  step();
+  return stopwatch.milliseconds();
 }
 
 }  // namespace
 
 TimedJob::TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input,
-                   double budget_ms)
+                   const Sampling& sampling)
     : opened_(opened),
-      budget_ms_(budget_ms),
+      sampling_(sampling),
       run_(opened.backend->prepare(algorithm.name, input, opened.variant.name)),
-      sampler_(run_.device(), experiment(), budget_ms) {
+      sampler_(run_.device(), experiment(), sampling) {
   result_.prepare_ms = preparing_.milliseconds();
   const Device::Scope scope(run_.device());
   for (const auto& array : run_.workspace().arrays()) result_.device_bytes += array->device_bytes();
-  result_.upload_samples = time_transfer(budget_ms, [&] { run_.upload(input); });
-  result_.upload_ms = summarise_samples(result_.upload_samples).median;
+  result_.upload_ms = time_transfer(result_.upload_samples, [&] { run_.upload(input); });
+}
+
+double TimedJob::time_transfer(std::vector<double>& samples, const std::function<void()>& transfer) const {
+  constexpr int most_samples = 5;
+  const int fewest = std::min(sampling_.min_samples.value_or(1), 3);
+  const Stopwatch all;
+  const auto wants_sample = [&] {
+    const auto count = std::ssize(samples);
+    return count < fewest || (count < most_samples && all.milliseconds() < sampling_.budget_ms / 10);
+  };
+  do {
+    samples.push_back(milliseconds_of(transfer));
+  } while (opened_.repeats_transfers && wants_sample());
+  return summarise_samples(samples).median;
 }
 
 Experiment TimedJob::experiment() {
   const auto reset = [this] {
     // Every rule demands the same bits from run to run, so the first run is kept to compare with the last.
-    if (runs_++ == 1 && opened_.must_repeat) first_output_ = run_.download();
+    if (runs_++ == 1 && opened_.must_repeat)
+      result_.download_samples.push_back(milliseconds_of([&] { first_output_ = run_.download(); }));
     run_.poison();
   };
   const auto compute = [this] {
@@ -60,8 +69,7 @@ std::any TimedJob::finish() {
     result_.notes.emplace_back("timed by the wall clock, which contradicted the device's timer");
   const Device::Scope scope(run_.device());
   std::any output;
-  result_.download_samples = time_transfer(budget_ms_, [&] { output = run_.download(); });
-  result_.download_ms = summarise_samples(result_.download_samples).median;
+  result_.download_ms = time_transfer(result_.download_samples, [&] { output = run_.download(); });
   return output;
 }
 

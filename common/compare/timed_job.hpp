@@ -13,11 +13,11 @@ namespace gpuduel {
 /// One variant on one input, prepared and uploaded, which is timed one sample at a time.
 class TimedJob {
  public:
-  TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input, double budget_ms);
+  TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input, const Sampling& sampling);
   TimedJob(const TimedJob&) = delete;
   TimedJob& operator=(const TimedJob&) = delete;
 
-  void warm_up() { sampler_.warm_up(); }
+  double warm_up(double busy_ms) { return sampler_.warm_up(busy_ms); }
   bool wants_sample() const { return sampler_.wants_sample(); }
   void take_sample();
 
@@ -32,9 +32,11 @@ class TimedJob {
 
  private:
   Experiment experiment();
+  /// Adds to `samples` and returns their median. The first transfer also pays for the driver's buffers.
+  double time_transfer(std::vector<double>& samples, const std::function<void()>& transfer) const;
 
   const OpenedVariant& opened_;
-  double budget_ms_;
+  Sampling sampling_;
   Result result_;
   Stopwatch preparing_;
   Run run_;

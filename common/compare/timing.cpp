@@ -1,5 +1,7 @@
 #include "compare/timing.hpp"
 
+#include <utility>
+
 namespace gpuduel {
 namespace {
 
@@ -12,22 +14,23 @@ constexpr double gpu_warm_up_ms = 30;
 
 }  // namespace
 
-void Sampler::warm_up() {
+double Sampler::warm_up(double busy_ms) {
   const DeviceKind kind = device_.info().kind;
   do {
     take_sample();
-  } while (kind == DeviceKind::gpu && spent_ms_ < gpu_warm_up_ms);
+  } while (kind == DeviceKind::gpu && busy_ms + spent_ms_ < gpu_warm_up_ms);
   // Host code compiles nothing on its first run, so a slow first run is as good as a second.
-  if ((kind == DeviceKind::cpu || kind == DeviceKind::simulator) && spent_ms_ > budget_ms_) return;
+  if ((kind == DeviceKind::cpu || kind == DeviceKind::simulator) && spent_ms_ > sampling_.budget_ms) return spent_ms_;
   by_wall_.clear();
   by_device_.clear();
-  spent_ms_ = 0;
+  return std::exchange(spent_ms_, 0);
 }
 
 bool Sampler::wants_sample() const {
   const std::size_t count = by_wall_.size();
-  if (count < (device_.info().kind == DeviceKind::gpu ? 3 : 1)) return true;
-  if (spent_ms_ >= budget_ms_ || count >= most_samples) return false;
+  const int fewest = sampling_.min_samples.value_or(device_.info().kind == DeviceKind::gpu ? 3 : 1);
+  if (std::cmp_less(count, fewest)) return true;
+  if (spent_ms_ >= sampling_.budget_ms || count >= most_samples) return false;
   const Timing timing = measurement().timing;
   return count < enough_samples || timing.high - timing.low > tight_interval * timing.median;
 }
@@ -36,7 +39,7 @@ void Sampler::take_sample() {
   const Stopwatch spending;
   const Device::Scope scope(device_);
   experiment_.reset();
-  device_.flush_caches();
+  if (sampling_.cache == Cache::cold) device_.flush_caches();
   const Stopwatch stopwatch;
   const std::optional<double> by_device = experiment_.run();
   by_wall_.push_back(stopwatch.milliseconds());
@@ -55,7 +58,7 @@ Measurement Sampler::measurement() const {
 
 Measurement measure(Device& device, const Experiment& experiment, double budget_ms) {
   const Device::Scope scope(device);
-  Sampler sampler(device, experiment, budget_ms);
+  Sampler sampler(device, experiment, {.budget_ms = budget_ms});
   sampler.warm_up();
   while (sampler.wants_sample()) sampler.take_sample();
   return sampler.measurement();

@@ -41,13 +41,21 @@ struct Experiment {
   std::function<std::optional<double>()> run;
 };
 
-/// Samples with cold caches, until the interval is tight or its own samples have used up the time.
+struct Sampling {
+  double budget_ms = 0;
+  /// Unset: 3 on a GPU, and 1 elsewhere.
+  std::optional<int> min_samples;
+  Cache cache = Cache::cold;
+};
+
+/// Takes the fewest samples, and then more until the interval is tight or they have used up the budget.
 class Sampler {
  public:
-  Sampler(Device& device, Experiment experiment, double budget_ms)
-      : device_(device), experiment_(std::move(experiment)), budget_ms_(budget_ms) {}
+  Sampler(Device& device, Experiment experiment, const Sampling& sampling)
+      : device_(device), experiment_(std::move(experiment)), sampling_(sampling) {}
 
-  void warm_up();
+  /// `busy_ms` is how long others have just kept the same device working. Returns the time that it took.
+  double warm_up(double busy_ms = 0);
   bool wants_sample() const;
   void take_sample();
   Measurement measurement() const;
@@ -55,7 +63,7 @@ class Sampler {
  private:
   Device& device_;
   Experiment experiment_;
-  double budget_ms_;
+  Sampling sampling_;
   double spent_ms_ = 0;
   std::vector<double> by_wall_;
   std::vector<double> by_device_;

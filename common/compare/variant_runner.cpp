@@ -1,6 +1,7 @@
 #include "compare/variant_runner.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -46,11 +47,11 @@ struct VariantRunner::Attempt {
   }
 };
 
-VariantRunner::VariantRunner(const Algorithm& algorithm, std::any input, double budget_ms,
+VariantRunner::VariantRunner(const Algorithm& algorithm, std::any input, const Sampling& sampling,
                              double affordable_operations)
     : algorithm_(algorithm),
       input_(std::move(input)),
-      budget_ms_(budget_ms),
+      sampling_(sampling),
       checker_(algorithm, input_, affordable_operations) {}
 
 std::vector<Result> VariantRunner::run(const std::vector<OpenedVariant>& variants) {
@@ -93,7 +94,7 @@ void VariantRunner::run_in_batches(const std::vector<Attempt*>& attempts) {
     if (!attempt->job) continue;
     batch.push_back(attempt);
     bytes += attempt->job->result().device_bytes;
-    if (bytes > most_batch_bytes(*attempt->opened)) close_batch();
+    if (sampling_.cache == Cache::warm || bytes > most_batch_bytes(*attempt->opened)) close_batch();
   }
   close_batch();
 }
@@ -102,7 +103,7 @@ void VariantRunner::prepare(Attempt& attempt) {
   attempt.try_step([&] {
     if (checker_.checks_only_a_part() && attempt.opened->backend->device().info().kind == DeviceKind::cpu)
       throw Unsupported("it would take minutes");
-    attempt.job = std::make_unique<TimedJob>(*attempt.opened, algorithm_, input_, budget_ms_);
+    attempt.job = std::make_unique<TimedJob>(*attempt.opened, algorithm_, input_, sampling_);
   });
 }
 
@@ -110,7 +111,11 @@ void VariantRunner::run_batch(const std::vector<Attempt*>& batch) {
   const auto wants_sample = [](const Attempt* attempt) {
     return attempt->job && attempt->job->wants_sample();
   };
-  for (Attempt* const attempt : batch) attempt->try_step([&] { attempt->job->warm_up(); });
+  std::map<const Device*, double> busy_ms;
+  for (Attempt* const attempt : batch) {
+    double& of_its_gpu = busy_ms[attempt->opened->gpu_monitor];
+    attempt->try_step([&] { of_its_gpu += attempt->job->warm_up(of_its_gpu); });
+  }
   while (std::ranges::any_of(batch, wants_sample)) {
     on_round();
     for (Attempt* const attempt : batch) {

@@ -6,6 +6,7 @@
 
 #include "compare/opened_variant.hpp"
 #include "compare/output_checker.hpp"
+#include "compare/timing.hpp"
 
 namespace gpuduel {
 
@@ -13,10 +14,11 @@ namespace gpuduel {
 class VariantRunner {
  public:
   /// A reference that needs more than `affordable_operations` is only run on a part.
-  VariantRunner(const Algorithm& algorithm, std::any input, double budget_ms,
+  VariantRunner(const Algorithm& algorithm, std::any input, const Sampling& sampling,
                 double affordable_operations = operations_in_a_minute());
 
-  /// Samples the variants in turns, so that a drifting clock or a busy machine touches them all alike.
+  /// Samples the variants in turns, so that a drifting clock or a busy machine touches them all alike; but
+  /// for warm caches one after the other.
   /// Those that are judged by a bound then run the contract's exact cases, once nothing is being timed.
   /// Never throws for a variant's fault: its result says what happened.
   std::vector<Result> run(const std::vector<OpenedVariant>& variants);
@@ -37,7 +39,7 @@ class VariantRunner {
 
   const Algorithm& algorithm_;
   std::any input_;
-  double budget_ms_;
+  Sampling sampling_;
   OutputChecker checker_;
 };
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <mutex>
 #include <type_traits>
 
 #include <fmt/format.h>
@@ -59,11 +60,19 @@ std::optional<Mismatch> find_mismatch(const std::string& output, const Array<T>&
                                       const ShowExpected& show_expected) {
   const FloatMode exact_comparisons(Subnormals::keep);
   const std::span<const T> values = got.values();
-  Index first = 0;
+  Index first = got.size();
   Index wrong = 0;
-  for (Index i = 0; i < got.size(); ++i) {
-    if (!is_right(i, values[i]) && wrong++ == 0) first = i;
-  }
+  std::mutex totals;
+  parallel_for(got.size(), 1, [&](Index begin, Index end) {
+    Index first_here = got.size();
+    Index wrong_here = 0;
+    for (Index i = begin; i < end; ++i) {
+      if (!is_right(i, values[i]) && wrong_here++ == 0) first_here = i;
+    }
+    const std::scoped_lock lock(totals);
+    first = std::min(first, first_here);
+    wrong += wrong_here;
+  });
   if (wrong == 0) return {};
   return Mismatch{.output = output,
                   .position = position_in(got.shape(), first),

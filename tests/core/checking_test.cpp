@@ -157,7 +157,7 @@ TEST_CASE("the floor is the longer of moving and computing", "[measuring]") {
 TEST_CASE("a reference that is too slow checks a part and the variants check each other", "[measuring]") {
   const Registry registry = planted::registry();
   const Algorithm& negate = *registry.algorithm("negate");
-  VariantRunner runner(negate, negate.make_input({.size = "8"}), 0, 10);
+  VariantRunner runner(negate, negate.make_input({.size = "8"}), {}, 10);
   const auto judge = [&](const std::string& id) {
     const Variant variant = registry.variant("negate", id);
     const Backend backend = registry.open(variant.backend);
