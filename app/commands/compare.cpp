@@ -146,10 +146,11 @@ void declare_compare(const Syntax& program, const Invocation& invocation) {
       {"--budget", "MS",
        "The most time for sampling each variant (default 1000; 30 with no algorithm and the quick preset)"},
       [request](const std::string& text) { from_text(text, request->options.budget_ms); });
-  command.text({"--min-samples", "N",
-                "The fewest samples of each variant, whatever the budget (default 10; with the quick preset 3 "
-                "on a GPU, else 1)"},
-               [request](const std::string& text) { from_text(text, request->options.min_samples); });
+  command.text(
+      {"--min-samples", "N",
+       "The fewest samples of each variant, whatever the budget (default 10; with the quick preset 3 "
+       "on a GPU, else 1)"},
+      [request](const std::string& text) { from_text(text, request->options.min_samples); });
   command.text({"--cache", "cold|warm", "Whether a GPU's cache is emptied before each sample (default cold)"},
                [request](const std::string& text) {
                  request->options.cache = static_cast<Cache>(position_of(text, {"cold", "warm"}));

@@ -66,8 +66,8 @@ class ComparisonRun {
         results_{.provenance = provenance_of(options.command),
                  .is_complete = false,
                  .is_same_gpu_declared = options.same_gpu,
- .cache = options_.cache,
- .min_samples = options_.min_samples} {}
+                 .cache = options_.cache,
+                 .min_samples = options_.min_samples} {}
 
   Results run() && {
     open_backends();
@@ -138,7 +138,8 @@ class ComparisonRun {
     Comparison comparison{.workload = loaded.workload};
     std::vector<OpenedVariant> opened;
     std::vector<Variant> variants = plan.variants;
-    const auto after_gl = std::ranges::find(variants.rbegin(), variants.rend(), "gl", &Variant::backend).base();
+    const auto after_gl =
+        std::ranges::find(variants.rbegin(), variants.rend(), "gl", &Variant::backend).base();
     const std::vector<Variant> controls = hardware_->wide_controls(plan.variants);
     variants.insert(after_gl, controls.begin(), controls.end());
     for (const Variant& variant : variants) {
@@ -155,7 +156,8 @@ class ComparisonRun {
     PicturedOutput gl;
     PicturedOutput cuda;
     const Algorithm algorithm = with_truth_on_our_device(*plan.algorithm);
-    VariantRunner runner(algorithm, loaded.input, {*options_.budget_ms, options_.min_samples, options_.cache});
+    VariantRunner runner(algorithm, loaded.input,
+                         {*options_.budget_ms, options_.min_samples, options_.cache});
     runner.on_round = [&] { show_progress(activity); };
     runner.on_output = [&](const OpenedVariant& each, const std::any& output) {
       const std::string& backend = each.variant.backend;

@@ -87,7 +87,8 @@ std::vector<OpenedVariant> Hardware::open_held(const std::vector<Variant>& varia
   if (!held_ || std::ranges::count(variants, "gl", &Variant::backend) == 0) return {};
   std::vector<OpenedVariant> opened;
   for (const Variant& variant : paired_variants(variants, "cuda"))
-    opened.push_back({.backend = &*held_, .variant = variant, .gpu_monitor = cuda_, .repeats_transfers = false});
+    opened.push_back(
+        {.backend = &*held_, .variant = variant, .gpu_monitor = cuda_, .repeats_transfers = false});
   return opened;
 }
 

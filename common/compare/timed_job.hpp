@@ -13,7 +13,8 @@ namespace gpuduel {
 /// One variant on one input, prepared and uploaded, which is timed one sample at a time.
 class TimedJob {
  public:
-  TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input, const Sampling& sampling);
+  TimedJob(const OpenedVariant& opened, const Algorithm& algorithm, const std::any& input,
+           const Sampling& sampling);
   TimedJob(const TimedJob&) = delete;
   TimedJob& operator=(const TimedJob&) = delete;
 

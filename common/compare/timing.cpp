@@ -20,7 +20,8 @@ double Sampler::warm_up(double busy_ms) {
     take_sample();
   } while (kind == DeviceKind::gpu && busy_ms + spent_ms_ < gpu_warm_up_ms);
   // Host code compiles nothing on its first run, so a slow first run is as good as a second.
-  if ((kind == DeviceKind::cpu || kind == DeviceKind::simulator) && spent_ms_ > sampling_.budget_ms) return spent_ms_;
+  if ((kind == DeviceKind::cpu || kind == DeviceKind::simulator) && spent_ms_ > sampling_.budget_ms)
+    return spent_ms_;
   by_wall_.clear();
   by_device_.clear();
   return std::exchange(spent_ms_, 0);

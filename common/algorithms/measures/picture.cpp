@@ -1,13 +1,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "algorithms/measures/reference.hpp"
 
 namespace gpuduel::measure {
 namespace {
 
 constexpr int side = 768;
-constexpr Colour ink{.red = 230, .green = 30, .blue = 30};
+using Mark = Annotations::Mark;
+
 constexpr Colour white{.red = 255, .green = 255, .blue = 255};
 
 /// A square around the points and the centre that was found, in the frame's coordinates.
@@ -60,10 +63,10 @@ struct Pen {
   Bounds view;
 
   Pixel pixel(Point at) const { return pixel_of(at.x, at.y, view, picture); }
-  void dot(Point at) const { picture.draw_dot(pixel(at), 5, ink); }
-  void line(Point from, Point to) const { picture.draw_line(pixel(from), pixel(to), ink); }
+  void dot(Point at) const { picture.mark({.points = {pixel(at)}}); }
+  void line(Point from, Point to) const { picture.mark({Mark::Kind::lines, {pixel(from), pixel(to)}}); }
   void circle(Point centre, double radius) const {
-    picture.draw_circle(pixel(centre), radius / view.width() * side, ink);
+    picture.mark({Mark::Kind::circle, {pixel(centre)}, radius / view.width() * side});
   }
 
   /// The rectangle that a reading spans along the direction `u` and across it.
@@ -87,6 +90,40 @@ struct Pen {
     dot(last);
   }
 };
+
+const char* name_of(Figure figure) {
+  switch (figure) {
+    case Figure::pair: return "the farthest pair";
+    case Figure::strip: return "the narrowest strip";
+    case Figure::box: return "the smallest rectangle";
+    case Figure::disc: return "the smallest circle";
+    case Figure::ring: return "the best circles";
+    case Figure::centre: break;
+  }
+  return "the best centre";
+}
+
+void annotate(const Description& measure, const Frame& frame, const Output& output, const Bounds& view,
+              Annotations& annotations) {
+  using Symbol = Annotations::LegendEntry::Symbol;
+  const Placement& placement = frame.placement;
+  annotations.title = fmt::format("{} {:.6g}, {} ({:.6g}, {:.6g})", measure.name, output.value,
+                                  measure.name_of_where(), output.where[0], output.where[1]);
+  annotations.panels = {panel_of({.x0 = placement.x + view.x0 / placement.scale,
+                                  .y0 = placement.y + view.y0 / placement.scale,
+                                  .x1 = placement.x + view.x1 / placement.scale,
+                                  .y1 = placement.y + view.y1 / placement.scale})};
+  annotations.legend = {{white, measure.takes_two_sets ? "the first set" : "the points"}};
+  if (measure.takes_two_sets) annotations.legend.push_back({Colour{}, "the second set"});
+  annotations.legend.push_back({Mark{}.colour,
+                                measure.takes_two_sets ? "their overlap" : name_of(measure.figure),
+                                measure.figure == Figure::centre ? Symbol::dot : Symbol::line});
+  if (std::optional<Annotations::ColourBar>& bar = annotations.colour_bar) {
+    bar = {measure.seeks_centre() ? "the measure with its centre here"
+                                  : "the measure in this direction from the middle",
+           bar->least * frame.unscale, bar->greatest * frame.unscale};
+  }
+}
 
 }  // namespace
 
@@ -117,6 +154,7 @@ Picture draw(const Description& measure, const Input& input, const Output& outpu
     case Figure::disc: pen.circle(where, at.high); [[fallthrough]];
     case Figure::centre: pen.dot(where); break;
   }
+  annotate(measure, frame, output, view, picture.annotations);
   return picture;
 }
 

@@ -82,6 +82,7 @@ struct Description {
   std::string other_spelling;
   /// In place of a reference: the variant, such as "gl/textbook", whose output is right by definition.
   std::string truth;
+  std::vector<DerivedField> derived;
 };
 
 /// An input on which no order of operations rounds, so that every right method gives exactly `output`.

@@ -80,6 +80,12 @@ struct OutputField : OutputTraits {
   std::function<std::optional<AnyArray>(const std::any& output)> get;
 };
 
+/// What `run` offers beside the outputs, and works out on the host only when asked. No variant computes it.
+struct DerivedField {
+  std::string name;
+  std::function<AnyArray(const std::any& input, const std::any& output)> get;
+};
+
 namespace detail {
 
 inline std::optional<AnyArray> to_array(const AnyArray& array) { return array; }

@@ -43,6 +43,9 @@ struct Gibbs {
   };
 
   static Algorithm contract();
+
+  /// For each row, the 2.5% and 97.5% quantiles of its theta's posterior.
+  static Array<double> theta_intervals(const Input& input, const Output& output);
 };
 
 }  // namespace gpuduel
