@@ -9,13 +9,14 @@ Checker::Checker(const Algorithm& algorithm, std::any input)
 
 Verdict Checker::check(const std::any& output, std::optional<Rule> declared) {
   const FloatMode plain_ieee(Subnormals::keep);
+  if (declared == Rule::identical) return compare_with_reference(output);
   if (algorithm_.agreement) {
     const bool is_identical = compare_with_reference(output).ok();
     Verdict verdict = algorithm_.agreement(input_, expected_, output);
     return is_identical && !verdict.mismatch ? Verdict{} : verdict;
   }
   const Rule own_rule = algorithm_.rule ? algorithm_.rule(input_) : Rule::identical;
-  if ((own_rule != Rule::identical || declared.value_or(own_rule) != Rule::identical) && algorithm_.judge) {
+  if ((own_rule != Rule::identical || declared) && algorithm_.judge) {
     if (!judge_) judge_ = algorithm_.judge(input_);
     if (*judge_) {
       Verdict verdict = (*judge_)(output);

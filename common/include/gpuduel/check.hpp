@@ -15,8 +15,8 @@ class Checker {
   /// The algorithm must outlive the checker.
   Checker(const Algorithm& algorithm, std::any input);
 
-  /// `declared` is a variant's own rule, which counts wherever the contract has a judge for this input.
-  /// Where the judge can check nothing, only the reference's own bits are ok.
+  /// `declared` is a variant's own rule. `identical` always counts, and a looser one wherever the contract
+  /// has a judge for this input. Where the judge can check nothing, only the reference's own bits are ok.
   Verdict check(const std::any& output, std::optional<Rule> declared = {});
 
   /// By the `identical` rule, whatever the contract's is.

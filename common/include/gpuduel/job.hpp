@@ -56,7 +56,8 @@ struct VariantInfo {
   std::string idea;
   /// Its files, from the root of its project, with the shader or kernel first.
   std::vector<std::string> sources;
-  /// Set by a peer, or by a variant that exists to show another order of additions.
+  /// `within_bound` for a peer, or a variant that exists to show another order of additions. `identical` for
+  /// one that promises the reference's bits where the contract asks for less.
   std::optional<Rule> rule;
   /// Why no simulator can run it, such as "tensor cores". Empty for nearly all variants.
   std::string needs_device;
