@@ -14,6 +14,8 @@ using Place = std::uint64_t;
 
 constexpr Place place_of(Key key, Index position) { return Place{key} << 32 | static_cast<Place>(position); }
 
+constexpr Key key_in(Place place) { return static_cast<Key>(place >> 32); }
+
 /// The steps of Batcher's bitonic network. In each, position i is compared with i ^ step, and the lesser goes
 /// first. Two sorted runs are merged by comparing them mirrored, and then at halving distances.
 inline std::vector<Index> bitonic_steps(Index count) {

@@ -1,10 +1,14 @@
 #include <gpuduel/algorithms/sort.hpp>
+#include <gpuduel/check.hpp>
+#include <gpuduel/conformance.hpp>
 #include <gpuduel/contract.hpp>
 #include <gpuduel/testing.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
+
+#include "algorithms/sort/buckets.hpp"
 
 namespace gpuduel {
 namespace {
@@ -33,7 +37,7 @@ GPUDUEL_VARIANT_TEST(Sort, "a few integers", "") {
 }
 
 GPUDUEL_VARIANT_TEST(Sort, "NaNs come last and zeros tie, and both keep their order and their bits", "") {
-  if (variant.info.backend == "peer") testing::skip("the peer sorts no floats");
+  if (variant.info.id() == "peer/cub") testing::skip("this peer sorts no NaNs");
   // 2, NaN, -inf, -NaN, inf, 1.
   const Array<float> odd =
       floats_with_bits({0x40000000, 0x7fc00123, 0xff800000, 0xff800001, 0x7f800000, 0x3f800000});
@@ -50,7 +54,6 @@ GPUDUEL_VARIANT_TEST(Sort, "NaNs come last and zeros tie, and both keep their or
 }
 
 GPUDUEL_VARIANT_TEST(Sort, "more than 2^24 keys keep their indices", "[large]") {
-  if (variant.info.backend == "peer") testing::skip("the peer gives no indices");
   // Falling pairs of equal keys, so that the answer is known without sorting.
   constexpr std::uint32_t count = (1U << 24) + 42;
   Words keys(count);
@@ -66,13 +69,98 @@ GPUDUEL_VARIANT_TEST(Sort, "more than 2^24 keys keep their indices", "[large]") 
 }
 
 GPUDUEL_VARIANT_TEST(Sort, "the sunspot years in order", "[data]") {
-  if (variant.info.backend == "peer") testing::skip("the peer sorts no floats");
   const AnyArray activity =
       read_array(testing::data_file("sunspots.csv"), {.form = Form::list, .columns = {"SUNACTIVITY"}});
   const Sort::Output output = variant.run({.keys = activity, .indices = true});
   CHECK(output.indices.value()[0] == 11);  // The first of three years without spots.
   CHECK(output.indices.value()[activity.size() - 1] == 257);
   CHECK(to_double(output.keys.at(activity.size() / 2)) == 40);
+}
+
+Sort::Input generated(const Case& recipe) {
+  return std::any_cast<Sort::Input>(Sort::contract().make_input(recipe));
+}
+
+/// Sorts once under an observer, and checks the result.
+void watch(const char* backend, const char* variant, const Case& recipe, Observer observer) {
+  const Sort::Input input = generated(recipe);
+  Run run = testing::backend(backend).prepare<Sort>(input, variant);
+  run.upload(input);
+  run.observe(std::move(observer));
+  run.compute();
+  CHECK(check<Sort>(input, run.download<Sort>()).ok());
+}
+
+Index largest_bucket_of(const char* backend, const char* variant, const Case& recipe) {
+  Index largest = 0;
+  watch(backend, variant, recipe, [&](const Dispatch& dispatch) {
+    for (const DeviceArray* array : dispatch.written) {
+      if (array->info().name == "bucket starts") largest = largest_bucket(bits_of(array->download()));
+    }
+  });
+  return largest;
+}
+
+/// Bad splitters or pivots still sort, so only these checks would notice them.
+void check_even_splits(const char* backend) {
+  constexpr Index count = 8192;
+  constexpr Index mean = count / bucket_count;
+  for (const char* pattern : {"uniform", "sorted", "constant"}) {
+    CAPTURE(pattern);
+    const Case recipe{.size = std::to_string(count), .pattern = pattern, .type = ElementType::i32};
+    // With one pick for each bucket, the largest has about log(256) times the mean.
+    const Index by_sample = largest_bucket_of(backend, "sample", recipe);
+    CHECK((by_sample >= mean && by_sample < 10 * mean));
+
+    // No edge of a bin can part equal keys.
+    const Index by_histogram = largest_bucket_of(backend, "hybrid", recipe);
+    CHECK((recipe.pattern == "constant" ? by_histogram == count
+                                        : by_histogram >= mean && by_histogram < 2 * mean));
+
+    int rounds = 0;
+    watch(backend, "quick", recipe, [&](const Dispatch& dispatch) {
+      if (dispatch.program.find("flag_lesser") != std::string_view::npos) ++rounds;
+    });
+    CHECK((rounds >= 13 && rounds <= 3 * 13));
+  }
+}
+
+GPUDUEL_TEST("sort: GL's splitters and pivots divide the keys evenly", "[sort][gl]") {
+  check_even_splits("gl");
+}
+GPUDUEL_TEST("sort: the simulator's splitters and pivots divide the keys evenly", "[sort][cuda-sim]") {
+  check_even_splits("cuda-sim");
+}
+GPUDUEL_TEST("sort: a GPU's splitters and pivots divide the keys evenly", "[sort][cuda]") {
+  check_even_splits("cuda");
+}
+
+GPUDUEL_TEST("sort: the sample sort merges the tiles of a bucket", "[sort][cuda-sim]") {
+  CHECK(largest_bucket_of("cuda-sim", "sample", {.size = "400009", .type = ElementType::u32}) > 2048);
+}
+
+/// Most conformance cases are short enough to be ranked, and never reach the radix sort's sweeps.
+void check_sweeps(const char* backend, Index count) {
+  std::vector<Case> cases = testing::conformance_cases(Sort::contract(), testing::Sizes::normal);
+  for (Case& recipe : cases) recipe.size = std::to_string(count += 7);
+  const Variant tuned = testing::registry().variant("sort", backend);
+  const auto result =
+      testing::check_conformance(testing::registry(), testing::backend(backend), tuned, cases);
+  CHECK(result.failures == std::vector<std::string>{});
+  CHECK(result.passed == std::ssize(cases));
+
+  int sweeps = 0;
+  watch(backend, "tuned", cases.front(), [&](const Dispatch& dispatch) {
+    if (dispatch.program.find("sweep") != std::string_view::npos) ++sweeps;
+  });
+  CHECK(sweeps == 4);
+}
+
+GPUDUEL_TEST("sort: the simulator's sweeps take every type and pattern", "[sort][cuda-sim]") {
+  check_sweeps("cuda-sim", 2048);
+}
+GPUDUEL_TEST("sort: a GPU's sweeps take every type and pattern", "[sort][cuda]") {
+  check_sweeps("cuda", 40000);
 }
 
 TEST_CASE("sort: the reference merges its runs", "[sort]") {

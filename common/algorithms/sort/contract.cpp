@@ -69,6 +69,7 @@ TestPlan test_plan() {
   TestPlan plan{.cases = {{.size = "0"},
                           {.size = "0", .type = i32, .options = indices},
                           {.size = "16385", .pattern = "special", .options = indices},
+                          {.size = "15001", .pattern = "few", .options = indices},
                           {.size = "37001", .type = u32}},
                 .large_cases = {{.size = "131101", .pattern = "few", .type = i32, .options = indices},
                                 {.size = "2^20", .pattern = "special"},

@@ -1,11 +1,18 @@
 // Radix sort by prefix counting: for each bit from the lowest, the keys with a 0 move in front of those with
 // a 1.
-#include "algorithms/sort/radix_job.cuh"
+#include "algorithms/sort/job.cuh"
 #include "numerics/ordered_key.hpp"
 #include "primitives/device_scan.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::sort {
 namespace {
+
+/// With no indices, a key's index is its place in the list.
+template <class T>
+struct KeyList {
+  Span<T> keys;
+  Span<unsigned> indices;
+};
 
 template <class T>
 __global__ void flag_zeros(Span<const T> keys, int bit, Span<unsigned> flags) {
@@ -27,25 +34,37 @@ __global__ void split_keys(KeyList<T> from, int bit, Span<const unsigned> zeros,
 }
 
 template <class T>
-class SplitJob final : public RadixJob<T> {
+class SplitJob final : public SortJob<T> {
  public:
   SplitJob(Workspace& gpu, const Sort::Input& shapes)
-      : RadixJob<T>(gpu, shapes),
+      : SortJob<T>(gpu, shapes),
+        gpu_(gpu),
+        spare_keys_(gpu.scratch<T>("spare keys", {shapes.keys.size()})),
+        spare_indices_(gpu.scratch<unsigned>("spare indices", {this->indices().size})),
         zeros_(gpu.scratch<unsigned>("zeros", {shapes.keys.size()})),
         scan_(gpu, shapes.keys.size()) {}
 
   void compute() override {
-    Workspace& gpu = this->gpu();
     const Launch launch = thread_per(zeros_.size());
     for (int bit = 0; bit < 32; ++bit) {
-      const KeyList<T> from = this->after_passes(bit);
-      gpu.launch<flag_zeros<T>>(launch, from.keys, bit, zeros_);
+      const KeyList<T> from = after_passes(bit);
+      gpu_.launch<flag_zeros<T>>(launch, from.keys, bit, zeros_);
       scan_.inclusive(zeros_, zeros_);
-      gpu.launch<split_keys<T>>(launch, from, bit, zeros_, this->after_passes(bit + 1));
+      gpu_.launch<split_keys<T>>(launch, from, bit, zeros_, after_passes(bit + 1));
     }
   }
 
  private:
+  /// An even number of passes ends in the output.
+  KeyList<T> after_passes(int passes) const {
+    if (passes == 0) return {.keys = this->unsorted()};
+    if (passes % 2 == 0) return {.keys = this->sorted(), .indices = this->indices()};
+    return {.keys = spare_keys_, .indices = spare_indices_};
+  }
+
+  Workspace& gpu_;
+  Buffer<T> spare_keys_;
+  Buffer<unsigned> spare_indices_;
   Buffer<unsigned> zeros_;
   DeviceScan<Add<unsigned>> scan_;
 };

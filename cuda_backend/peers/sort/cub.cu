@@ -1,41 +1,35 @@
+#include <algorithm>
+#include <cmath>
+
 #include <cub/device/device_radix_sort.cuh>
 
-#include <gpuduel/algorithms/sort.hpp>
-
-#include "peers/support/cub_call.cuh"
+#include "peers/sort/job.cuh"
 
 namespace gpuduel::peer::sort {
 namespace {
 
-class CubSort final : public Job<Sort> {
- public:
-  CubSort(cuda::Workspace& gpu, Index count)
-      : unsorted_(gpu.input<std::uint32_t>("keys", {count})),
-        sorted_(gpu.output<std::uint32_t>("sorted keys", {count})),
-        call_(gpu, "cub::DeviceRadixSort", [this](void* storage, std::size_t& bytes, cudaStream_t stream) {
-          return cub::DeviceRadixSort::SortKeys(storage, bytes, unsorted_.data(), sorted_.data(),
-                                                static_cast<std::uint32_t>(sorted_.size()), 0, 32, stream);
-        }) {}
+struct ByRadix {
+  static constexpr const char* name = "cub::DeviceRadixSort";
 
-  void upload(const Input& input) override { unsorted_.upload(input.keys); }
-  void compute() override { call_.run(); }
-  Output download() override { return {.keys = sorted_.download()}; }
+  static void require_sortable(const Array<std::uint32_t>&) {}
 
- private:
-  cuda::Buffer<std::uint32_t> unsorted_;
-  cuda::Buffer<std::uint32_t> sorted_;
-  CubCall call_;
+  static void require_sortable(const Array<float>& keys) {
+    if (std::ranges::any_of(keys, [](float key) { return std::isnan(key); }))
+      throw Unsupported("this peer orders NaNs by their bits, and so does not put them last");
+  }
+
+  template <class T>
+  static cudaError_t sort(void* storage, std::size_t& bytes, const Lists<T>& lists, cudaStream_t stream) {
+    if (lists.indices == nullptr)
+      return cub::DeviceRadixSort::SortKeys(storage, bytes, lists.keys, lists.sorted, lists.count, 0, 32,
+                                            stream);
+    return cub::DeviceRadixSort::SortPairs(storage, bytes, lists.keys, lists.sorted, lists.positions,
+                                           lists.indices, lists.count, 0, 32, stream);
+  }
 };
-
-/// CUB orders NaNs by their bits, and each further type would add much to the time of a build.
-std::unique_ptr<AnyJob> prepare(cuda::Workspace& gpu, const Sort::Input& shapes) {
-  if (shapes.keys.type() != ElementType::u32 || shapes.indices)
-    throw Unsupported("this peer sorts only u32 keys, without --indices");
-  return std::make_unique<CubSort>(gpu, shapes.keys.size());
-}
 
 }  // namespace
 
-Variant cub() { return variant.prepared_by<Sort>({.name = "cub", .idea = "cub::DeviceRadixSort"}, prepare); }
+Variant cub() { return variant.prepared_by<Sort>({.name = "cub", .idea = ByRadix::name}, prepare<ByRadix>); }
 
 }  // namespace gpuduel::peer::sort

@@ -22,7 +22,8 @@ class KeyList {
   }
 
   const Texture& keys() const { return keys_; }
-  bool has_indices() const { return indices_.has_value(); }
+  /// Null if they are not wanted.
+  const Texture* indices() const { return indices_ ? &*indices_ : nullptr; }
 
   /// A sampler needs some texture even when it is not read.
   const Texture& indices_or_keys() const { return indices_ ? *indices_ : keys_; }

@@ -29,7 +29,7 @@ class SplitJob final : public SortJob {
                                 {"indices", from.indices_or_keys()},
                                 {"flags", flags_},
                                 {"zeros", zeros_}},
-                   .uniforms = {{"count", count()}, {"has_indices", bit > 0 && from.has_indices()}},
+                   .uniforms = {{"count", count()}, {"has_indices", bit > 0 && from.indices() != nullptr}},
                    .points = count()});
     }
   }

@@ -1,39 +1,27 @@
 // Batcher's bitonic network: a pass of "sort/bitonic.frag" for each step, and a fragment for each key. It
 // sorts places, which are keys joined with their positions, and that makes it stable.
-#include "algorithms/sort/job.hpp"
+#include "algorithms/sort/place_job.hpp"
 #include "numerics/places.hpp"
 
 namespace gpuduel::gl::sort {
 namespace {
 
-class BitonicJob final : public SortJob {
+class BitonicJob final : public PlaceJob {
  public:
   BitonicJob(Workspace& gpu, const Input& shapes)
-      : SortJob(gpu, shapes),
-        places_(
-            gpu.ping_pong({.name = "places", .type = ElementType::u64, .shape = {count()}, .packing = rg})),
-        find_places_(gpu.program("sort/places.frag", {type_define(shapes.keys.type())})),
-        step_(gpu.program("sort/bitonic.frag")),
-        gather_(gpu.program("sort/gather.frag")) {}
-
-  void compute() override {
-    find_places_.draw({.into = places_.front(), .textures = {{"keys", unsorted()}}});
-    for (const Index flipped_bits : bitonic_steps(count())) {
-      step_.draw({.into = places_.back(),
-                  .textures = {{"places", places_.front()}},
-                  .uniforms = {{"count", count()}, {"flipped_bits", flipped_bits}}});
-      places_.swap();
-    }
-    gather_.draw({.into = sorted().targets(),
-                  .textures = {{"places", places_.front()}, {"keys", unsorted()}},
-                  .uniforms = {{"count", count()}}});
-  }
+      : PlaceJob(gpu, shapes), step_(gpu.program("sort/bitonic.frag")) {}
 
  private:
-  PingPong places_;
-  Program find_places_;
+  void sort(PingPong& places) override {
+    for (const Index flipped_bits : bitonic_steps(count())) {
+      step_.draw({.into = places.back(),
+                  .textures = {{"places", places.front()}},
+                  .uniforms = {{"count", count()}, {"flipped_bits", flipped_bits}}});
+      places.swap();
+    }
+  }
+
   Program step_;
-  Program gather_;
 };
 
 }  // namespace
