@@ -1,7 +1,9 @@
-// What the contracts of scan and summed-area share: sums that are exact, or nearly, to judge others by.
+// What the contracts of scan and summed-area share: the order of their references, and sums that are exact, or
+// nearly, to judge others by.
 #pragma once
 
 #include <cmath>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -14,6 +16,21 @@
 #include "numerics/rounding.hpp"
 
 namespace gpuduel {
+
+/// Turns each column of a grid `width` wide into its running sums. The first k values fall into blocks by k's
+/// binary digits. Each block is added up in pairs, as by `reduce`, and the blocks are added largest first.
+inline void scan_columns(std::span<float> grid, Index width) {
+  const Index height = width == 0 ? 0 : std::ssize(grid) / width;
+  // Rows count from 1 here, and row 0 is zeros. Adding those flushes a subnormal, as on the GPUs.
+  const auto add_row = [&](Index from, Index to) {
+    for (Index x = 0; x < width; ++x) grid[(to - 1) * width + x] += from == 0 ? 0 : grid[(from - 1) * width + x];
+  };
+  // Row k becomes the total of the last block of the first k, and then takes in what lies before that block.
+  for (Index k = 1; k <= height; ++k) {
+    for (Index half = 1; (k & half) == 0; half *= 2) add_row(k - half, k);
+  }
+  for (Index k = 1; k <= height; ++k) add_row(k & (k - 1), k);
+}
 
 /// Holds any sum of 32-bit values: exactly for integers, and for floats with 29 bits to spare.
 template <class T>

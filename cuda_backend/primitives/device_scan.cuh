@@ -7,58 +7,55 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
+/// Powers of two, as the order of sum_tree.cuh needs.
 struct ScanTiles {
   static constexpr int threads = 128;
-  /// Odd, so that the lanes' runs start in different banks of shared memory.
-  static constexpr int fours_per_thread = 21;
+  static constexpr int fours_per_thread = 16;
   static constexpr Index size = Index{4} * fours_per_thread * threads;
 };
 
-/// Each thread owns a run of neighbouring values. It adds them up, learns what lies before them from its
-/// block and from the earlier tiles, and then goes through them again.
+/// Takes each warp's total, and gives it its ends in the whole list. The whole block calls it, once.
+template <int warps, class Op, class Partial>
+__device__ Ends<Partial> ends_of_warp(const Op& op, const TileTree& tree, unsigned tile, Partial total) {
+  __shared__ Partial totals[warps];
+  __shared__ Ends<Partial> ends[warps];
+  if (lane_index() == 0) totals[warp_index()] = total;
+  __syncthreads();
+  if (warp_index() == 0) {
+    const WarpTree<Op, warps> of_warps(op, totals[lane_index() % warps]);
+    const Ends<Partial> found = of_warps.own_ends(tree.ends_of_tile(op, tile, of_warps.total()));
+    if (lane_index() < warps) ends[lane_index()] = found;
+  }
+  __syncthreads();
+  return ends[warp_index()];
+}
+
+/// Each thread owns a run of neighbouring values. It adds them up, learns the run's ends from its block and
+/// from the earlier tiles, and then goes through them again.
 template <class Op, class Tiles>
 __global__ void __launch_bounds__(Tiles::threads)
     scan_tiles(Op op, Span<const typename Op::Value> from, Span<typename Op::Value> to, bool exclusive,
                TileTree tree) {
-  using Value = typename Op::Value;
-  using Partial = typename Op::Partial;
-  constexpr int fours = Tiles::fours_per_thread;
-  __shared__ Stretch<Value, fours> stretches[Tiles::threads / warp_size];
+  constexpr int warps = Tiles::threads / warp_size;
+  __shared__ Stretch<typename Op::Value, Tiles::fours_per_thread> stretches[warps];
 
   const unsigned tile = tree.take_tile();
   auto& stretch = stretches[warp_index()];
   const Index first = tile * Tiles::size + warp_index() * stretch.size;
   stretch.prefetch_ahead(from, first);
   stretch.load(from, first);
-  Four<Value>* const run = &stretch.fours[lane_index() * fours];
 
-  Partial of_run = op.identity;
-#pragma unroll
-  for (int i = 0; i < fours; ++i) {
-    const Four<Value> four = run[i];
-    of_run = op(of_run, op(op(op.lift(four.at[0]), op.lift(four.at[1])),
-                           op(op.lift(four.at[2]), op.lift(four.at[3]))));
-  }
-  const Scanned<Partial> runs = exclusive_scan_block<Tiles::threads>(op, of_run);
-  const Partial before_run = op(tree.before_tile(op, tile, runs.total), runs.before);
-
-  // The run is summed apart from what lies before it, which may be large enough to swallow single values.
-  Partial so_far = op.identity;
-#pragma unroll
-  for (int i = 0; i < fours; ++i) {
-    Four<Value> four = run[i];
-#pragma unroll
-    for (Value& value : four.at) {
-      const Partial with_value = op(so_far, op.lift(value));
-      value = op.lower(op(before_run, exclusive ? so_far : with_value));
-      so_far = with_value;
-    }
-    run[i] = four;
-  }
+  const ThreadTree<Op, Tiles::fours_per_thread> run(
+      op, [&](int i) { return tree_of_four(op, stretch.own_four(i)).total(); });
+  const WarpTree<Op> runs(op, run.total());
+  run.hand_down(runs.own_ends(ends_of_warp<warps>(op, tree, tile, runs.total())),
+                [&](int i, Ends<typename Op::Partial> ends) {
+                  stretch.own_four(i) = scan_four(op, stretch.own_four(i), ends, exclusive);
+                });
   stretch.store(to, first);
 }
 
-/// Such as DeviceScan<Add<std::uint32_t>>. Float sums have the same bits in every run.
+/// Such as DeviceScan<Add<std::uint32_t>>. Float sums have the bits of scan's reference.
 template <class Op, class Tiles = ScanTiles>
 class DeviceScan {
  public:

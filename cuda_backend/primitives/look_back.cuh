@@ -1,15 +1,15 @@
 // How the tiles of a single-pass scan learn the result of all tiles before them.
 //
 // Merrill and Garland's decoupled look-back adds up whatever its predecessors have ready, so the order of its
-// additions, and with it a float sum, depends on timing. Here the order is fixed. Tiles are the leaves of a
-// tree with 32 children a node, and each publishes its total. The last tile under a node also publishes that
-// node's total. What lies before a tile is then the elder siblings of itself and of each of its ancestors:
-// one load by one warp for each level, and no chain of waits longer than the tree is tall.
+// additions, and with it a float sum, depends on timing. Here it is that of sum_tree.cuh. Tiles are the leaves
+// of a tree with 32 children a node, and each publishes its total. The last tile under a node also publishes
+// that node's total. What lies before a tile is then the elder siblings of itself and of each of its
+// ancestors: one load by one warp for each level, and no chain of waits longer than the tree is tall.
 #pragma once
 
 #include <bit>
 
-#include "primitives/reduction.cuh"
+#include "primitives/sum_tree.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 
@@ -57,31 +57,48 @@ struct TileTree {
   /// The same for one warp, which leaves the others free to work meanwhile.
   template <class Op, class Partial>
   __device__ Partial look_back(const Op& op, unsigned tile, Partial total) const {
-    std::uint64_t elders[levels] = {};
-    Partial before = op.identity;
-    bool is_last_child = true;
-#pragma unroll
-    for (int level = 0; level < levels; ++level) {
-      const unsigned node = ancestor(tile, level);
-      if (is_last_child && lane_index() == 0) publish(slots[level][node], flagged(op(before, total)));
-      if (node == 0) break;
-      is_last_child = is_last_child && node % warp_size == warp_size - 1;
+    return ends_of_tile(op, tile, total).before;
+  }
 
-      // The higher levels are asked for too, so that their answers are here by the time they are needed.
-      for (bool is_retry = false; __any_sync(all_lanes, elders[level] == 0); is_retry = true) {
-        if (is_retry) pause();
-#pragma unroll
-        for (int asked = level; asked < levels; ++asked) {
-          if (elders[asked] == 0) elders[asked] = peek_at_elder(op, tile, asked);
-        }
-      }
-      before = op(reduce_warp(op, unflagged<Partial>(elders[level])), before);
-    }
-    return before;
+  template <class Op, class Partial>
+  __device__ Ends<Partial> ends_of_tile(const Op& op, unsigned tile, Partial total) const {
+    std::uint64_t elders[levels] = {};
+    return ends_of_ancestor<0>(op, tile, total, true, elders);
   }
 
  private:
   __device__ static unsigned ancestor(unsigned tile, int level) { return tile >> (5 * level); }
+
+  /// Only the last tile under a node knows its `total`, and only that one needs its `after`.
+  template <int level, class Op, class Partial>
+  __device__ Ends<Partial> ends_of_ancestor(const Op& op, unsigned tile, Partial total, bool is_last_tile,
+                                            std::uint64_t (&elders)[levels]) const {
+    if constexpr (level < levels) {
+      const unsigned node = ancestor(tile, level);
+      if (is_last_tile && lane_index() == 0) publish(slots[level][node], flagged(total));
+      if (node > 0) {
+        wait_for_elders<level>(op, tile, elders);
+        const auto place = static_cast<int>(node % warp_size);
+        const WarpTree<Op> family(op, lane_index() == place ? total : unflagged<Partial>(elders[level]));
+        const Ends<Partial> ends = family.own_ends(ends_of_ancestor<level + 1>(
+            op, tile, family.total(), is_last_tile && place == warp_size - 1, elders));
+        return {__shfl_sync(all_lanes, ends.before, place), __shfl_sync(all_lanes, ends.after, place)};
+      }
+    }
+    return outer_ends(op, total);
+  }
+
+  /// The higher levels are asked for too, so that their answers are here by the time they are needed.
+  template <int level, class Op>
+  __device__ void wait_for_elders(const Op& op, unsigned tile, std::uint64_t (&elders)[levels]) const {
+    for (bool is_retry = false; __any_sync(all_lanes, elders[level] == 0); is_retry = true) {
+      if (is_retry) pause();
+#pragma unroll
+      for (int asked = level; asked < levels; ++asked) {
+        if (elders[asked] == 0) elders[asked] = peek_at_elder(op, tile, asked);
+      }
+    }
+  }
 
   /// Lane i looks at sibling i.
   template <class Op>

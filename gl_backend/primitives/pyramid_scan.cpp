@@ -13,7 +13,7 @@ PyramidScan::PyramidScan(Workspace& gpu, Index count, const ScanKind& kind)
       return gpu.scratch({.name = name, .type = kind.type, .shape = shape, .packing = rgba, .as_bits = true});
     };
     levels_.push_back({level("totals"), level("scanned totals")});
-  } while (count > 4 * group_texels);
+  } while (count >= 4 * group_texels);
 }
 
 Defines PyramidScan::defines() const {
@@ -35,7 +35,7 @@ const Texture& PyramidScan::scan_groups(std::size_t level, const Texture& values
 }
 
 void PyramidScan::scan_level(std::size_t level, const Texture& values, const Texture& into) const {
-  // The top is one group, which never looks above itself.
+  // The top is less than one group, which never looks above itself.
   const Texture& scanned_above = level == levels_.size() ? values : scan_groups(level, values);
   down_.draw(
       {.into = into,

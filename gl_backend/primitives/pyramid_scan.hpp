@@ -17,14 +17,15 @@ struct ScanKind {
   std::optional<Index> rows;
 };
 
-/// Totals of ever larger groups on the way up, and their scans on the way down: O(n) work in all.
+/// Totals of ever larger groups on the way up, and their scans on the way down: O(n) work in all. Float sums
+/// have the bits of scan's reference.
 class PyramidScan {
  public:
   static constexpr Packing packing = rgba;
-  /// Larger groups mean fewer writes on the way up, but more reads on the way down.
+  /// As many as a texel has values, so that shaders scan both in the same way.
   static constexpr Index group_texels = 4;
   /// Of `scanned_texel` in shaders/scan/pyramid.glsl.
-  static constexpr Index turns = group_texels + 4;
+  static constexpr Index turns = 2 * group_texels;
 
   PyramidScan(Workspace& gpu, Index count, const ScanKind& kind = {});
 

@@ -28,6 +28,6 @@ uint lower(uint partial) {
 }
 #endif
 
-uint total_of(uvec4 texel) {
-  return combine(combine(lift(texel.x), lift(texel.y)), combine(lift(texel.z), lift(texel.w)));
-}
+uvec4 lift(uvec4 texel) { return uvec4(lift(texel.x), lift(texel.y), lift(texel.z), lift(texel.w)); }
+uint combine_pairs(uvec4 parts) { return combine(combine(parts.x, parts.y), combine(parts.z, parts.w)); }
+uint total_of(uvec4 texel) { return combine_pairs(lift(texel)); }

@@ -10,23 +10,42 @@ uvec4 texel_at(usampler2D level, int row, uint index) {
   return texelFetch(level, ALONG_ROWS == 1 ? ivec2(index, row) : texel_of(index), 0);
 }
 
-// The scanned level above says what lies before a texel's group of GROUP texels, and the rest is close by.
-uvec4 scanned_texel(usampler2D values, usampler2D scanned_above, int row, uint index, bool exclusive) {
+uint scanned_group(usampler2D scanned_above, int row, uint group) {
+  return lift(channel_of(texel_at(scanned_above, row, group / 4u), group));
+}
+
+// The running sums before each of four parts, in the contract's order: blocks of a power of two, largest first.
+uvec4 sums_before(uint before_all, uvec3 parts) {
+  uint halfway = combine(before_all, combine(parts.x, parts.y));
+  return uvec4(before_all, combine(before_all, parts.x), halfway, combine(halfway, parts.z));
+}
+
+// Scans texel `index`, given the totals of the earlier texels in its group of GROUP. The scanned level above has the
+// running sums at the group's two ends.
+uvec4 scan_in_group(uvec4 four, uvec3 earlier_totals, usampler2D scanned_above, int row, uint index, bool exclusive) {
   uint group = index / uint(GROUP);
-  uint before_group = identity();
-  if (group > 0u) before_group = lift(channel_of(texel_at(scanned_above, row, (group - 1u) / 4u), group - 1u));
+  uint place = index % uint(GROUP);
+  uint total = total_of(four);
+  uvec3 totals = earlier_totals;
+  for (int i = 0; i < 3; ++i) totals[i] = uint(i) == place ? total : totals[i];
+  uvec4 before_texels = sums_before(group > 0u ? scanned_group(scanned_above, row, group - 1u) : identity(), totals);
 
-  uint so_far = identity();
-  for (uint i = 0u; i < uint(GROUP - 1); ++i) {
-    uint earlier = group * uint(GROUP) + i;
-    if (earlier < index) so_far = combine(so_far, total_of(texel_at(values, row, earlier)));
+  uvec4 sums = sums_before(channel_of(before_texels, place), lift(four).xyz);
+  if (!exclusive) {
+    uint after = channel_of(before_texels, place + 1u);
+    // The group's last sum has larger blocks than any before it. Only floats mind that.
+    bool rounds = SUMS == 1 && TYPE == F32;
+    if (place == 3u) after = rounds ? scanned_group(scanned_above, row, group) : combine(sums.x, total);
+    sums = uvec4(sums.yzw, after);
   }
+  return uvec4(lower(sums.x), lower(sums.y), lower(sums.z), lower(sums.w));
+}
 
-  uvec4 four = texel_at(values, row, index);
-  for (int i = 0; i < 4; ++i) {
-    uint with_value = combine(so_far, lift(four[i]));
-    four[i] = lower(combine(before_group, exclusive ? so_far : with_value));
-    so_far = with_value;
+uvec4 scanned_texel(usampler2D values, usampler2D scanned_above, int row, uint index, bool exclusive) {
+  uint first = index - index % uint(GROUP);
+  uvec3 earlier_totals = uvec3(0u);
+  for (int i = 0; i < 3; ++i) {
+    if (first + uint(i) < index) earlier_totals[i] = total_of(texel_at(values, row, first + uint(i)));
   }
-  return four;
+  return scan_in_group(texel_at(values, row, index), earlier_totals, scanned_above, row, index, exclusive);
 }

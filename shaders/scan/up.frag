@@ -9,9 +9,9 @@ out uvec4 totals;
 uint total_of_group(uint group) {
   int row = int(gl_FragCoord.y);
   uint first = group * uint(GROUP);
-  uint total = total_of(texel_at(below, row, first));
-  for (uint i = 1u; i < uint(GROUP); ++i) total = combine(total, total_of(texel_at(below, row, first + i)));
-  return lower(total);
+  uvec4 of_texels;
+  for (int i = 0; i < GROUP; ++i) of_texels[i] = total_of(texel_at(below, row, first + uint(i)));
+  return lower(combine_pairs(of_texels));
 }
 
 void main() {

@@ -1,13 +1,12 @@
 #version 410 core
-// Squashes each band of BAND rows into one. The table of this shorter grid holds every BAND-th row of the real one.
+// Squashes each band of BAND rows into one. This shorter grid's column scan holds every BAND-th row of the real one.
 
 #include "summed_area/add.glsl"
 
 uniform usampler2D cells;
 out uvec4 totals;
 
-void main() {
-  ivec2 top = ivec2(gl_FragCoord.xy) * ivec2(1, BAND);
-  totals = texelFetch(cells, top, 0);
-  for (int row = 1; row < BAND; ++row) totals = add(totals, texelFetch(cells, top + ivec2(0, row), 0));
-}
+uvec4 at(int row) { return texelFetch(cells, ivec2(gl_FragCoord.xy) * ivec2(1, BAND) + ivec2(0, row), 0); }
+uvec4 four_rows(int first) { return add(add(at(first), at(first + 1)), add(at(first + 2), at(first + 3))); }
+
+void main() { totals = add(four_rows(0), four_rows(4)); }

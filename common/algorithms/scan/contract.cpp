@@ -1,5 +1,6 @@
 #include <gpuduel/algorithms/scan.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -34,6 +35,16 @@ Array<T> running_sums(const Array<T>& values, bool exclusive) {
   std::vector<T> sums;
   sums.reserve(values.size());
   for_each_sum<WideSum<T>>(values, exclusive, [&](auto sum) { sums.push_back(static_cast<T>(sum)); });
+  return sums;
+}
+
+Array<float> running_sums(const Array<float>& values, bool exclusive) {
+  std::vector<float> sums = values.to_vector();
+  scan_columns(sums, 1);
+  if (exclusive && !sums.empty()) {
+    std::shift_right(sums.begin(), sums.end(), 1);
+    sums.front() = 0;
+  }
   return sums;
 }
 
@@ -100,16 +111,18 @@ TestPlan test_plan() {
   const Settings exclusive{{"exclusive", "true"}};
   const Settings exclusive_max{{"op", "max"}, {"exclusive", "true"}};
   return {
-      .sizes = {"1", "2", "3", "5", "16", "17", "33", "257", "1151", "1152", "4099", "9217", "16385"},
+      .sizes = {"1", "2", "3", "5", "16", "17", "33", "256", "257", "2047", "2048", "4099", "8193", "16385"},
       .options = {{}, exclusive, {{"op", "min"}}, exclusive_max},
-      // The longest fills more than one node of the look-back's tree.
+      // The longest fill more than one node of the look-back's tree.
       .cases = {{.size = "0"},
                 {.size = "0", .type = i32, .options = exclusive_max},
-                {.size = "10752", .pattern = "signed"},
+                {.size = "8192", .pattern = "signed"},
                 {.size = "70001", .pattern = "sorted", .options = {{"op", "max"}}},
                 {.size = "70001", .pattern = "reversed", .options = {{"op", "min"}, {"exclusive", "true"}}},
                 {.size = "131101", .pattern = "constant", .options = exclusive},
-                {.size = "370003", .type = i32}},
+                {.size = "262144", .pattern = "wide"},
+                {.size = "370003", .type = i32},
+                {.size = "540007", .pattern = "signed"}},
       .large_cases = {{.size = "16777259", .pattern = "signed"},
                       {.size = "16777259", .type = u32, .options = exclusive},
                       {.size = "4194319", .pattern = "sorted", .options = exclusive_max}}};

@@ -28,13 +28,25 @@ void for_each_sum(const Array<T>& grid, const Visit& visit) {
   }
 }
 
+template <class T>
+Array<T> table_of(const Array<T>& grid) {
+  std::vector<T> table;
+  table.reserve(grid.size());
+  for_each_sum<WideSum<T>>(grid, [&](auto sum) { table.push_back(static_cast<T>(sum)); });
+  return {grid.shape(), std::move(table)};
+}
+
+/// `scan` down the columns, and then along the rows.
+Array<float> table_of(const Array<float>& grid) {
+  std::vector<float> table = grid.to_vector();
+  const Index width = grid.columns();
+  scan_columns(table, width);
+  for (Index y = 0; y < grid.rows(); ++y) scan_columns(std::span(table).subspan(y * width, width), 1);
+  return {grid.shape(), std::move(table)};
+}
+
 Output reference(const Input& input) {
-  return with_32_bit_type(input.grid.type(), [&]<class T>(T) -> Output {
-    std::vector<T> table;
-    table.reserve(input.grid.size());
-    for_each_sum<WideSum<T>>(input.grid.as<T>(), [&](auto sum) { table.push_back(static_cast<T>(sum)); });
-    return {AnyArray(input.grid.shape(), std::move(table))};
-  });
+  return with_32_bit_type(input.grid.type(), [&]<class T>(T) -> Output { return {table_of(input.grid.as<T>())}; });
 }
 
 Rule rule(const Input& input) {
@@ -74,6 +86,7 @@ TestPlan test_plan() {
                     {.size = "3x16384", .pattern = "signed"},
                     {.size = "16381x3", .type = i32},
                     {.size = "385x290", .pattern = "signed"},
+                    {.size = "1024x512", .pattern = "wide"},
                     {.size = "640x481", .type = u32}},
           .large_cases = {{.size = "4099x4097", .pattern = "signed"},
                           {.size = "16384x1031", .type = u32},

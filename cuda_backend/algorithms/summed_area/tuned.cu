@@ -55,7 +55,7 @@ static std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const SummedArea::I
 
 Variant tuned() {
   return variant.prepared_by<SummedArea>(
-      {"tuned", "one pass over tiles, which look back to the left and upwards"}, prepare_tuned);
+      {.name = "tuned", .idea = "one pass over tiles, which look back upwards and to the left", .rule = Rule::identical}, prepare_tuned);
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::summed_area

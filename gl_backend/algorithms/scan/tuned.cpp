@@ -26,7 +26,7 @@ class PyramidJob final : public Job<Scan> {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<PyramidJob>({"tuned", "up and down a pyramid of totals, four values a texel"});
+  return variant.job<PyramidJob>({.name = "tuned", .idea = "up and down a pyramid of totals, four values a texel", .rule = Rule::identical});
 }
 
 }  // namespace gpuduel::gl::scan
