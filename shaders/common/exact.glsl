@@ -20,6 +20,9 @@ double reciprocal(double x) {
   return result;
 }
 
+// The correctly rounded 1 / x, for x from 2^-126 to 2^126. It is never within 2^-49 of halfway between two floats.
+float exact_inverse(float x) { return float(reciprocal(double(x))); }
+
 // float(sum / double(count)), for a count of at least 1.
 float exact_mean(double sum, uint count) {
   double per_item = reciprocal(double(count));

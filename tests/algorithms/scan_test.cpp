@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "support/planted_errors.hpp"
+#include "support/planted_variant.hpp"
 
 namespace gpuduel {
 namespace {
@@ -29,6 +30,19 @@ GPUDUEL_VARIANT_TEST(Scan, "running sums of eight small numbers", "") {
     CHECK(text_of(variant, {.values = values, .exclusive = true}) == "0 5 7 4 5 6 14 16");
   }
   CHECK(text_of(variant, {.values = Array<float>{}}).empty());
+}
+
+GPUDUEL_VARIANT_TEST(Scan, "float sums add their blocks largest first", "") {
+  if (variant.info.backend != "cpu" && variant.info.name != "tuned") testing::skip("it has an order of its own");
+  const Array<float> values{0x1p24F, 1, 1, 1, 1, 1, 1, 1};
+  const auto above_first = [&](bool exclusive) {
+    std::vector<float> sums = variant.run({.values = values, .exclusive = exclusive}).values.as<float>().to_vector();
+    for (float& sum : sums) sum -= values[0];
+    return sums;
+  };
+  CHECK(above_first(false) == std::vector<float>{0, 0, 0, 2, 4, 4, 4, 6});
+  CHECK(above_first(true) == std::vector<float>{-0x1p24F, 0, 0, 0, 2, 4, 4, 4});
+  if (variant.info.name == "tuned") CHECK(variant.info.rule == Rule::identical);
 }
 
 GPUDUEL_VARIANT_TEST(Scan, "integer sums wrap", "") {
@@ -62,15 +76,10 @@ GPUDUEL_VARIANT_TEST(Scan, "a float count goes on past 2^24, where a serial loop
   CHECK(to_double(sums.at(count - 1)) == testing::Approx(count).epsilon(1e-6));
 }
 
-// At this length the bound on a float sum is wider than a whole tile, so only exact sums can show a lost one.
-GPUDUEL_TEST("scan: the single pass loses no tile in 2^28 values", "[scan][cuda][large]") {
-  const Backend& gpu = testing::backend("cuda");
-  constexpr Index count = Index{1} << 28;
-  const auto sums =
-      gpu.run<Scan>({.values = Array<std::int32_t>(std::vector(count, 1))}).values.as<std::int32_t>();
-  Index right = 0;
-  while (right < count && sums[right] == right + 1) ++right;
-  CHECK(right == count);
+// The look-back's tree has its third level from 2^23 values on, and its fourth from 2^28.
+GPUDUEL_TEST("scan: the single pass keeps the order on every level of its tree", "[scan][cuda][large]") {
+  const auto input = std::any_cast<Scan::Input>(Scan::contract().make_input({.size = "268451843"}));
+  CHECK(check<Scan>(input, testing::backend("cuda").run<Scan>(input), Rule::identical).describe() == "identical");
 }
 
 GPUDUEL_VARIANT_TEST(Scan, "real files end in their published sums", "[data]") {
@@ -93,6 +102,20 @@ TEST_CASE("scan: the bound catches wrong sums", "[scan]") {
   check_that_wrong_sums_fail(
       input.values.as<float>().to_vector(), sums_of,
       [&](const std::vector<float>& sums) { return check<Scan>(input, {Array<float>(sums)}).ok(); });
+}
+
+TEST_CASE("scan: another order passes the contract, but not as a variant that declares identical", "[scan]") {
+  const auto rounded_once = [](const Scan::Input& input) {
+    std::vector<float> sums = input.values.as<float>().to_vector();
+    std::inclusive_scan(sums.begin(), sums.end(), sums.begin(), std::plus{}, 0.0);
+    return Scan::Output{Array<float>(std::move(sums))};
+  };
+  const auto compare = [&](std::optional<Rule> declared) {
+    return testing::compare_planted<Scan>(Scan::contract(), "--size 2^16", rounded_once, declared);
+  };
+  CHECK(compare({}).code == 0);
+  CHECK(compare(Rule::identical).code == 1);
+  CHECK_THAT(compare(Rule::identical).out, testing::contains("differs"));
 }
 
 TEST_CASE("scan: a guessed integer type may not wrap", "[scan]") {

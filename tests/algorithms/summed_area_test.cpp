@@ -15,6 +15,14 @@ GPUDUEL_VARIANT_TEST(SummedArea, "a table of two rows", "") {
             .to_vector() == std::vector<std::int32_t>{2147483647, 2147483647, -2147483647 - 1, 2147483645});
 }
 
+GPUDUEL_VARIANT_TEST(SummedArea, "floats are summed down the columns first", "") {
+  if (variant.info.name == "textbook") testing::skip("it has an order of its own");
+  // Along the rows first, the last cell would be (2^24 + 1) + (0 + 1), and lose both ones.
+  const AnyArray table = variant.run({Array<float>({2, 2}, {0x1p24F, 1, 0, 1})}).table;
+  CHECK(table.as<float>()(1, 1) == 0x1p24F + 2);
+  if (variant.info.name == "tuned") CHECK(variant.info.rule == Rule::identical);
+}
+
 GPUDUEL_VARIANT_TEST(SummedArea, "a side past 65535 is summed, or refused where no texture holds it", "") {
   for (const char* size : {"140001x1", "1x140001", "3x140001"}) {
     const auto input = std::any_cast<SummedArea::Input>(

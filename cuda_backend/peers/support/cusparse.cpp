@@ -1,6 +1,7 @@
 #include "peers/support/cusparse.hpp"
 
 #include <cstddef>
+#include <utility>
 
 #include "peers/support/loaded_library.hpp"
 
@@ -21,6 +22,10 @@ struct SparseLibrary {
       file, "cusparseSpMV_bufferSize"};
   Function<void*, int, const float*, void*, void*, const float*, void*, int, int, void*> multiply{
       file, "cusparseSpMV"};
+  Function<void*, int, const float*, const float*, const float*, const float*, int, int, std::size_t*>
+      solver_bytes{file, "cusparseSgtsv2StridedBatch_bufferSizeExt"};
+  Function<void*, int, const float*, const float*, const float*, float*, int, int, void*> solve{
+      file, "cusparseSgtsv2StridedBatch"};
 };
 
 const SparseLibrary& cusparse() {
@@ -78,6 +83,28 @@ void CusparseProduct::run() const {
   cusparse().multiply(handle_.get(), not_transposed, &times_product, matrix_.get(), x_.get(), &times_old_y,
                       y_.get(), of_floats, default_method, storage_.data());
   gpu_.library_call("cusparseSpMV", cudaGetLastError());
+}
+
+CusparseTridiagonal::CusparseTridiagonal(cuda::Workspace& gpu, const Arrays& arrays)
+    : gpu_(gpu), arrays_(arrays), handle_(make(cusparse().create, cusparse().destroy)), storage_(allocate()) {
+  cusparse().set_stream(handle_.get(), gpu.stream());
+}
+
+cuda::Buffer<std::uint32_t> CusparseTridiagonal::allocate() const {
+  const auto& [lower, middle, upper, rows] = arrays_;
+  if (rows.width < 3) throw Unsupported("cuSPARSE solves only lines of three cells or more");
+  if (!std::in_range<int>(rows.pitch * rows.height)) throw Unsupported("cuSPARSE takes under 2^31 cells");
+  std::size_t bytes = 0;
+  cusparse().solver_bytes(handle_.get(), rows.width, lower.data, middle.data, upper.data, rows.data, rows.height,
+                          static_cast<int>(rows.pitch), &bytes);
+  return gpu_.scratch<std::uint32_t>("cuSPARSE's storage", {static_cast<Index>(bytes / 4) + 1});
+}
+
+void CusparseTridiagonal::run() const {
+  const auto& [lower, middle, upper, rows] = arrays_;
+  cusparse().solve(handle_.get(), rows.width, lower.data, middle.data, upper.data, rows.data, rows.height,
+                   static_cast<int>(rows.pitch), storage_.data());
+  gpu_.library_call("cusparseSgtsv2StridedBatch", cudaGetLastError());
 }
 
 }  // namespace gpuduel::peer
