@@ -1,5 +1,5 @@
-// What the contracts of scan and summed-area share: the order of their references, and sums that are exact, or
-// nearly, to judge others by.
+// What the contracts of scan and summed-area share: the order of their references, and sums that are exact,
+// or nearly, to judge others by.
 #pragma once
 
 #include <cmath>
@@ -23,7 +23,8 @@ inline void scan_columns(std::span<float> grid, Index width) {
   const Index height = width == 0 ? 0 : std::ssize(grid) / width;
   // Rows count from 1 here, and row 0 is zeros. Adding those flushes a subnormal, as on the GPUs.
   const auto add_row = [&](Index from, Index to) {
-    for (Index x = 0; x < width; ++x) grid[(to - 1) * width + x] += from == 0 ? 0 : grid[(from - 1) * width + x];
+    for (Index x = 0; x < width; ++x)
+      grid[(to - 1) * width + x] += from == 0 ? 0 : grid[(from - 1) * width + x];
   };
   // Row k becomes the total of the last block of the first k, and then takes in what lies before that block.
   for (Index k = 1; k <= height; ++k) {

@@ -1,10 +1,10 @@
 // How the tiles of a single-pass scan learn the result of all tiles before them.
 //
 // Merrill and Garland's decoupled look-back adds up whatever its predecessors have ready, so the order of its
-// additions, and with it a float sum, depends on timing. Here it is that of sum_tree.cuh. Tiles are the leaves
-// of a tree with 32 children a node, and each publishes its total. The last tile under a node also publishes
-// that node's total. What lies before a tile is then the elder siblings of itself and of each of its
-// ancestors: one load by one warp for each level, and no chain of waits longer than the tree is tall.
+// additions, and with it a float sum, depends on timing. Here it is that of sum_tree.cuh. Tiles are the
+// leaves of a tree with 32 children a node, and each publishes its total. The last tile under a node also
+// publishes that node's total. What lies before a tile is then the elder siblings of itself and of each of
+// its ancestors: one load by one warp for each level, and no chain of waits longer than the tree is tall.
 #pragma once
 
 #include <bit>

@@ -33,9 +33,7 @@ struct Stretch {
   /// Of this lane's run of neighbouring values.
   __device__ Four<T>& own_four(int i) { return fours[slot_of(lane_index() * fours_per_lane + i)]; }
 
-  __device__ static int slot_of(int four) {
-    return is_permuted ? four ^ (four / fours_per_lane % 8) : four;
-  }
+  __device__ static int slot_of(int four) { return is_permuted ? four ^ (four / fours_per_lane % 8) : four; }
 
   /// Asks the L2 cache for a stretch that a later tile will load. That tile's total is then known sooner, and
   /// memory stays busy while tiles wait for each other.

@@ -51,7 +51,8 @@ GPUDUEL_VARIANT_TEST(ImplicitHeat, "a wave fades by the factor that theory gives
   constexpr double down = 5 * std::numbers::pi / height;
   std::vector<float> wave;
   for (Index y = 0; y < height; ++y) {
-    for (Index x = 0; x < width; ++x) wave.push_back(std::cos(across * (x + 0.5)) * std::cos(down * (y + 0.5)));
+    for (Index x = 0; x < width; ++x)
+      wave.push_back(std::cos(across * (x + 0.5)) * std::cos(down * (y + 0.5)));
   }
   const auto factor = [](double angle) { return 1 / (1 + 4 * 8 * std::pow(std::sin(angle / 2), 2)); };
   const double two_steps = std::pow(factor(across) * factor(down), 2);
@@ -125,7 +126,8 @@ TEST_CASE("implicit-heat: both rules catch wrong solutions", "[implicit-heat]") 
   CHECK_FALSE(passes(diffused({input.grid, input.conductivity, 8.1F})));
 }
 
-TEST_CASE("implicit-heat: past the bound's reach another method is unchecked, not passed", "[implicit-heat]") {
+TEST_CASE("implicit-heat: past the bound's reach another method is unchecked, not passed",
+          "[implicit-heat]") {
   const ImplicitHeat::Input input = diffusion_case({.size = "9x9", .options = {{"rate", "1e7"}}});
   const Verdict verdict = check<ImplicitHeat>(input, {input.grid}, Rule::within_bound);
   CHECK_FALSE(verdict.ok());

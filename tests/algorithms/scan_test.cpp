@@ -33,10 +33,12 @@ GPUDUEL_VARIANT_TEST(Scan, "running sums of eight small numbers", "") {
 }
 
 GPUDUEL_VARIANT_TEST(Scan, "float sums add their blocks largest first", "") {
-  if (variant.info.backend != "cpu" && variant.info.name != "tuned") testing::skip("it has an order of its own");
+  if (variant.info.backend != "cpu" && variant.info.name != "tuned")
+    testing::skip("it has an order of its own");
   const Array<float> values{0x1p24F, 1, 1, 1, 1, 1, 1, 1};
   const auto above_first = [&](bool exclusive) {
-    std::vector<float> sums = variant.run({.values = values, .exclusive = exclusive}).values.as<float>().to_vector();
+    std::vector<float> sums =
+        variant.run({.values = values, .exclusive = exclusive}).values.as<float>().to_vector();
     for (float& sum : sums) sum -= values[0];
     return sums;
   };
@@ -79,7 +81,8 @@ GPUDUEL_VARIANT_TEST(Scan, "a float count goes on past 2^24, where a serial loop
 // The look-back's tree has its third level from 2^23 values on, and its fourth from 2^28.
 GPUDUEL_TEST("scan: the single pass keeps the order on every level of its tree", "[scan][cuda][large]") {
   const auto input = std::any_cast<Scan::Input>(Scan::contract().make_input({.size = "268451843"}));
-  CHECK(check<Scan>(input, testing::backend("cuda").run<Scan>(input), Rule::identical).describe() == "identical");
+  CHECK(check<Scan>(input, testing::backend("cuda").run<Scan>(input), Rule::identical).describe() ==
+        "identical");
 }
 
 GPUDUEL_VARIANT_TEST(Scan, "real files end in their published sums", "[data]") {
@@ -115,7 +118,7 @@ TEST_CASE("scan: another order passes the contract, but not as a variant that de
   };
   CHECK(compare({}).code == 0);
   CHECK(compare(Rule::identical).code == 1);
-  CHECK_THAT(compare(Rule::identical).out, testing::contains("differs"));
+  CHECK_THAT(compare(Rule::identical).out, testing::contains("DIFFERS"));
 }
 
 TEST_CASE("scan: a guessed integer type may not wrap", "[scan]") {

@@ -125,7 +125,8 @@ Judge<ImplicitHeat> judge(const Input& input) {
 
 void validate_options(const Input& input) {
   if (input.steps < 0) throw InputError("--steps may not be negative");
-  if (!std::isfinite(input.rate) || input.rate < 0) throw InputError("--rate must be finite and not negative");
+  if (!std::isfinite(input.rate) || input.rate < 0)
+    throw InputError("--rate must be finite and not negative");
 }
 
 void validate(const Input& input) {
@@ -133,8 +134,8 @@ void validate(const Input& input) {
   const Array<float>& conductivity = input.conductivity;
   if (grid.size() == 0) throw InputError("the grid is empty");
   if (conductivity.size() > 0 && conductivity.shape() != grid.shape()) {
-    throw InputError(fmt::format("the grid is {}x{}, so --conductivity must be too, not {}x{}", grid.columns(),
-                                 grid.rows(), conductivity.columns(), conductivity.rows()));
+    throw InputError(fmt::format("the grid is {}x{}, so --conductivity must be too, not {}x{}",
+                                 grid.columns(), grid.rows(), conductivity.columns(), conductivity.rows()));
   }
   if (!has_values(grid)) return;
 

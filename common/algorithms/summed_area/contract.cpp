@@ -46,7 +46,8 @@ Array<float> table_of(const Array<float>& grid) {
 }
 
 Output reference(const Input& input) {
-  return with_32_bit_type(input.grid.type(), [&]<class T>(T) -> Output { return {table_of(input.grid.as<T>())}; });
+  return with_32_bit_type(input.grid.type(),
+                          [&]<class T>(T) -> Output { return {table_of(input.grid.as<T>())}; });
 }
 
 Rule rule(const Input& input) {

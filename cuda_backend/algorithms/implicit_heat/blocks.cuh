@@ -106,7 +106,8 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once)
   run.store_solution(to, at, y[thread], y_after(1));
 }
 
-/// For longer lines: writes the equations of the joints. Blocks overlap by one run, which only serves the next.
+/// For longer lines: writes the equations of the joints. Blocks overlap by one run, which only serves the
+/// next.
 __global__ void __launch_bounds__(block_threads, blocks_at_once)
     write_joints(System system, Tiling tiling, Lines<float> x, Lines<float> e, Lines<float> links) {
   RunPlace at = tiling.in_grid(x.count(), tiling.runs - 1);

@@ -1,5 +1,5 @@
-// A run: 16 neighbouring cells of a line, in one thread's registers. The first four levels of cyclic reduction
-// take out all but its first cell, and need nothing from other threads.
+// A run: 16 neighbouring cells of a line, in one thread's registers. The first four levels of cyclic
+// reduction take out all but its first cell, and need nothing from other threads.
 #pragma once
 
 #include "algorithms/implicit_heat/job.cuh"
@@ -53,7 +53,8 @@ struct RunPlace {
 };
 
 /// Rows must start on 16-byte borders.
-__device__ inline void load_run(Lines<const float> lines, RunPlace at, float outside, float (&values)[run_length]) {
+__device__ inline void load_run(Lines<const float> lines, RunPlace at, float outside,
+                                float (&values)[run_length]) {
   const int first = at.run * run_length;
   const int count = at.run >= 0 && at.line < lines.count() ? lines.length() - first : 0;
   if (lines.are_rows && count >= run_length) {
@@ -76,7 +77,8 @@ __device__ inline void store_run(Lines<float> lines, RunPlace at, const float (&
   if (lines.are_rows && count >= run_length) {
     const auto fours = lines.grid.row(at.line).subspan(first, run_length).as<Four<float>>();
 #pragma unroll
-    for (int i = 0; i < run_length; i += 4) fours[i / 4] = {{values[i], values[i + 1], values[i + 2], values[i + 3]}};
+    for (int i = 0; i < run_length; i += 4)
+      fours[i / 4] = {{values[i], values[i + 1], values[i + 2], values[i + 3]}};
   } else {
 #pragma unroll
     for (int i = 0; i < run_length; ++i) {

@@ -34,7 +34,8 @@ __device__ int2 own_cell(Lines<T> lines) {
   return lines.are_rows ? int2{y, x} : int2{x, y};
 }
 
-__global__ void set_up(Lines<const float> from, Lines<const float> conductivity, float rate, Lines<Equation> to) {
+__global__ void set_up(Lines<const float> from, Lines<const float> conductivity, float rate,
+                       Lines<Equation> to) {
   const auto [line, i] = own_cell(to);
   if (line >= to.count() || i >= to.length()) return;
   to(line, i) = {from(line, i), 1, link_after(conductivity, rate, line, i)};
@@ -48,7 +49,8 @@ __global__ void halve(Lines<const Equation> cells, Lines<Equation> even) {
   const Equation after = equation_at(cells, line, 2 * i + 1);
   const float b = weights_of(equation_at(cells, line, 2 * i - 2), before).b;
   const float a = weights_of(here, after).a;
-  even(line, i) = {(here.x + b * before.x) + a * after.x, (here.e + b * before.e) + a * after.e, a * after.link};
+  even(line, i) = {(here.x + b * before.x) + a * after.x, (here.e + b * before.e) + a * after.e,
+                   a * after.link};
 }
 
 __global__ void substitute(Lines<const Equation> cells, Lines<const float> of_even, Lines<float> y) {
@@ -82,7 +84,8 @@ struct Textbook final : DiffusionJob {
     std::vector<Level> levels;
     for (Shape shape = shapes.grid.shape(); shape[axis] > 1;) {
       shape[axis] = ceil_div(shape[axis], 2);
-      levels.push_back({gpu.scratch<Equation>("even equations", shape), gpu.scratch<float>("even solution", shape)});
+      levels.push_back(
+          {gpu.scratch<Equation>("even equations", shape), gpu.scratch<float>("even solution", shape)});
     }
     return levels;
   }
@@ -107,6 +110,8 @@ struct Textbook final : DiffusionJob {
   }
 };
 
-Variant textbook() { return variant.job<Textbook>({"textbook", "cyclic reduction, a launch for each level"}); }
+Variant textbook() {
+  return variant.job<Textbook>({"textbook", "cyclic reduction, a launch for each level"});
+}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::implicit_heat

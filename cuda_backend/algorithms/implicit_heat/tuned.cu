@@ -28,7 +28,8 @@ class LineSolver {
     const Lines<float> e{joints_[1], to.are_rows};
     const Lines<float> links{joints_[2], to.are_rows};
     const System shorter{{x.grid, x.are_rows}, e.grid, links.grid};
-    gpu_.launch<write_joints>(tiling_.launch(to.count(), runs_, tiling_.runs - 1), system, tiling_, x, e, links);
+    gpu_.launch<write_joints>(tiling_.launch(to.count(), runs_, tiling_.runs - 1), system, tiling_, x, e,
+                              links);
     of_joints_->run(shorter, x);
     gpu_.launch<fill_runs>(all_runs, system, tiling_, shorter.x, to);
   }

@@ -10,7 +10,9 @@ Variant tuned() {
       return std::make_unique<ScanJob<Op, DeviceScan<Op>>>(gpu, shapes, op);
     });
   };
-  return variant.prepared_by<Scan>({.name = "tuned", .idea = "one pass, with a look-back in a fixed order", .rule = Rule::identical}, prepare);
+  return variant.prepared_by<Scan>(
+      {.name = "tuned", .idea = "one pass, with a look-back in a fixed order", .rule = Rule::identical},
+      prepare);
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::scan

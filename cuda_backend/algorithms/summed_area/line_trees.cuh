@@ -62,7 +62,8 @@ struct LineTrees {
       std::uint64_t seen[fan];
       bool is_ready = true;
 #pragma unroll
-      for (unsigned i = 0; i < fan; ++i) seen[i] = i < elders ? peek(slots[first + i * lines]) : flagged(total);
+      for (unsigned i = 0; i < fan; ++i)
+        seen[i] = i < elders ? peek(slots[first + i * lines]) : flagged(total);
 #pragma unroll
       for (const std::uint64_t slot : seen) is_ready = is_ready && slot != 0;
       if (is_ready) return {Add<Sum>{}, [&](int i) { return unflagged<Sum>(seen[i]); }};

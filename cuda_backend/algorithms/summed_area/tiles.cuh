@@ -84,7 +84,9 @@ struct TableTile {
                   [&](int x, Ends<Sum> ends) { rows[y][x] = scan_four(add, rows[y][x], ends); });
   }
 
-  __device__ Four<Sum> down_from(int y, int x) { return {{at(y, x), at(y + 1, x), at(y + 2, x), at(y + 3, x)}}; }
+  __device__ Four<Sum> down_from(int y, int x) {
+    return {{at(y, x), at(y + 1, x), at(y + 2, x), at(y + 3, x)}};
+  }
 };
 
 template <class Sum, class Tiles>
@@ -133,7 +135,8 @@ class SinglePassTable {
         {.blocks = across_ * down_, .threads = Tiles::threads, .shared_bytes = sizeof(TableTile<Sum, Tiles>)},
         grid, table, memory.as<unsigned>(),
         LineTrees{memory.subspan(ticket_slots, row_slots_), grid.height, static_cast<unsigned>(across_)},
-        LineTrees{memory.subspan(ticket_slots + row_slots_, column_slots_), grid.width, static_cast<unsigned>(down_)});
+        LineTrees{memory.subspan(ticket_slots + row_slots_, column_slots_), grid.width,
+                  static_cast<unsigned>(down_)});
   }
 
  private:

@@ -55,7 +55,10 @@ static std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const SummedArea::I
 
 Variant tuned() {
   return variant.prepared_by<SummedArea>(
-      {.name = "tuned", .idea = "one pass over tiles, which look back upwards and to the left", .rule = Rule::identical}, prepare_tuned);
+      {.name = "tuned",
+       .idea = "one pass over tiles, which look back upwards and to the left",
+       .rule = Rule::identical},
+      prepare_tuned);
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::summed_area

@@ -9,8 +9,8 @@ using cuda::Grid;
 using cuda::Span;
 
 /// The diagonals have the same layout as the conductivity.
-__global__ void write_diagonals(Grid<const float> conductivity, float rate, Span<float> lower, Span<float> middle,
-                                Span<float> upper) {
+__global__ void write_diagonals(Grid<const float> conductivity, float rate, Span<float> lower,
+                                Span<float> middle, Span<float> upper) {
   const Index cell = cuda::thread_index();
   if (cell >= conductivity.pitch * conductivity.height) return;
   const auto line = static_cast<int>(static_cast<unsigned>(cell) / static_cast<unsigned>(conductivity.pitch));
@@ -51,7 +51,8 @@ struct CusparseDiffusion final : cuda::implicit_heat::DiffusionJob {
   }
 
   void solve_rows(const CusparseTridiagonal& solver, const cuda::Buffer<float>& of_cells) {
-    gpu.launch<write_diagonals>(cuda::thread_per(of_cells.span().size), of_cells, shapes.rate, lower, middle, upper);
+    gpu.launch<write_diagonals>(cuda::thread_per(of_cells.span().size), of_cells, shapes.rate, lower, middle,
+                                upper);
     solver.run();
   }
 
@@ -64,9 +65,10 @@ struct CusparseDiffusion final : cuda::implicit_heat::DiffusionJob {
 };
 
 Variant cusparse() {
-  return variant.job<CusparseDiffusion>({.name = "cusparse",
-                                         .idea = "cusparseSgtsv2StridedBatch, with transposes for the columns",
-                                         .rule = Rule::within_bound});
+  return variant.job<CusparseDiffusion>(
+      {.name = "cusparse",
+       .idea = "cusparseSgtsv2StridedBatch, with transposes for the columns",
+       .rule = Rule::within_bound});
 }
 
 }  // namespace gpuduel::peer::implicit_heat

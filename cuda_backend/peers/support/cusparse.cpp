@@ -95,8 +95,8 @@ cuda::Buffer<std::uint32_t> CusparseTridiagonal::allocate() const {
   if (rows.width < 3) throw Unsupported("cuSPARSE solves only lines of three cells or more");
   if (!std::in_range<int>(rows.pitch * rows.height)) throw Unsupported("cuSPARSE takes under 2^31 cells");
   std::size_t bytes = 0;
-  cusparse().solver_bytes(handle_.get(), rows.width, lower.data, middle.data, upper.data, rows.data, rows.height,
-                          static_cast<int>(rows.pitch), &bytes);
+  cusparse().solver_bytes(handle_.get(), rows.width, lower.data, middle.data, upper.data, rows.data,
+                          rows.height, static_cast<int>(rows.pitch), &bytes);
   return gpu_.scratch<std::uint32_t>("cuSPARSE's storage", {static_cast<Index>(bytes / 4) + 1});
 }
 

@@ -23,14 +23,16 @@ struct Textbook final : DiffusionJob<Packing{}> {
   Program substitute = gpu.program("implicit_heat/substitute.frag");
 
   Texture equations(const char* name, const Shape& shape) {
-    return gpu.scratch({.name = name, .shape = {shape[0], shape[1], 4}, .packing = rgba, .channels_last = true});
+    return gpu.scratch(
+        {.name = name, .shape = {shape[0], shape[1], 4}, .packing = rgba, .channels_last = true});
   }
 
   std::vector<Level> halvings(int axis) {
     std::vector<Level> levels;
     for (Shape shape = shapes.grid.shape(); shape[axis] > 1;) {
       shape[axis] = ceil_div(shape[axis], 2);
-      levels.push_back({equations("even equations", shape), gpu.scratch({.name = "even solution", .shape = shape})});
+      levels.push_back(
+          {equations("even equations", shape), gpu.scratch({.name = "even solution", .shape = shape})});
     }
     return levels;
   }
@@ -51,7 +53,8 @@ struct Textbook final : DiffusionJob<Packing{}> {
       solve_level(even.cells, even.y, along, shorter.subspan(1));
       of_even = &even.y;
     }
-    substitute.draw({.into = y, .textures = {{"cells", cells}, {"of_even", *of_even}}, .uniforms = {{"along", along}}});
+    substitute.draw(
+        {.into = y, .textures = {{"cells", cells}, {"of_even", *of_even}}, .uniforms = {{"along", along}}});
   }
 };
 

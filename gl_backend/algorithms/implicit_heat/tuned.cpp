@@ -39,7 +39,8 @@ struct Tuned final : DiffusionJob<in_tiles> {
       length = ceil_div(length, 4);
       made.push_back(
           {length,
-           gpu.scratch({.name = "joints", .shape = {3 * length, lines}, .packing = {.channels = 4, .planes = 3}}),
+           gpu.scratch(
+               {.name = "joints", .shape = {3 * length, lines}, .packing = {.channels = 4, .planes = 3}}),
            gpu.scratch({.name = "joints' solution", .shape = {length, lines}, .packing = in_tiles})});
     } while (length > 1);
     return made;
@@ -47,7 +48,8 @@ struct Tuned final : DiffusionJob<in_tiles> {
 
   Passes passes(Source source) {
     const Defines defines{{"SOURCE", static_cast<Index>(source)}};
-    return {gpu.program("implicit_heat/joints.frag", defines), gpu.program("implicit_heat/fill_runs.frag", defines)};
+    return {gpu.program("implicit_heat/joints.frag", defines),
+            gpu.program("implicit_heat/fill_runs.frag", defines)};
   }
 
   void solve(const Texture& from, const Texture& into, bool along_rows) override {

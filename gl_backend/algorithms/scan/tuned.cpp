@@ -26,7 +26,9 @@ class PyramidJob final : public Job<Scan> {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<PyramidJob>({.name = "tuned", .idea = "up and down a pyramid of totals, four values a texel", .rule = Rule::identical});
+  return variant.job<PyramidJob>({.name = "tuned",
+                                  .idea = "up and down a pyramid of totals, four values a texel",
+                                  .rule = Rule::identical});
 }
 
 }  // namespace gpuduel::gl::scan

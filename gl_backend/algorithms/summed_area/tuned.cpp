@@ -8,7 +8,8 @@
 
 namespace gpuduel::gl::summed_area {
 
-/// A pyramid of ever shorter grids serves the scan down the columns, and a PyramidScan the one along the rows.
+/// A pyramid of ever shorter grids serves the scan down the columns, and a PyramidScan the one along the
+/// rows.
 struct Tuned final : PlainJob<SummedArea, Workspace> {
   using PlainJob::PlainJob;
 
@@ -27,8 +28,9 @@ struct Tuned final : PlainJob<SummedArea, Workspace> {
   Texture grid = gpu.input(spec("grid", shapes.grid.shape(), rgba));
   Texture table = gpu.output(spec("table", shapes.grid.shape(), in_bands));
   std::vector<Level> levels = allocate_levels();
-  Texture groups_by_band = gpu.scratch(spec("group totals by band", {band / 4 * ceil_div(height, band), 4 * groups},
-                                            {.channels = 4, .planes = band / 4}));
+  Texture groups_by_band =
+      gpu.scratch(spec("group totals by band", {band / 4 * ceil_div(height, band), 4 * groups},
+                       {.channels = 4, .planes = band / 4}));
   Texture group_totals = gpu.scratch(spec("group totals", {height, groups}, rgba));
   Texture scanned_groups = gpu.scratch(spec("scanned groups", {height, groups}, rgba));
   PyramidScan along_rows{gpu, groups, {.type = shapes.grid.type(), .rows = height}};
@@ -48,21 +50,24 @@ struct Tuned final : PlainJob<SummedArea, Workspace> {
                      .turns = band_turns});
     regroup.draw({.into = group_totals, .textures = {{"by_band", groups_by_band}}, .turns = 4});
     along_rows.run(group_totals, scanned_groups);
-    finish.draw({.into = table,
-                 .textures = {{"cells", grid}, {"scanned_bands", scanned_bands}, {"scanned_groups", scanned_groups}},
-                 .turns = band_turns});
+    finish.draw(
+        {.into = table,
+         .textures = {{"cells", grid}, {"scanned_bands", scanned_bands}, {"scanned_groups", scanned_groups}},
+         .turns = band_turns});
   }
 
   Output download() override { return {.table = table.download()}; }
 
-  /// The column scan of the totals of the bands of `cells`. The top level has no rows, and only fills a sampler.
+  /// The column scan of the totals of the bands of `cells`. The top level has no rows, and only fills a
+  /// sampler.
   const Texture& scan_bands(const Texture& cells, std::size_t level) const {
     const Level& above = levels[level];
     if (level + 1 < levels.size()) {
       squash.draw({.into = above.totals, .textures = {{"cells", cells}}});
-      scan_columns.draw({.into = above.scanned,
-                         .textures = {{"cells", above.totals}, {"scanned_bands", scan_bands(above.totals, level + 1)}},
-                         .turns = 2 * band});
+      scan_columns.draw(
+          {.into = above.scanned,
+           .textures = {{"cells", above.totals}, {"scanned_bands", scan_bands(above.totals, level + 1)}},
+           .turns = 2 * band});
     }
     return above.scanned;
   }
@@ -72,7 +77,8 @@ struct Tuned final : PlainJob<SummedArea, Workspace> {
     Shape shape = shapes.grid.shape();
     do {
       shape.front() /= band;
-      made.push_back({gpu.scratch(spec("band totals", shape, rgba)), gpu.scratch(spec("scanned bands", shape, in_bands))});
+      made.push_back({gpu.scratch(spec("band totals", shape, rgba)),
+                      gpu.scratch(spec("scanned bands", shape, in_bands))});
     } while (shape.front() > 0);
     return made;
   }
@@ -89,8 +95,9 @@ struct Tuned final : PlainJob<SummedArea, Workspace> {
 };
 
 Variant tuned() {
-  return variant.job<Tuned>(
-      {.name = "tuned", .idea = "pyramids in both directions, and 32 cells a fragment", .rule = Rule::identical});
+  return variant.job<Tuned>({.name = "tuned",
+                             .idea = "pyramids in both directions, and 32 cells a fragment",
+                             .rule = Rule::identical});
 }
 
 }  // namespace gpuduel::gl::summed_area
