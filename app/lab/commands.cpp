@@ -5,9 +5,11 @@
 #include <gpuduel/option.hpp>
 
 #include "commands/invocation.hpp"
+#include "core/shard.hpp"
 #include "formats/output_file.hpp"
 #include "lab/checking/checking.hpp"
 #include "lab/checking/testing.hpp"
+#include "lab/grading/base_image.hpp"
 #include "lab/grading/export.hpp"
 #include "lab/grading/grading.hpp"
 #include "lab/handout.hpp"
@@ -118,8 +120,7 @@ void declare_grade(const Syntax& family, const Registry& registry) {
   };
   const auto request = std::make_shared<Request>();
   const Syntax command = family.command(
-      "grade", "Grade a folder of submissions. Run it again to resume",
-      [request, &registry](Console& console) {
+      "grade", "Grade a class's submissions. Run it again to resume", [request, &registry](Console& console) {
         const lab::Lab lab = lab::open_lab(registry, request->lab);
         const std::vector<lab::Target> targets = lab::choose_targets(registry, lab, request->backends);
         std::string backends;
@@ -130,13 +131,15 @@ void declare_grade(const Syntax& family, const Registry& registry) {
         return fine;
       });
   command.word("lab", lab_help, request->lab, Need::required);
-  command.word("submissions", "One folder in it for each student", request->grading.submissions,
-               Need::required);
+  command.word("submissions", "Canvas's or Moodle's download, or a folder for each student; zipped or not",
+               request->grading.submissions, Need::required);
   command.text({"-o,--output", "FOLDER", "Gets grades.csv and each student's feedback", Need::required},
                request->grading.out);
   declare_seed(command, request->grading.seed,
                "Of the inputs; else a secret one, which the output folder keeps");
   declare_backends(command, request->backends);
+  command.text({"--shard", "I/N", "Only every Nth student, from the Ith. Give all shards one output folder"},
+               [request](const std::string& text) { request->grading.shard = parse_shard(text); });
   command.footer("Submissions run with your rights. The limits on them are no security sandbox.");
 }
 
@@ -155,9 +158,12 @@ void declare_export(const Syntax& family, const Registry& registry) {
         const lab::Lab lab = lab::open_lab(registry, request->lab);
         require_writable(request->out);
         const lab::Files counts = counts_to_hand_out(registry, lab, console);
-        lab::write_zip(request->out, request->student
-                                         ? lab::student_package(registry, lab, counts)
-                                         : lab::gradescope_package(lab, counts, lab::secret_seed()));
+        const lab::Files package = request->student
+                                       ? lab::student_package(registry, lab, counts)
+                                       : lab::gradescope_package(lab, counts, lab::secret_seed());
+        lab::write_zip(request->out, package);
+        if (const std::optional<std::string> warning = lab::base_image_warning(package))
+          console.note(*warning);
         return fine;
       });
   command.word("lab", lab_help, request->lab, Need::required);

@@ -1,6 +1,7 @@
 #include "formats/zip_archive.hpp"
 
 #include <minizip/unzip.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -41,18 +42,20 @@ ZipArchive::ZipArchive(std::string_view bytes, const Source& source)
   require(archive_ != nullptr);
 }
 
-std::vector<std::string> ZipArchive::names() {
-  std::vector<std::string> names;
+std::vector<ZipEntry> ZipArchive::entries() {
+  std::vector<ZipEntry> entries;
   int status = unzGoToFirstFile(archive_.get());
   for (; status == UNZ_OK; status = unzGoToNextFile(archive_.get())) {
     unz_file_info64 entry{};
     require(unzGetCurrentFileInfo64(archive_.get(), &entry, nullptr, 0, nullptr, 0, nullptr, 0) == UNZ_OK);
-    std::string& name = names.emplace_back(entry.size_filename, '\0');
+    std::string name(entry.size_filename, '\0');
     require(unzGetCurrentFileInfo64(archive_.get(), nullptr, name.data(), name.size(), nullptr, 0, nullptr,
                                     0) == UNZ_OK);
+    const auto unix_mode = entry.external_fa >> 16;
+    entries.push_back({std::move(name), entry.uncompressed_size, S_ISLNK(unix_mode)});
   }
   require(status == UNZ_END_OF_LIST_OF_FILE);
-  return names;
+  return entries;
 }
 
 std::string ZipArchive::unpack(std::size_t place) {

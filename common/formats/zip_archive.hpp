@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -11,14 +12,21 @@ namespace gpuduel::formats {
 
 inline constexpr std::string_view zip_magic = "PK\3\4";
 
+struct ZipEntry {
+  std::string name;
+  /// When unpacked. ZipArchive::unpack never gives more.
+  std::uint64_t bytes = 0;
+  bool is_link = false;
+};
+
 /// Reads a zip archive that lies in memory, with minizip.
 class ZipArchive {
  public:
   ZipArchive(std::string_view bytes, const Source& source);
 
-  std::vector<std::string> names();
+  std::vector<ZipEntry> entries();
 
-  /// The file at this place in `names`. Fails before it outgrows the free memory.
+  /// The file at this place in `entries`. Fails before it outgrows the free memory.
   std::string unpack(std::size_t place);
 
  private:

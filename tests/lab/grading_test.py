@@ -2,12 +2,14 @@
 
 import csv
 import json
+import os
+import re
 import shutil
 import subprocess
 import zipfile
 from pathlib import Path
 
-from support import LabTest, outputs, replace
+from support import PROGRAM, LabTest, outputs, replace
 
 
 def grades(out: Path) -> dict[str, str]:
@@ -21,18 +23,18 @@ class Grading(LabTest):
 
     def test_a_mixed_class_gets_the_same_grades_twice_and_can_be_resumed(self) -> None:
         right = self.start("vector-add", 'in/=O\'Neill, "Zoë"/unzipped', "--solution")
-        (right / "combine.cu").rename(right / "Combine (1).cu")
+        shader = (right / "combine.frag").rename(right / "Combine (1).frag")
         tampered = self.start("vector-add", "in/-tampered")
         replace(tampered / "lab/lab.json", '"add"', '"multiply"')
-        (tampered / "combine.frag").write_text((right / "combine.frag").read_text().replace(" + ", " * "))
+        (tampered / "combine.frag").write_text(shader.read_text().replace(" + ", " * "))
         (self.scratch / "in/linked").mkdir()
-        (self.scratch / "in/linked/combine.frag").symlink_to(right / "combine.frag")
+        (self.scratch / "in/linked/combine.frag").symlink_to(shader)
         (self.scratch / "in/notes.txt").write_text("not a student")
 
         out = self.scratch / "out"
         self.assertIn("3 were graded now", self.grade("out", "--on", "gl"))
         self.assertEqual(grades(out), {"'-tampered": "0", "'=O'Neill, \"Zoë\"": "3", "linked": "0"})
-        self.assertIn("Combine (1).cu", (out / "students" / right.parent.name / "feedback.txt").read_text())
+        self.assertIn(shader.name, (out / "students" / right.parent.name / "feedback.txt").read_text())
         results = (out / "students/-tampered/results.json").read_text()
         self.assertEqual(
             set(json.loads(results)["tests"][0]), {"name", "score", "max_score", "status", "output"}
@@ -45,7 +47,7 @@ class Grading(LabTest):
         self.assertEqual((self.scratch / "again/grades.csv").read_text(), (out / "grades.csv").read_text())
 
         (out / "students/linked/results.json").write_text('{"sco')
-        shutil.copy(right / "combine.frag", tampered)
+        shutil.copy(shader, tampered / "combine.frag")
         self.assertIn("2 were graded now and 1 before", self.grade("out", "--on", "gl"))
         self.assertEqual(grades(out)["'-tampered"], "3")
         self.assertIn("another seed", self.grade("out", "--seed", seed + 1, code=2))
@@ -116,4 +118,29 @@ class Exports(LabTest):
         self.assertFalse((root / "source/lab/solution").exists())
         results = json.loads((root / "results/results.json").read_text())
         self.assertEqual(results["score"], 5)
+        self.assertEqual((results["output_format"], results["test_output_format"]), ("text", "text"))
         self.assertEqual(list(outputs(results)), ["heat/cuda/edges"])
+
+    def test_an_autograder_too_new_for_gradescopes_image_gets_a_warning(self) -> None:
+        prefix, own = PROGRAM.parent.parent, self.scratch / "prefix"
+        worker = "libexec/gpuduel/lab-worker"
+        for file in ("bin/gpuduel", worker):
+            (own / file).parent.mkdir(parents=True)
+            shutil.copy(prefix / file, own / file)
+        for folder in ("include", "share"):
+            (own / folder).symlink_to(prefix / folder)
+
+        for version, is_too_new in (("GLIBC_2.35", False), ("GLIBC_2.38", True)):
+            needy = re.sub(rb"GLIBC_2\.\d\d\0", version.encode() + b"\0", (prefix / worker).read_bytes())
+            (own / worker).write_bytes(needy)
+            command = [str(own / "bin/gpuduel"), "lab", "export", "heat", "--gradescope", "-o", "a.zip"]
+            ended = subprocess.run(
+                command,
+                cwd=self.scratch,
+                env=os.environ | {"PATH": "/nowhere", "CXX": ""},
+                capture_output=True,
+                text=True,
+            )
+            self.assertEqual(ended.returncode, 0, ended.stderr)
+            self.assertEqual(f"lab-worker needs {version}" in ended.stderr, is_too_new, ended.stderr)
+        self.assertIn("Ubuntu 22.04", ended.stderr)

@@ -8,6 +8,7 @@
 #include "lab/checking/testing.hpp"
 #include "lab/grading/grading.hpp"
 #include "lab/handout.hpp"
+#include "lab/own_headers.hpp"
 
 namespace gpuduel::lab {
 namespace {
@@ -45,7 +46,10 @@ class StudentFolder {
     for (const std::string& name : lab_.student_files) {
       if (is_for(target, name) && fs::is_regular_file(folder_ / name)) work[name] = read_file(folder_ / name);
     }
-    return work;
+    return with_own_headers(std::move(work), [&](const std::string&, const std::string& header) {
+      return fs::is_regular_file(folder_ / header) ? std::optional(read_file(folder_ / header))
+                                                   : std::nullopt;
+    });
   }
 
   Results run_tests(const Target& target, const Files& work, bool measures) const {

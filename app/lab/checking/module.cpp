@@ -73,11 +73,13 @@ ModuleSources::ModuleSources(const Lab& lab, const Target& target, const Files& 
     if (!path.has_parent_path() && (path.extension() == ".cpp" || path.extension() == ".hpp"))
       sources["lab/" + name] = content;
   }
+  for (const auto& [name, content] : work) {
+    if (target.side == "cuda" && is_for(target, name)) sources.emplace(name, content);
+  }
   std::string unit = "#include <gpuduel/lab/" + target.side + ".hpp>\n";
   sources[empty_unit] = unit;
   for (const std::string& name : lab.student_files) {
     if (target.side != "cuda" || !is_for(target, name)) continue;
-    if (work.contains(name)) sources[name] = work.at(name);
     if (!work.contains(name) && missing_file_.empty()) missing_file_ = name;
     if (name.ends_with(".cu")) unit += "#include \"" + name + "\"\n";
   }

@@ -88,6 +88,9 @@ std::string results_json(const Results& results, const std::string& remarks,
   Json json{{"score", score.earned},
             {"max_score", score.possible},
             {"output", output},
+            // Students' file names and printing reach these, and Gradescope would take them for HTML.
+            {"output_format", "text"},
+            {"test_output_format", "text"},
             {"tests", Json::array()},
             {"extra_data", {{"format", 1}}}};
   for (const auto& [key, value] : extra) json["extra_data"][key] = value;

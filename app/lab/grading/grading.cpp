@@ -9,57 +9,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <gpuduel/results.hpp>
-#include "formats/output_file.hpp"
-#include "formats/text/json_field.hpp"
+#include "core/shard.hpp"
 #include "lab/checking/testing.hpp"
-#include "lab/grading/submission.hpp"
+#include "lab/grading/grade_book.hpp"
 #include "lab/handout.hpp"
 
 namespace gpuduel::lab {
 namespace {
-
-using formats::JsonField;
-
-std::uint64_t remembered_seed(const Lab& lab, const GradingRequest& request) {
-  const fs::path path = fs::path(request.out) / "grading.json";
-  if (!fs::exists(path)) {
-    const std::uint64_t seed = request.seed.value_or(secret_seed());
-    make_folder(request.out);
-    write_file(path, fmt::format("{{\"format\": 1, \"lab\": \"{}\", \"seed\": {}}}\n", lab.name, seed));
-    fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
-    return seed;
-  }
-  const JsonField earlier = JsonField::parse(read_file(path), path);
-  const auto seed = earlier["seed"].as<std::uint64_t>();
-  if (earlier["lab"].as<std::string>() != lab.name || request.seed.value_or(seed) != seed)
-    throw InputError(request.out + " holds grades for another lab or another seed; choose another folder");
-  return seed;
-}
-
-std::vector<std::string> student_names(const GradingRequest& request, app::Console& console) {
-  if (!fs::is_directory(request.submissions)) throw InputError(request.submissions + " is not a folder");
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(request.submissions)) {
-    const std::string name = entry.path().filename();
-    if (std::error_code absent; fs::equivalent(entry, request.out, absent)) continue;
-    if (entry.is_directory() && !name.starts_with('.')) {
-      names.push_back(name);
-    } else {
-      console.note(fmt::format("'{}' is not a student's folder, and is not graded", name));
-    }
-  }
-  if (names.empty()) throw InputError(request.submissions + " must hold one folder for each student");
-  std::ranges::sort(names);
-  return names;
-}
-
-/// Quoted, and never read as a formula by a spreadsheet.
-std::string csv_field(const std::string& text) {
-  std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
-  return field.find_first_of(",\"\n\r") == std::string::npos ? field : '"' + field + '"';
-}
 
 int usable_cores() {
   cpu_set_t cores;
@@ -68,14 +24,13 @@ int usable_cores() {
 
 class Grader {
  public:
-  Grader(const Registry& registry, const Lab& lab, const std::vector<Target>& targets,
-         const GradingRequest& request)
+  Grader(const Registry& registry, const Lab& lab, const std::vector<Target>& targets, const GradeBook& book)
       : registry_(registry),
         lab_(lab),
         targets_(targets),
-        request_(request),
+        book_(book),
         self_test_(open_lab(registry, installed(kit) / "self-test")),
-        seed_(remembered_seed(lab, request)),
+        seed_(book.seed()),
         solution_counts_(read_counts(lab.folder)) {}
 
   /// With the machine known to work, a failure of the lab's own code is the lab's fault. Keeps the solution's
@@ -100,28 +55,15 @@ class Grader {
     }
   }
 
-  /// The rest of the student's line in grades.csv, and whether it was there already.
-  std::pair<std::string, bool> grade(const std::string& student) const {
-    const Submission submission = collect(lab_, fs::path(request_.submissions) / student);
-    const fs::path folder = fs::path(request_.out) / "students" / student;
-    const std::string stamp = stamp_of(submission);
-    if (std::optional<std::string> line = stored_line(folder, stamp)) return {*line, true};
-
+  void grade(const Attempt& attempt) const {
+    const fs::path folder = book_.folder_of(attempt.student);
     fs::remove_all(folder);
     Results results;
     for (const Target& target : targets_) {
-      for (PartResult& part : run_and_confirm(target, submission.work, folder))
+      for (PartResult& part : run_and_confirm(target, attempt.submission.work, folder))
         results.push_back(std::move(part));
     }
-    std::string feedback =
-        fmt::format("{}: {}\n\n{}{}\n", lab_.name, student, submission.remarks, score_text(results));
-    for (const PartResult& part : results) feedback += part_text(part, true);
-    make_folder(folder);
-    write_file(folder / "feedback.txt", feedback);
-    // Last, because it marks the student as done.
-    write_file(folder / "results.json",
-               results_json(results, submission.remarks, {{"lab", lab_.name}, {"stamp", stamp}}));
-    return {stored_line(folder, stamp).value(), false};
+    book_.record(attempt, results);
   }
 
  private:
@@ -158,39 +100,91 @@ class Grader {
     return results;
   }
 
-  /// Of everything that a grade depends on, except the seed, which is one for the whole folder.
-  std::string stamp_of(const Submission& submission) const {
-    Files all = moved_into(lab_.files, "lab");
-    all.merge(moved_into(submission.work, "work"));
-    all["remarks"] = submission.remarks;
-    all["version"] = version();
-    for (const Target& target : targets_) all["backend/" + target.side] = target.backend;
-    return fingerprint(all);
-  }
-
-  static std::optional<std::string> stored_line(const fs::path& folder, const std::string& stamp) {
-    try {
-      const JsonField stored = JsonField::parse(read_file(folder / "results.json"), "results.json");
-      if (stored["extra_data"]["stamp"].as<std::string>() != stamp) return {};
-      std::string line =
-          fmt::format("{:g},{:g},graded", stored["score"].as<double>(), stored["max_score"].as<double>());
-      for (const JsonField& test : stored["tests"].items())
-        line += fmt::format(",{:g}", test["score"].as<double>());
-      return line;
-    } catch (const InputError&) {
-      return {};  // Absent or damaged, so the student is graded again.
-    }
-  }
-
   const Registry& registry_;
   const Lab& lab_;
   const std::vector<Target>& targets_;
-  const GradingRequest& request_;
+  const GradeBook& book_;
   Lab self_test_;
   std::uint64_t seed_;
   CountsByPart solution_counts_;
   ScratchFolder shared_;
 };
+
+std::vector<Attempt> read_attempts(const Registry& registry, const Lab& lab,
+                                   const std::vector<Target>& targets, const GradingRequest& request,
+                                   app::Console& console) {
+  Files starter = stock_work(registry, lab, "starter");
+  std::erase_if(starter, [&](const auto& file) {
+    return std::ranges::none_of(targets, [&](const Target& target) { return is_for(target, file.first); });
+  });
+  Files rules{{"lab", fingerprint(lab.files)}, {"version", std::string(version())}};
+  for (const Target& target : targets) rules["backend/" + target.side] = target.backend;
+
+  std::vector<Attempt> attempts;
+  for (HandIn& hand_in : read_download(request.submissions, request.out, console)) {
+    Submission submission = collect(starter, std::move(hand_in.files));
+    Files stamped = rules;
+    stamped["work"] = fingerprint(submission.work);
+    stamped["remarks"] = fmt::format("{} {}", origins_in_words(submission), submission.doubts);
+    attempts.push_back({std::move(hand_in.student), std::move(submission), fingerprint(stamped)});
+  }
+  return attempts;
+}
+
+struct Progress {
+  int graded = 0;
+  std::exception_ptr first_error;
+};
+
+Progress grade_on_all_cores(const Grader& grader, const std::vector<const Attempt*>& attempts,
+                            app::Console& console) {
+  Progress progress;
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  const auto grade_some = [&] {
+    for (std::size_t i = next++; i < attempts.size(); i = next++) {
+      console.progress(static_cast<double>(i) / static_cast<double>(attempts.size()), "grading");
+      try {
+        grader.grade(*attempts[i]);
+        const std::scoped_lock lock(mutex);
+        ++progress.graded;
+      } catch (const std::exception& error) {
+        // One student's folder that cannot be written need not hold up the class, but a broken machine must.
+        const bool stops_all = dynamic_cast<const DeviceError*>(&error) != nullptr;
+        if (stops_all) next = attempts.size();
+        console.note(fmt::format("'{}' is not graded", attempts[i]->student.label));
+        const std::scoped_lock lock(mutex);
+        if (!progress.first_error || stops_all) progress.first_error = std::current_exception();
+      }
+    }
+  };
+  std::vector<std::jthread> threads(std::min<std::size_t>(usable_cores(), attempts.size()));
+  for (std::jthread& thread : threads) thread = std::jthread(grade_some);
+  threads.clear();
+  return progress;
+}
+
+std::string unfinished_shards_text(const Grades& grades, int count) {
+  std::vector<std::string> shards;
+  for (Shard shard{.count = count}; shard.number <= std::min<Index>(count, std::ssize(grades));
+       ++shard.number) {
+    bool is_finished = true;
+    for (Index place = 0; place < std::ssize(grades); ++place)
+      is_finished &= grades[place] || !shard.has(place);
+    if (!is_finished) shards.push_back(to_text(shard));
+  }
+  return shards.empty() ? "All shards have finished.\n"
+                        : fmt::format("Shards that have not finished: {}\n", fmt::join(shards, ", "));
+}
+
+std::string attention_text(const std::vector<Attempt>& attempts, const Grades& grades) {
+  std::string lines;
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    if (grades[i] && !grades[i]->attention.empty())
+      lines += fmt::format("  {}: {}\n", attempts[i].student.label, grades[i]->attention);
+  }
+  return lines.empty() ? "" : "These need attention:\n" + lines;
+}
 
 }  // namespace
 
@@ -203,46 +197,26 @@ std::uint64_t secret_seed() {
 
 void grade(const Registry& registry, const Lab& lab, const std::vector<Target>& targets,
            const GradingRequest& request, app::Console& console) {
-  const std::vector<std::string> students = student_names(request, console);
-  Grader grader(registry, lab, targets, request);
-  grader.require_working_machine_and_lab();
-
-  const std::vector<std::string> tests = test_names(lab, targets);
-  std::vector<std::string> lines(students.size(), ",,not graded" + std::string(tests.size(), ','));
-  std::atomic<std::size_t> next = 0;
-  std::atomic<int> graded = 0;
-  std::atomic<int> kept = 0;
-  std::mutex mutex;
-  std::exception_ptr first_error;
-  const auto grade_some = [&] {
-    for (std::size_t i = next++; i < students.size(); i = next++) {
-      console.progress(static_cast<double>(i) / static_cast<double>(students.size()), "grading");
-      try {
-        const auto [line, was_there] = grader.grade(students[i]);
-        lines[i] = line;
-        ++(was_there ? kept : graded);
-      } catch (const std::exception& error) {
-        // One unreadable folder need not hold up the class, but a broken machine must.
-        const bool stops_all = dynamic_cast<const DeviceError*>(&error) != nullptr;
-        if (stops_all) next = students.size();
-        console.note(fmt::format("'{}' is not graded", students[i]));
-        const std::scoped_lock lock(mutex);
-        if (!first_error || stops_all) first_error = std::current_exception();
-      }
-    }
-  };
-  {
-    std::vector<std::jthread> threads(std::min<std::size_t>(usable_cores(), students.size()));
-    for (std::jthread& thread : threads) thread = std::jthread(grade_some);
+  const std::vector<Attempt> attempts = read_attempts(registry, lab, targets, request, console);
+  const GradeBook book(request.out, lab.name, request.seed);
+  int own = 0;
+  std::vector<const Attempt*> ungraded;
+  for (Index place = 0; place < std::ssize(attempts); ++place) {
+    if (request.shard && !request.shard->has(place)) continue;
+    ++own;
+    if (!book.find(attempts[place])) ungraded.push_back(&attempts[place]);
   }
+  Grader grader(registry, lab, targets, book);
+  if (!ungraded.empty()) grader.require_working_machine_and_lab();
+  const Progress progress = grade_on_all_cores(grader, ungraded, console);
 
-  std::string table = fmt::format("student,score,max_score,status,{}\n", fmt::join(tests, ","));
-  for (std::size_t i = 0; i < students.size(); ++i) table += csv_field(students[i]) + ',' + lines[i] + '\n';
-  const fs::path grades = fs::path(request.out) / "grades.csv";
-  write_file(grades, table);
-  console.print(fmt::format("Of {} students, {} were graded now and {} before: {}\n", students.size(),
-                            graded.load(), kept.load(), grades.string()));
-  if (first_error) std::rethrow_exception(first_error);
+  const Grades grades = book.write_table(attempts, test_names(lab, targets));
+  console.print(fmt::format("Of {} students{}, {} were graded now and {} before: {}\n", own,
+                            request.shard ? " in shard " + to_text(*request.shard) : "", progress.graded,
+                            own - std::ssize(ungraded), book.table().string()));
+  if (request.shard) console.print(unfinished_shards_text(grades, request.shard->count));
+  console.print(attention_text(attempts, grades));
+  if (progress.first_error) std::rethrow_exception(progress.first_error);
 }
 
 }  // namespace gpuduel::lab

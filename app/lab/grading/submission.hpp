@@ -1,18 +1,23 @@
 // Picking a lab's files out of whatever a student handed in.
 #pragma once
 
-#include "lab/description.hpp"
+#include "lab/grading/listing.hpp"
 
 namespace gpuduel::lab {
 
 struct Submission {
-  /// Only files that the lab names. Some may be absent.
+  /// The lab's files, some of which may be absent, and the student's own headers.
   Files work;
-  /// For the student: files that were not found, or not where they belong.
-  std::string remarks;
+  /// For each of those, the file that was taken for it.
+  std::map<std::string, fs::path> origins;
+  /// Why a person should look: something is missing, or the choice was not clear.
+  std::vector<std::string> doubts;
 };
 
-/// A file may lie a few folders down, as after unpacking a zip. Links are not followed.
-Submission collect(const Lab& lab, const fs::path& folder);
+/// `starter` has the files to look for, as the student was given them.
+Submission collect(const Files& starter, Listing handed_in);
+
+/// Such as "heat.cu from lab.zip/Heat (1).cu", for each file.
+std::vector<std::string> origins_in_words(const Submission& submission);
 
 }  // namespace gpuduel::lab

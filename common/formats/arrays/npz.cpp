@@ -15,12 +15,12 @@ namespace {
 
 Columns arrays_in(ZipArchive& archive, const Source& source) {
   constexpr std::string_view ending = ".npy";
-  std::vector<std::string> names = archive.names();
-  for (std::string& name : names) {
-    if (!name.ends_with(ending))
+  std::vector<std::string> names;
+  for (const ZipEntry& entry : archive.entries()) {
+    if (!entry.name.ends_with(ending))
       source.fail(
           "is a zip archive, as .xlsx files are, but not NumPy's .npz; unpack it, or save it as .csv");
-    name.resize(name.size() - ending.size());
+    names.push_back(entry.name.substr(0, entry.name.size() - ending.size()));
   }
   return {.count = std::ssize(names), .names = names};
 }
