@@ -1,6 +1,7 @@
 #include <gpuduel/contract.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -18,8 +19,13 @@ namespace {
 void require_finite(const std::string& name, const AnyArray& array) {
   with_element_type(array.type(), [&]<class T>(T) {
     const Array<T> values = array.as<T>();
-    const T* const bad = std::ranges::find_if(values, [](T value) { return !std::isfinite(value); });
-    if (bad == values.end()) return;
+    const auto is_bad = [](T value) { return !std::isfinite(value); };
+    std::atomic<bool> has_bad = false;
+    parallel_for(values.size(), 1, [&](Index begin, Index end) {
+      if (std::any_of(values.begin() + begin, values.begin() + end, is_bad)) has_bad = true;
+    });
+    if (!has_bad) return;
+    const T* const bad = std::ranges::find_if(values, is_bad);
     throw RowError(name, (bad - values.begin()) / array.columns(), to_text(*bad) + " is not a finite number");
   });
 }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "algorithms/kmeans/columns.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -149,6 +151,30 @@ TEST_CASE("kmeans: bad points and options are refused", "[kmeans]") {
   CHECK_THROWS_WITH(refusal({.points = generate_points({}, 9, 129)}), contains("128 columns"));
   CHECK_THROWS_WITH(refusal({.points = column({0, NAN}), .k = 1}), contains("row 1: nan"));
   CHECK_THROWS_WITH(refusal({.points = column({-1e308, 1e308}), .k = 1}), contains("rescale"));
+}
+
+GPUDUEL_TEST("kmeans finds each column's median and range, also where a sample misleads", "[kmeans]") {
+  for (const Index rows : {1, 2, 5, 8192, 8193, 327'679, 327'680}) {
+    // Scrambled; rising; two values; and large only in the rows that the largest sizes sample.
+    const auto value_at = [](Index row, Index column) {
+      return static_cast<double>(
+          std::array{row * 7919 % 100'003, row, row % 2, row % 40 == 0 ? 1'000'000 : -row}.at(column));
+    };
+    std::vector<double> values(4 * rows);
+    for (Index i = 0; i < 4 * rows; ++i) values[i] = value_at(i / 4, i % 4);
+    const Array<double> table({rows, 4}, values);
+    const std::vector<double> medians = column_medians(table);
+    const std::vector<ColumnRange> ranges = column_ranges(table);
+    for (Index column = 0; column < 4; ++column) {
+      std::vector<double> sorted(rows);
+      for (Index row = 0; row < rows; ++row) sorted[row] = table(row, column);
+      std::ranges::stable_sort(sorted);
+      CAPTURE(rows, column);
+      CHECK(medians[column] == (sorted[(rows - 1) / 2] + sorted[rows / 2]) / 2);
+      CHECK(ranges[column].least == sorted.front());
+      CHECK(ranges[column].greatest == sorted.back());
+    }
+  }
 }
 
 }  // namespace

@@ -5,6 +5,9 @@
 
 #include <gpuduel/reference.hpp>
 
+#include "algorithms/kmeans/columns.hpp"
+#include "core/blank_array.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -18,42 +21,30 @@ int slots_for(int restarts, Index values_per_slot) {
   return static_cast<int>(ceil_div(restarts, ceil_div(restarts, most)));
 }
 
-double median_of(const Array<double>& table, Index column) {
-  std::vector<double> values(table.rows());
-  for (Index row = 0; row < table.rows(); ++row) values[row] = table(row, column);
-  const auto middle = values.begin() + table.rows() / 2;
-  std::ranges::nth_element(values, middle);
-  if (table.rows() % 2 == 1) return *middle;
-  return *std::max_element(values.begin(), middle) / 2 + *middle / 2;
-}
-
-double reach_of(const Array<double>& table, const std::vector<double>& medians) {
-  double reach = 0;
-  for (Index row = 0; row < table.rows(); ++row) {
-    for (Index column = 0; column < table.columns(); ++column)
-      reach = std::max(reach, std::abs(table(row, column) - medians[column]));
-  }
-  return reach;
+float in_frame(double value, const ClusterFrame& frame, Index column) {
+  return static_cast<float>((value - frame.medians[column]) / frame.unscale);
 }
 
 Array<float> by_columns(const Array<double>& table, const ClusterFrame& frame, Index stride) {
   const Index columns = std::ssize(frame.medians);
-  std::vector<float> values(element_count({columns, stride}));
-  parallel_for(table.size() / columns, 8 * columns, [&](Index begin, Index end) {
-    for (Index row = begin; row < end; ++row) {
+  const Index rows = table.size() / columns;
+  const BlankArray placed(ElementType::f32, {element_count({columns, stride})});
+  const std::span<float> values = placed.values<float>();
+  // A block of rows stays in the cache while each column takes its part.
+  constexpr Index block = 256;
+  parallel_for(ceil_div(stride, block), 8 * block * columns, [&](Index begin, Index end) {
+    for (Index first = begin * block; first < end * block; first += block) {
       for (Index column = 0; column < columns; ++column) {
-        values[column * stride + row] =
-            static_cast<float>((table(row, column) - frame.medians[column]) / frame.unscale);
+        for (Index row = first; row < std::min(first + block, stride); ++row)
+          values[column * stride + row] = row < rows ? in_frame(table[row * columns + column], frame, column) : 0;
       }
     }
   });
-  return values;
+  return placed.filled().as<float>();
 }
 
-/// The largest at which `count` of these values stay below 2^63, and whose inverse is a normal float.
-float fixed_scale_of(std::span<const float> column, Index count) {
-  float largest = 0;
-  for (const float value : column) largest = std::max(largest, std::abs(value));
+/// The largest at which `count` values up to `largest` stay below 2^63, and whose inverse is a normal float.
+float fixed_scale_of(float largest, Index count) {
   if (largest == 0) return 1;
   return std::ldexp(1.0F, std::min(62 - std::ilogb(static_cast<double>(count) * largest), 126));
 }
@@ -91,21 +82,22 @@ KMeans::Output ClusterFrame::restore(const ClusterLayout& layout, const Array<st
 ConditionedPoints::ConditionedPoints(const KMeans::Input& input) {
   const FloatMode same_everywhere(Subnormals::flush);
   const ClusterLayout layout(input);
-  frame.medians.resize(layout.columns);
-  parallel_for(layout.columns, 16 * layout.points, [&](Index begin, Index end) {
-    for (Index column = begin; column < end; ++column)
-      frame.medians[column] = median_of(input.points, column);
-  });
-  double reach = reach_of(input.points, frame.medians);
-  if (input.init.size() > 0) reach = std::max(reach, reach_of(input.init, frame.medians));
+  frame.medians = column_medians(input.points);
+  const std::vector<ColumnRange> ranges = column_ranges(input.points);
+  double reach = 0;
+  for (const std::vector<ColumnRange>& table : {ranges, column_ranges(input.init)}) {
+    for (Index column = 0; column < std::ssize(table); ++column)
+      reach = std::max(reach, table[column].reach_from(frame.medians[column]));
+  }
   if (reach > 0) frame.unscale = std::ldexp(1.0, std::ilogb(reach) - 39);
 
   points = by_columns(input.points, frame, layout.point_stride);
   given_centres = by_columns(input.init, frame, layout.centre_stride);
   std::vector<float> scales(layout.columns);
   for (int column = 0; column < layout.columns; ++column) {
-    scales[column] =
-        fixed_scale_of(points.values().subspan(layout.point_at(0, column), layout.points), layout.points);
+    const float largest = std::max(std::abs(in_frame(ranges[column].least, frame, column)),
+                                   std::abs(in_frame(ranges[column].greatest, frame, column)));
+    scales[column] = fixed_scale_of(largest, layout.points);
   }
   fixed_scales = std::move(scales);
 }

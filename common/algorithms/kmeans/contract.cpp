@@ -9,6 +9,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "algorithms/kmeans/clustering.hpp"
+#include "algorithms/kmeans/columns.hpp"
 #include "algorithms/kmeans/reference.hpp"
 #include "algorithms/kmeans/summary.hpp"
 #include "core/host_memory.hpp"
@@ -25,10 +26,9 @@ constexpr const char* given_pattern = "given-centres";
 void require_squarable(const Input& input) {
   double spread = 0;
   for (const Array<double>* table : {&input.points, &input.init}) {
-    for (Index row = 0; table->size() > 0 && row < table->rows(); ++row) {
-      for (Index column = 0; column < table->columns(); ++column)
-        spread = std::max(spread, std::abs((*table)(row, column) - input.points(0, column)));
-    }
+    const std::vector<ColumnRange> ranges = column_ranges(*table);
+    for (Index column = 0; column < std::ssize(ranges); ++column)
+      spread = std::max(spread, ranges[column].reach_from(input.points(0, column)));
   }
   if (spread > 1e140 || (spread > 0 && spread < 1e-140))
     throw InputError(fmt::format("coordinates {:g} apart cannot be squared; rescale them", spread));
