@@ -1,5 +1,6 @@
 # These files are compiled for the GPU and, unchanged, for the simulator.
-file(GLOB portable_sources CONFIGURE_DEPENDS runtime/allocation.cu runtime/workspace.cpp primitives/*.cu)
+file(GLOB portable_sources CONFIGURE_DEPENDS runtime/allocation.cu runtime/staging.cpp runtime/workspace.cpp
+  primitives/*.cu)
 
 add_subdirectory(simulator)
 

@@ -4,6 +4,9 @@
 #include <atomic>
 #include <string>
 
+#include "core/blank_array.hpp"
+#include "runtime/staging.hpp"
+
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
 
@@ -34,9 +37,10 @@ void check(cudaError_t status, std::string_view call) {
   throw DeviceError("CUDA: " + std::string(call) + " failed: " + cause);
 }
 
-Allocation::Allocation(ArrayInfo array, cudaStream_t stream)
+Allocation::Allocation(ArrayInfo array, cudaStream_t stream, detail::Staging* staging)
     : DeviceArray(std::move(array)),
       stream_(stream),
+      staging_(staging),
       rows_(info().shape.size() == 2 ? info().shape.front() : 1),
       row_bytes_(element_count(info().shape) / std::max<Index>(rows_, 1) * size_of(info().type)),
       pitch_bytes_(round_up(row_bytes_, Index{4} * info().packing.channels)) {
@@ -51,11 +55,17 @@ Allocation::~Allocation() { cudaFree(data_); }
 void Allocation::transfer(void* to, Index to_pitch, const void* from, Index from_pitch,
                           cudaMemcpyKind direction) const {
   if (device_bytes() == 0) return;
-  if (rows_ == 1 || row_bytes_ == pitch_bytes_) {
-    check(cudaMemcpyAsync(to, from, rows_ * row_bytes_, direction, stream_), "cudaMemcpyAsync");
+  const detail::RowCopy copy{.to = static_cast<std::byte*>(to),
+                             .to_pitch = to_pitch,
+                             .from = static_cast<const std::byte*>(from),
+                             .from_pitch = from_pitch,
+                             .row_bytes = row_bytes_,
+                             .rows = rows_,
+                             .direction = direction};
+  if (staging_ != nullptr) {
+    staging_->carry_out(copy, stream_);
   } else {
-    check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes_, rows_, direction, stream_),
-          "cudaMemcpy2DAsync");
+    copy.enqueue(stream_);
   }
   check(cudaStreamSynchronize(stream_), "the transfer of '" + info().name + "'");
 }
@@ -66,11 +76,9 @@ void Allocation::upload(const AnyArray& values) {
 }
 
 AnyArray Allocation::download() const {
-  return with_element_type(info().type, [&]<class T>(T) {
-    std::vector<T> values(element_count(info().shape));
-    transfer(values.data(), row_bytes_, data_, pitch_bytes_, cudaMemcpyDeviceToHost);
-    return AnyArray(info().shape, std::move(values));
-  });
+  const BlankArray values(info().type, info().shape);
+  transfer(values.bytes(), row_bytes_, data_, pitch_bytes_, cudaMemcpyDeviceToHost);
+  return values.filled();
 }
 
 void Allocation::poison() {

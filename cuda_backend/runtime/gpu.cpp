@@ -8,6 +8,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/green_context.hpp"
 #include "runtime/probes.hpp"
+#include "runtime/staging.hpp"
 #include "runtime/throttle.hpp"
 
 namespace gpuduel::cuda::inline on_gpu {
@@ -78,7 +79,8 @@ class Gpu final : public Device {
     stop_ = make_event();
     resources_ = {.stream = stream_.get(),
                   .multiprocessors = info_.multiprocessors,
-                  .shared_bytes = static_cast<Index>(properties.sharedMemPerBlockOptin)};
+                  .shared_bytes = static_cast<Index>(properties.sharedMemPerBlockOptin),
+                  .staging = &staging_};
   }
 
   const DeviceInfo& info() const override { return info_; }
@@ -139,6 +141,7 @@ class Gpu final : public Device {
   Stream stream_{nullptr, cudaStreamDestroy};
   Event start_{nullptr, cudaEventDestroy};
   Event stop_{nullptr, cudaEventDestroy};
+  detail::Staging staging_;
   Resources resources_;
   std::unique_ptr<Workspace> flush_workspace_;
   Probe flush_;

@@ -89,7 +89,7 @@ std::shared_ptr<Allocation> Workspace::allocate(ArrayInfo info) {
   require_preparing("allocate");
   const auto bytes = static_cast<double>(element_count(info.shape) * size_of(info.type));
   if (bytes >= bytes_worth_asking) require_capacity(*this, info.name, bytes, current_device());
-  auto memory = std::make_shared<Allocation>(std::move(info), stream());
+  auto memory = std::make_shared<Allocation>(std::move(info), stream(), resources_.staging);
   track(memory);
   return memory;
 }

@@ -1,17 +1,19 @@
 #include "runtime/storage.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cstring>
 #include <span>
-#include <vector>
 
 #include <fmt/format.h>
 
 #include <gpuduel/error.hpp>
 
+#include "core/blank_array.hpp"
 #include "core/host_memory.hpp"
+#include "runtime/bands.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -132,10 +134,18 @@ Index Storage::device_bytes() const {
          (bytes_per_value.at(static_cast<std::size_t>(precision_)) + (capture_buffer_ ? 4 : 0));
 }
 
-void Storage::round_to_precision(std::uint32_t* words, Index count) const {
-  if (precision_ == Precision::full) return;
-  for (std::uint32_t& word : std::span(words, count))
-    word = std::bit_cast<std::uint32_t>(rounded(std::bit_cast<float>(word), precision_));
+void Storage::copy_rounded(void* to, const void* from, Index count) const {
+  if (precision_ == Precision::full) {
+    std::memcpy(to, from, 4 * count);
+    return;
+  }
+  std::ranges::transform(std::span(static_cast<const float*>(from), count), static_cast<float*>(to),
+                         [&](float value) { return rounded(value, precision_); });
+}
+
+std::uint32_t Storage::rounded_word(std::uint32_t word) const {
+  if (precision_ == Precision::full) return word;
+  return std::bit_cast<std::uint32_t>(rounded(std::bit_cast<float>(word), precision_));
 }
 
 void Storage::attach(GLenum binding, int output, int plane) const {
@@ -154,37 +164,26 @@ Object Storage::framebuffer_of(GLenum binding, int plane) const {
   return framebuffer;
 }
 
-void Storage::for_each_band(const std::function<void(int, int, int, std::uint32_t*)>& transfer) const {
-  constexpr Index staging_words = Index{1} << 21;
-  const auto band =
-      static_cast<int>(std::clamp<Index>(staging_words / layout_.row_words(), 1, layout_.height()));
-  std::vector<std::uint32_t> staging(band * layout_.row_words());
-  for (int plane = 0; plane < layout_.planes(); ++plane) {
-    for (int row = 0; row < layout_.height(); row += band) {
-      transfer(plane, row, std::min(band, layout_.height() - row), staging.data());
-    }
-  }
-}
-
 void Storage::upload(const AnyArray& values) {
   require_fit(values);
   const std::byte* const words = values.bytes().data();
   const Format format = format_of(sampled_, precision_, layout_.channels());
   glBindTexture(target(), name());
-  for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
-    std::fill_n(staging, rows * layout_.row_words(), poison_word);
-    for (int row = 0; row < rows; ++row) {
-      layout_.for_each_run(plane, first_row + row, [&](Index array_word, Index row_word, Index count) {
-        std::memcpy(staging + row * layout_.row_words() + row_word, words + 4 * array_word, 4 * count);
-      });
-    }
-    round_to_precision(staging, rows * layout_.row_words());
+  const auto fill_row = [&](int plane, int row, std::uint32_t* staged) {
+    Index filled = 0;
+    layout_.for_each_run(plane, row, [&](Index array_word, Index row_word, Index count) {
+      copy_rounded(staged + row_word, words + 4 * array_word, count);
+      filled = row_word + count;
+    });
+    std::fill(staged + filled, staged + layout_.row_words(), rounded_word(poison_word));
+  };
+  send_in_bands(layout_, fill_row, [&](const Band& band, void* pixels) {
     if (layout_.planes() == 1) {
-      glTexSubImage2D(target(), 0, 0, first_row, layout_.width(), rows, format.channels, format.word,
-                      staging);
+      glTexSubImage2D(target(), 0, 0, band.first_row, layout_.width(), band.rows, format.channels,
+                      format.word, pixels);
     } else {
-      glTexSubImage3D(target(), 0, 0, first_row, plane, layout_.width(), rows, 1, format.channels,
-                      format.word, staging);
+      glTexSubImage3D(target(), 0, 0, band.first_row, band.plane, layout_.width(), band.rows, 1,
+                      format.channels, format.word, pixels);
     }
   });
 }
@@ -209,30 +208,23 @@ void Storage::take_captured(Index first_word, Index count) const {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-void Storage::download_words(std::byte* words) const {
+AnyArray Storage::download() const {
   // Behind seconds of queued draws, NVIDIA's glReadPixels returns with no pixels and no error.
   glFinish();
+  const BlankArray values(info().type, info().shape);
   const Format format = format_of(sampled_, precision_, layout_.channels());
-  for_each_band([&](int plane, int first_row, int rows, std::uint32_t* staging) {
-    const Object framebuffer = framebuffer_of(GL_READ_FRAMEBUFFER, plane);
-    glReadPixels(0, first_row, layout_.width(), rows, format.channels, format.word, staging);
-    round_to_precision(staging, rows * layout_.row_words());
-    for (int row = 0; row < rows; ++row) {
-      layout_.for_each_run(plane, first_row + row, [&](Index array_word, Index row_word, Index count) {
-        std::memcpy(words + 4 * array_word, staging + row * layout_.row_words() + row_word, 4 * count);
-      });
-    }
+  const auto read_band = [&](const Band& band, void* pixels) {
+    const Object framebuffer = framebuffer_of(GL_READ_FRAMEBUFFER, band.plane);
+    glReadPixels(0, band.first_row, layout_.width(), band.rows, format.channels, format.word, pixels);
+  };
+  receive_in_bands(layout_, read_band, [&](int plane, int row, const std::uint32_t* staged) {
+    layout_.for_each_run(plane, row, [&](Index array_word, Index row_word, Index count) {
+      copy_rounded(values.bytes() + 4 * array_word, staged + row_word, count);
+    });
   });
   // Before a job steers by these values.
   check_errors(fmt::format("reading '{}', or a pass before that,", info().name));
-}
-
-AnyArray Storage::download() const {
-  return with_element_type(info().type, [&]<class T>(T) {
-    std::vector<T> values(element_count(info().shape));
-    download_words(reinterpret_cast<std::byte*>(values.data()));
-    return AnyArray(info().shape, std::move(values));
-  });
+  return values.filled();
 }
 
 void Storage::fill(std::uint32_t word) {
@@ -241,7 +233,7 @@ void Storage::fill(std::uint32_t word) {
 }
 
 void Storage::set_words(std::uint32_t word) {
-  round_to_precision(&word, 1);
+  word = rounded_word(word);
   const std::array<GLuint, 4> words{word, word, word, word};
   const auto floats = std::bit_cast<std::array<GLfloat, 4>>(words);
   open_all_texels();

@@ -47,12 +47,9 @@ class Storage final : public DeviceArray {
  private:
   Object framebuffer_of(GLenum binding, int plane) const;
   /// Makes each float one that the texture holds exactly, since drivers do not round alike.
-  void round_to_precision(std::uint32_t* words, Index count) const;
+  void copy_rounded(void* to, const void* from, Index count) const;
+  std::uint32_t rounded_word(std::uint32_t word) const;
   void set_words(std::uint32_t word);
-  void download_words(std::byte* words) const;
-
-  /// Calls `transfer(plane, first_row, rows, staging)` for bands of rows that cover the texture.
-  void for_each_band(const std::function<void(int, int, int, std::uint32_t*)>& transfer) const;
 
   Layout layout_;
   Sampled sampled_;

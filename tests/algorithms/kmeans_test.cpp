@@ -168,7 +168,7 @@ GPUDUEL_TEST("kmeans finds each column's median and range, also where a sample m
     for (Index column = 0; column < 4; ++column) {
       std::vector<double> sorted(rows);
       for (Index row = 0; row < rows; ++row) sorted[row] = table(row, column);
-      std::ranges::stable_sort(sorted);
+      std::ranges::sort(sorted);
       CAPTURE(rows, column);
       CHECK(medians[column] == (sorted[(rows - 1) / 2] + sorted[rows / 2]) / 2);
       CHECK(ranges[column].least == sorted.front());

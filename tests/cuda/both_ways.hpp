@@ -37,6 +37,10 @@ struct RuntimeTrials {
   /// Running sums of 1, 2, 3... by look-back, a block each. `steps` gets how many predecessors each one
   /// added.
   Values (*look_back)(gpuduel::Workspace&, int blocks, Values& steps);
+  /// Uploads an array and downloads it, through pinned chunks of this size. `on_device` gets it by a plain
+  /// copy.
+  AnyArray (*pass_through_chunks)(gpuduel::Workspace&, const AnyArray&, Index chunk_bytes,
+                                  AnyArray& on_device);
 };
 
 inline namespace on_gpu {

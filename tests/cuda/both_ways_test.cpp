@@ -6,6 +6,7 @@
 #include <set>
 
 #include <gpuduel/contract.hpp>
+#include <gpuduel/generate.hpp>
 #include <gpuduel/testing.hpp>
 
 #include "support/command.hpp"
@@ -57,6 +58,22 @@ void check_observations(const char* file, const std::vector<Observation>& all, s
 void check_primitives(const Side& side) {
   check_observations("primitives.cu", side.observe(), 131);
   check_observations("course_api.cu", side.observe_course_api(), 60);
+}
+
+void check_staging(const Side& side) {
+  const auto check_unchanged = [&](const Shape& shape, Index chunk_bytes) {
+    const AnyArray values = generate_values({.pattern = "uniform"}, shape);
+    AnyArray on_device;
+    const AnyArray back = side.trials.pass_through_chunks(*side.workspace(), values, chunk_bytes, on_device);
+    CAPTURE(shape);
+    CHECK(std::ranges::equal(on_device.bytes(), values.bytes()));
+    CHECK(std::ranges::equal(back.bytes(), values.bytes()));
+  };
+  // Under a chunk, whole chunks and a word more; padded rows; and rows that no chunk holds.
+  for (const Shape& shape :
+       {Shape{0}, {3}, {100}, {256}, {1024}, {1025}, {90, 8}, {90, 7}, {5, 255}, {3, 257}})
+    check_unchanged(shape, 1024);
+  check_unchanged({2'200'001}, Index{1} << 23);  // Enough for several threads.
 }
 
 void check_observer(const Side& side) {
@@ -176,6 +193,13 @@ GPUDUEL_TEST("the observer learns names and written arrays on the simulator", "[
 }
 GPUDUEL_TEST("the observer learns names and written arrays on a GPU", "[cuda-runtime]") {
   check_observer(Side("cuda"));
+}
+
+GPUDUEL_TEST("transfers through pinned chunks keep every bit on the simulator", "[simulator]") {
+  check_staging(Side("cuda-sim"));
+}
+GPUDUEL_TEST("transfers through pinned chunks keep every bit on a GPU", "[cuda-runtime]") {
+  check_staging(Side("cuda"));
 }
 
 GPUDUEL_TEST("bad launches and late allocations are refused on the simulator", "[simulator]") {

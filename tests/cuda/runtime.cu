@@ -3,6 +3,7 @@
 
 #include "algorithms/reduce/ladder.cuh"
 #include "both_ways.hpp"
+#include "runtime/staging.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -87,6 +88,18 @@ Values look_back(gpuduel::Workspace& workspace, int blocks, Values& steps_taken)
   return gpu.read(status.span());
 }
 
+AnyArray pass_through_chunks(gpuduel::Workspace& workspace, const AnyArray& values, Index chunk_bytes,
+                             AnyArray& on_device) {
+  const ArrayInfo info{.name = "values", .type = values.type(), .shape = values.shape(), .packing = rgba};
+  detail::Staging staging(chunk_bytes);
+  Allocation staged(info, own(workspace).stream(), &staging);
+  Allocation plain(info, own(workspace).stream());
+  staged.upload(values);
+  plain.copy_from(staged);
+  on_device = plain.download();
+  return staged.download();
+}
+
 }  // namespace
 
 RuntimeTrials runtime_trials() {
@@ -114,7 +127,8 @@ RuntimeTrials runtime_trials() {
               },
           .count_shared_words = count_shared_words,
           .halve = halve,
-          .look_back = look_back};
+          .look_back = look_back,
+          .pass_through_chunks = pass_through_chunks};
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET

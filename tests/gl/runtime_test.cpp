@@ -72,6 +72,18 @@ GPUDUEL_TEST("textures keep every bit in every packing, folded or not", "[gl][gl
   CHECK_THROWS_AS(bench.gpu.scratch({.name = "wide", .shape = {1, side + 1}}), Unsupported);
 }
 
+GPUDUEL_TEST("textures large enough for mapped buffers keep every bit", "[gl][gl-runtime]") {
+  const Bench bench;
+  // A list of two bands, and a grid with padded rows in planes.
+  for (const auto& [shape, planes] : {std::pair{Shape{8'400'001}, 1}, {Shape{1501, 1499}, 2}}) {
+    const AnyArray values = generate_values({.pattern = "uniform"}, shape);
+    Texture texture =
+        bench.gpu.input({.name = "values", .shape = shape, .packing = {.channels = 4, .planes = planes}});
+    texture.upload(values);
+    CHECK(compare_identical("values", values, texture.download(), Origin::moved).describe() == "identical");
+  }
+}
+
 GPUDUEL_TEST("a job's lists have short rows unless one of them needs long ones", "[gl][gl-runtime]") {
   for (const Index beyond : {0, 1}) {
     const Bench bench;

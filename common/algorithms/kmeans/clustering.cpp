@@ -36,7 +36,8 @@ Array<float> by_columns(const Array<double>& table, const ClusterFrame& frame, I
     for (Index first = begin * block; first < end * block; first += block) {
       for (Index column = 0; column < columns; ++column) {
         for (Index row = first; row < std::min(first + block, stride); ++row)
-          values[column * stride + row] = row < rows ? in_frame(table[row * columns + column], frame, column) : 0;
+          values[column * stride + row] =
+              row < rows ? in_frame(table[row * columns + column], frame, column) : 0;
       }
     }
   });

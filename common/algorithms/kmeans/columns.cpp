@@ -12,7 +12,9 @@ struct ColumnPart {
   std::vector<double> inside;
   Index below = 0;
 
-  bool holds_middle_of(Index rows) const { return below <= (rows - 1) / 2 && rows / 2 < below + std::ssize(inside); }
+  bool holds_middle_of(Index rows) const {
+    return below <= (rows - 1) / 2 && rows / 2 < below + std::ssize(inside);
+  }
 
   double median_of(Index rows) {
     const auto middle = inside.begin() + (rows / 2 - below);
@@ -85,7 +87,8 @@ std::vector<ColumnRange> column_ranges(const Array<double>& table) {
       for (Index column = 0; column < columns; ++column) widen(own[column], values[column], values[column]);
     }
     const std::scoped_lock lock(merging);
-    for (Index column = 0; column < columns; ++column) widen(ranges[column], own[column].least, own[column].greatest);
+    for (Index column = 0; column < columns; ++column)
+      widen(ranges[column], own[column].least, own[column].greatest);
   });
   return ranges;
 }

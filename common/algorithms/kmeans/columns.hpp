@@ -1,4 +1,5 @@
-// The ranges and medians of a table's columns. A table can be gigabytes, so each takes one pass, on all cores.
+// The ranges and medians of a table's columns. A table can be gigabytes, so each takes one pass, on all
+// cores.
 #pragma once
 
 #include <algorithm>

@@ -13,10 +13,14 @@ namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 /// Throws DeviceError, naming the call, unless it succeeded.
 void check(cudaError_t status, std::string_view call);
 
+namespace detail {
+class Staging;
+}
+
 /// Device memory of any type. A shape of two dimensions has padded rows; any other is one padded list.
 class Allocation final : public DeviceArray {
  public:
-  Allocation(ArrayInfo array, cudaStream_t stream);
+  Allocation(ArrayInfo array, cudaStream_t stream, detail::Staging* staging = nullptr);
   ~Allocation() override;
 
   void* data() const { return data_; }
@@ -32,6 +36,7 @@ class Allocation final : public DeviceArray {
   void transfer(void* to, Index to_pitch, const void* from, Index from_pitch, cudaMemcpyKind direction) const;
 
   cudaStream_t stream_;
+  detail::Staging* staging_;
   Index rows_;
   Index row_bytes_;
   Index pitch_bytes_;

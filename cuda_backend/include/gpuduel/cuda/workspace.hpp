@@ -40,6 +40,8 @@ struct Resources {
   int multiprocessors = 0;
   /// The most dynamic shared memory that one block can ask for.
   Index shared_bytes = 0;
+  /// Speeds up large transfers, where a device has it.
+  detail::Staging* staging = nullptr;
 };
 
 namespace detail {
