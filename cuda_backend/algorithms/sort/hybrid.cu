@@ -27,12 +27,11 @@ __global__ void find_extremes(Span<const Place> places, Span<Key> extremes) {
 struct KeyBins {
   Key lowest;
   Key highest;
-  int shift;
+  int shift = 0;
 
-  __device__ explicit KeyBins(Span<const Key> extremes)
-      : lowest(extremes[0]),
-        highest(~extremes[1]),
-        shift(max(0, 32 - __clz(static_cast<int>(highest - lowest)) - key_bin_bits)) {}
+  __device__ explicit KeyBins(Span<const Key> extremes) : lowest(extremes[0]), highest(~extremes[1]) {
+    shift = max(0, 32 - __clz(static_cast<int>(highest - lowest)) - key_bin_bits);
+  }
 
   __device__ unsigned bin_of(Key key) const { return (key - lowest) >> shift; }
   __device__ Key first_key_of(unsigned bin) const { return lowest + (bin << shift); }
