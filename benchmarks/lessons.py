@@ -5,7 +5,7 @@ Usage: lessons.py measure PROGRAM [LESSON...]    runs the pages' commands on a G
        lessons.py write [LESSON...]              fills the pages' tables from the saved results
        lessons.py check PROGRAM [LESSON...]      needs no GPU; the exit code is 1 if a page is out of date
 
-A page has a `gpuduel compare` command, and under it a table whose heading chooses the columns.
+A page has `gpuduel compare` commands, and under each a table whose heading chooses the columns.
 """
 
 import json
@@ -55,6 +55,7 @@ TEXT_COLUMNS: dict[str, Callable[[Row], str]] = {
     "Size": lambda row: row.result["size"].replace("x", " \N{MULTIPLICATION SIGN} "),
     "Pattern": lambda row: f"`{row.result['pattern']}`",
     "Steps": lambda row: row.result["options"]["steps"],
+    "Rate": lambda row: row.result["options"]["rate"],
     "Variant": lambda row: f"`{row.result['variant']}`",
     "Result": lambda row: row.result["status"],
 }
@@ -96,18 +97,17 @@ def slimmed(text: str) -> str:
     return json.dumps(saved, separators=(",", ":")).replace('{"algorithm"', '\n{"algorithm"') + "\n"
 
 
-class Lesson:
-    def __init__(self, name: str) -> None:
-        self.page = PAGES / f"{name}.md"
+class Experiment:
+    """One command of a page, with its table."""
+
+    def __init__(self, page: Path, name: str, found: re.Match[str]) -> None:
+        self.page = page
         self.results = SAVED / f"{name}.json"
         self.values = SAVED / f"{name}-values.txt"
-        self.text = self.page.read_text(encoding="utf-8")
-        experiment = EXPERIMENT.search(self.text)
-        if experiment is None:
-            sys.exit(f"{self.page} needs a compare command with a table under it")
-        self.arguments = shlex.split(experiment["command"].replace("\\\n", ""))
-        self.columns = experiment["heading"].split(" | ")
-        self.figures = experiment["figures"]
+        self.arguments = shlex.split(found["command"].replace("\\\n", ""))
+        self.columns = found["heading"].split(" | ")
+        self.shown = found[0]
+        self.figures = found["figures"]
 
     def measure(self, program: str) -> None:
         print(run(program, [*self.arguments, "--require", "cuda", "--save", self.results.name], SAVED))
@@ -145,13 +145,14 @@ class Lesson:
         for row in self.rows(saved["results"]):
             lines.append(f"| {' | '.join(cells[column](row) for column in self.columns)} |")
         lines += ["", f"Measured on an {device}: [the result file](../../{self.results.relative_to(ROOT)})."]
-        return self.text.replace(self.figures, "\n".join(lines) + "\n")
+        return self.shown.replace(self.figures, "\n".join(lines) + "\n")
 
     def write(self) -> None:
-        self.page.write_text(self.with_saved_figures(), encoding="utf-8")
+        text = self.page.read_text(encoding="utf-8")
+        self.page.write_text(text.replace(self.shown, self.with_saved_figures()), encoding="utf-8")
 
     def check(self, program: str) -> None:
-        if self.with_saved_figures() != self.text:
+        if self.with_saved_figures() != self.shown:
             sys.exit(f"{self.page} does not show its saved figures; run lessons.py write")
         if f"]({self.page.name})" not in (PAGES / "README.md").read_text(encoding="utf-8"):
             sys.exit(f"{self.page} is not in the index")
@@ -161,26 +162,35 @@ class Lesson:
         run(program, [*shlex.split(small), "--budget", "1", "--require", "cuda-sim"], ROOT)
 
 
-def lessons(names: list[str]) -> list[Lesson]:
+def experiments_of(name: str) -> list[Experiment]:
+    """The first saves its results under the lesson's name, and the others as NAME-2, NAME-3..."""
+    page = PAGES / f"{name}.md"
+    found = list(EXPERIMENT.finditer(page.read_text(encoding="utf-8")))
+    if not found:
+        sys.exit(f"{page} needs a compare command with a table under it")
+    return [Experiment(page, name if n == 1 else f"{name}-{n}", each) for n, each in enumerate(found, 1)]
+
+
+def experiments(names: list[str]) -> list[Experiment]:
     every = sorted(page.stem for page in PAGES.glob("*.md") if page.stem != "README")
     if not every:
         sys.exit(f"{PAGES} has no lessons; run the script in the source tree")
     if unknown := set(names) - set(every):
         sys.exit(f"no such lesson: {', '.join(sorted(unknown))}; there are {', '.join(every)}")
-    return [Lesson(name) for name in names or every]
+    return [each for name in names or every for each in experiments_of(name)]
 
 
 def main(words: list[str]) -> int:
     match words:
         case ["measure", program, *names]:
-            for lesson in lessons(names):
-                lesson.measure(program)
+            for experiment in experiments(names):
+                experiment.measure(program)
         case ["write", *names]:
-            for lesson in lessons(names):
-                lesson.write()
+            for experiment in experiments(names):
+                experiment.write()
         case ["check", program, *names]:
-            for lesson in lessons(names):
-                lesson.check(program)
+            for experiment in experiments(names):
+                experiment.check(program)
         case _:
             print(__doc__, file=sys.stderr)
             return 2

@@ -39,7 +39,7 @@ TARGETS = [
     Target("map", COPY, 0.85),
     Target("transpose", COPY, 0.85),
     Target("convolve", TORCH, 2.5),
-    Target("scan", "peer/cub", 0.85),
+    Target("scan", "peer/cub", 1.1),
     Target("summed-area", TORCH, 7),
     Target("compact", "peer/cub", 0.85),
     Target("sort", "peer/cub", 0.6),
@@ -61,6 +61,9 @@ TARGETS = [
     Target("colour", GOAL, 1, pattern="grid", goal_ms=1.6),
     Target("list-rank", TORCH, 1),
     Target("list-rank", GOAL, 1, goal_ms=2.5),
+    Target("implicit-heat", GOAL, 1, goal_ms=0.45),
+    Target("implicit-heat", "peer/cusparse", 1),
+    Target("implicit-heat", "gl/textbook", 2, "gl/tuned"),
     Target("heat", "gl/textbook", 3, "gl/tuned"),
     Target("voronoi", "gl/textbook", 10, "gl/tuned"),
 ]
