@@ -36,6 +36,10 @@ Registry builtin_registry() {
   Registry registry;
   registry.add(
       BackendInfo{.name = "gl", .summary = "fragment shaders, OpenGL 4.1", .open = gl::open_context});
+  registry.add(BackendInfo{.name = "gl-wide",
+                           .summary = "the same shaders as compute dispatches, OpenGL 4.3",
+                           .open = gl::open_wide_context,
+                           .mode_of = "gl"});
   registry.add(BackendInfo{.name = "cuda", .summary = "CUDA kernels", .open = open_cuda});
   registry.add(BackendInfo{.name = "cuda-sim",
                            .summary = "the same CUDA kernels, simulated on the CPU",

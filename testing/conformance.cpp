@@ -146,7 +146,7 @@ std::vector<Case> conformance_cases(const Algorithm& algorithm, Sizes sizes) {
 Conformance check_conformance(const Registry& registry, const Backend& backend, const Variant& variant,
                               const std::vector<Case>& cases) {
   const Algorithm& algorithm = *registry.algorithm(variant.algorithm);
-  const bool is_peer = registry.backend(variant.backend).is_peer;
+  const BackendInfo& info = registry.backend(variant.backend);
   Conformance result;
   // Cases that differ only in their values have the same exact cases.
   std::set<std::tuple<std::string, ElementType, Settings>> seen;
@@ -155,9 +155,9 @@ Conformance check_conformance(const Registry& registry, const Backend& backend, 
     std::optional<std::string> fault;
     bool was_checked = false;
     try {
-      fault = find_fault(algorithm, backend, variant, !is_peer, is_new_shape, current, was_checked);
+      fault = find_fault(algorithm, backend, variant, !info.is_peer, is_new_shape, current, was_checked);
     } catch (const Unsupported& refusal) {
-      if (is_peer) {
+      if (info.is_peer || !info.mode_of.empty()) {
         ++result.declined;
         continue;
       }

@@ -153,8 +153,7 @@ void add_variant_test(const TestSite& site, const Variant& variant, const detail
            [=] { run_on(variant, is_large, body); });
 }
 
-void require_conformance(const Backend& opened, const Variant& variant, Sizes sizes) {
-  const std::vector<Case> cases = conformance_cases(*registry().algorithm(variant.algorithm), sizes);
+void require_conformance(const Backend& opened, const Variant& variant, const std::vector<Case>& cases) {
   const Conformance result = check_conformance(registry(), opened, variant, cases);
   for (const std::string& failure : result.failures) FAIL_CHECK(failure);
   if (result.failures.empty() && result.passed == 0 && result.declined > 0) skip("it declines every case");
@@ -165,13 +164,29 @@ void add_conformance_tests(const Algorithm& algorithm, const Variant& variant) {
   const Sizes usual = chosen_sizes() == Sizes::small ? Sizes::small : Sizes::normal;
   add_variant_test(
       {.name = "conforms", .tags = "[conformance]", .file = __FILE__, .line = __LINE__}, variant,
-      [usual](const Backend& opened, const Variant& it) { require_conformance(opened, it, usual); });
+      [&algorithm, usual](const Backend& opened, const Variant& it) { require_conformance(opened, it, conformance_cases(algorithm, usual)); });
   // The reference would only meet itself.
   if (algorithm.tests.large_cases.empty() || variant.backend == "cpu") return;
   add_variant_test(
       {.name = "conforms at large sizes", .tags = "[conformance][large]", .file = __FILE__, .line = __LINE__},
       variant,
-      [](const Backend& opened, const Variant& it) { require_conformance(opened, it, Sizes::large); });
+      [&algorithm](const Backend& opened, const Variant& it) { require_conformance(opened, it, conformance_cases(algorithm, Sizes::large)); });
+}
+
+/// A mode runs code that has passed in full on its own backend, so a sample does: on software, a few cases.
+std::vector<Case> cases_for_a_mode(const Algorithm& algorithm, DeviceKind kind) {
+  constexpr std::size_t few = 2;
+  if (chosen_sizes() == Sizes::large) return conformance_cases(algorithm, Sizes::normal);
+  std::vector<Case> cases = conformance_cases(algorithm, Sizes::small);
+  if (kind == DeviceKind::gpu || cases.size() <= few) return cases;
+  return {cases[cases.size() / 3], cases[2 * cases.size() / 3]};
+}
+
+void add_mode_test(const Algorithm& algorithm, const Variant& variant) {
+  add_variant_test({.name = "conforms", .tags = "[conformance]", .file = __FILE__, .line = __LINE__}, variant,
+                   [&algorithm](const Backend& opened, const Variant& it) {
+                     require_conformance(opened, it, cases_for_a_mode(algorithm, opened.device().info().kind));
+                   });
 }
 
 void add_all_tests() {
@@ -187,6 +202,11 @@ void add_all_tests() {
   for (const auto& algorithm : registry().algorithms()) {
     for (const Variant& variant : registry().variants(algorithm->name))
       add_conformance_tests(*algorithm, variant);
+    for (const BackendInfo& mode : registry().backends()) {
+      if (mode.mode_of.empty()) continue;
+      for (const Variant& variant : registry().variants(algorithm->name, mode.name))
+        add_mode_test(*algorithm, variant);
+    }
   }
 }
 

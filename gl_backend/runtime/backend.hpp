@@ -11,6 +11,9 @@ namespace gpuduel::gl {
 /// Headless through EGL, else through a hidden window. Throws DeviceError, saying what is missing.
 std::shared_ptr<Device> open_context(const OpenOptions& options);
 
+/// The same for gl-wide, which needs OpenGL 4.3.
+std::shared_ptr<Device> open_wide_context(const OpenOptions& options);
+
 /// The same, for users' shaders, which may be older than the core profile.
 std::shared_ptr<Device> open_compatibility_context(const OpenOptions& options);
 

@@ -9,6 +9,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/device_choice.hpp"
+#include "runtime/compute_form.hpp"
 #include "runtime/driver_checks.hpp"
 #include "runtime/probes.hpp"
 
@@ -53,10 +54,12 @@ GLuint64 nanoseconds(const Object& query) {
 
 }  // namespace
 
-Context::Context(std::unique_ptr<Platform> platform) : platform_(std::move(platform)) {
+Context::Context(std::unique_ptr<Platform> platform, Profile profile) : platform_(std::move(platform)), is_wide_(profile == Profile::wide) {
   const Scope scope(*this);
   if (gladLoadGL(platform_->loader()) < GLAD_MAKE_VERSION(4, 1))
     throw DeviceError("no OpenGL 4.1 context is current");
+  if (is_wide_ && (GLAD_GL_ARB_compute_shader == 0 || GLAD_GL_ARB_shader_image_load_store == 0))
+    throw DeviceError("the driver has no compute shaders");
   if (platform_->is_borrowed()) owners_state_.emplace();
   info_.name = text_of(GL_RENDERER);
   info_.kind = kind_of(info_.name);
@@ -117,7 +120,13 @@ std::shared_ptr<const LinkedProgram> Context::link(const ProgramSpec& spec, int 
   std::string key = spec.fragment + '\n' + spec.captured;
   for (const Stage& stage : stages) key += stage.source.text();
   std::shared_ptr<const LinkedProgram>& program = objects_->programs[key];
-  if (!program) program = std::make_shared<const LinkedProgram>(stages, spec.captured);
+  if (program) return program;
+  if (is_wide_ && !spec.fragment.empty() && spec.geometry.empty() && spec.vertex == ProgramSpec{}.vertex) {
+    // Any other program is linked as it is, and the job declines only if it comes to draw with it.
+    if (std::optional<ShaderSource> compute = compute_form_of(stages.front().source))
+      stages = {{GL_COMPUTE_SHADER, std::move(*compute)}};
+  }
+  program = std::make_shared<const LinkedProgram>(stages, spec.captured);
   return program;
 }
 
@@ -144,13 +153,14 @@ void Context::flush_caches() {
 }
 
 std::optional<Probe> Context::make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) {
+  if (is_wide_ && ceiling == Ceiling::scatter) return {};
   return gl::make_probe(ceiling, dynamic_cast<Workspace&>(workspace), info_.kind);
 }
 
 std::vector<BrokenAssumption> Context::broken_assumptions() {
   const Scope scope(*this);
   Workspace gpu(*this);
-  return check_driver(gpu);
+  return check_driver(gpu, !is_wide_);
 }
 
 }  // namespace gpuduel::gl

@@ -21,7 +21,7 @@ namespace gpuduel::gl {
 /// An OpenGL device.
 class Context final : public Device, public ChecksAssumptions {
  public:
-  explicit Context(std::unique_ptr<Platform> platform);
+  explicit Context(std::unique_ptr<Platform> platform, Profile profile = Profile::core);
   ~Context() override;
 
   const DeviceInfo& info() const override { return info_; }
@@ -31,6 +31,8 @@ class Context final : public Device, public ChecksAssumptions {
   std::optional<Probe> make_probe(Ceiling ceiling, gpuduel::Workspace& workspace) override;
   std::vector<BrokenAssumption> broken_assumptions() override;
 
+  /// Whether passes run as compute dispatches.
+  bool is_wide() const { return is_wide_; }
   int max_side() const { return max_side_; }
   Health& health() const { return objects_->health; }
   Backlog& backlog() const { return objects_->backlog; }
@@ -58,6 +60,7 @@ class Context final : public Device, public ChecksAssumptions {
   void leave() noexcept override;
 
   std::unique_ptr<Platform> platform_;
+  bool is_wide_;
   DeviceInfo info_;
   int max_side_ = 0;
   std::unique_ptr<Objects> objects_;

@@ -9,7 +9,7 @@
 
 namespace gpuduel::gl {
 
-std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region) {
+std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region, Index most_turns) {
   if (pass.turns > max_turns) {
     throw std::logic_error(
         fmt::format("a pass of {} turns must be split: the limit is {}", pass.turns, max_turns));
@@ -21,7 +21,7 @@ std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region) {
 
   // A point costs the rasteriser about as much as this many turns.
   const Index turns = std::max<Index>(pass.turns, pass.points ? 16 : 1);
-  const Index invocations = turns_per_draw / turns;
+  const Index invocations = most_turns / turns;
   const auto across =
       static_cast<int>(pass.points ? region.width : std::min<Index>(region.width, invocations));
   const auto down =

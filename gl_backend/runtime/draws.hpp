@@ -19,6 +19,6 @@ struct Draw {
 };
 
 /// Cuts a pass into draws of bounded work. Each texel meets its instances in order.
-std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region);
+std::vector<Draw> cut_into_draws(const Pass& pass, const Region& region, Index most_turns = turns_per_draw);
 
 }  // namespace gpuduel::gl

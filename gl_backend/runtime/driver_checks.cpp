@@ -63,7 +63,7 @@ std::uint32_t bits_of(float value) { return std::bit_cast<std::uint32_t>(value);
 
 }  // namespace
 
-std::vector<BrokenAssumption> check_driver(Workspace& gpu) {
+std::vector<BrokenAssumption> check_driver(Workspace& gpu, bool can_blend) {
   // The operands travel as bits in a texture, so that no compiler can work the results out beforehand.
   Texture operands = gpu.input({.name = "operands", .type = ElementType::u32, .shape = {4}, .packing = rgba});
   Texture result = gpu.output({.name = "result", .shape = {1}});
@@ -71,6 +71,7 @@ std::vector<BrokenAssumption> check_driver(Workspace& gpu) {
 
   std::vector<BrokenAssumption> broken;
   for (const DriverCheck& check : driver_checks) {
+    if (check.blend != Blend::replace && !can_blend) continue;
     if (std::ranges::find(broken, check.assumption, &BrokenAssumption::name) != broken.end()) continue;
     operands.upload(Array<std::uint32_t>{bits_of(check.a), bits_of(check.b), bits_of(check.c),
                                          static_cast<std::uint32_t>(check.operation)});

@@ -58,13 +58,17 @@ std::vector<const Storage*> attachments_of(const Pass& pass) {
   return attachments;
 }
 
+void require_sound_targets(const Pass& pass) {
+  const std::vector<const Storage*> attachments = attachments_of(pass);
+  for (const Storage* target : attachments) require_sound_target(*target, *attachments.front(), pass);
+}
+
 void Framebuffers::bind(const Pass& pass) {
+  require_sound_targets(pass);
   const std::vector<const Storage*> attachments = attachments_of(pass);
   std::vector<std::uint64_t> key;
-  for (const Storage* target : attachments) {
-    require_sound_target(*target, *attachments.front(), pass);
-    key.push_back(target->serial());
-  }
+  key.reserve(attachments.size());
+  for (const Storage* target : attachments) key.push_back(target->serial());
   auto found = by_targets_.find(key);
   if (found == by_targets_.end()) found = by_targets_.emplace(key, make_framebuffer(attachments)).first;
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, found->second.name());

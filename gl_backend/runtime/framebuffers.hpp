@@ -24,4 +24,7 @@ class Framebuffers {
 /// The textures that a pass draws into, with its depth buffer last.
 std::vector<const Storage*> attachments_of(const Pass& pass);
 
+/// Throws std::logic_error for targets into which OpenGL would draw wrongly, and say nothing.
+void require_sound_targets(const Pass& pass);
+
 }  // namespace gpuduel::gl

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "formats/output_file.hpp"
+#include "runtime/compute_form.hpp"
 #include "runtime/storage.hpp"
 
 namespace gpuduel::gl {
@@ -25,10 +26,11 @@ std::string read_text(const Read& read) {
 }
 
 /// GPUDUEL_DUMP_SHADERS names a folder that gets each shader as the driver sees it, for other tools to read.
-void dump(const ShaderSource& source) {
+void dump(const Stage& stage) {
   const char* const folder = std::getenv("GPUDUEL_DUMP_SHADERS");
   if (folder == nullptr) return;
-  std::string name = source.path();
+  const ShaderSource& source = stage.source;
+  std::string name = source.path() + (stage.kind == GL_COMPUTE_SHADER ? ".comp" : "");
   std::ranges::replace(name, '/', '-');
   write_file(fmt::format("{}/{:016x}-{}", folder, std::hash<std::string>()(source.text()), name),
              source.text());
@@ -45,7 +47,7 @@ Object compile(const Stage& stage) {
     const std::string log = read_text([&](auto... buffer) { glGetShaderInfoLog(shader.name(), buffer...); });
     throw DeviceError(fmt::format("{} does not compile:{}", stage.source.path(), stage.source.explain(log)));
   }
-  dump(stage.source);
+  dump(stage);
   return shader;
 }
 
@@ -140,7 +142,7 @@ bool set_matrices(GLenum type, GLint location, bool is_array, const std::vector<
 }  // namespace
 
 LinkedProgram::LinkedProgram(const std::vector<Stage>& stages, const std::string& captured)
-    : path_(stages.front().source.path()) {
+    : path_(stages.front().source.path()), is_compute_(stages.front().kind == GL_COMPUTE_SHADER) {
   const GLuint program = program_.name();
   std::vector<GlslCode> codes;
   for (const Stage& stage : stages) {
@@ -177,7 +179,7 @@ void LinkedProgram::list_uniforms(const std::vector<GlslCode>& codes) {
     slot.location = glGetUniformLocation(program, name.c_str());
     if (slot.name == "first_instance") {
       first_instance_ = slot.location;
-    } else if (slot.location >= 0) {
+    } else if (slot.location >= 0 && !(is_compute_ && slot.name.starts_with(wide_prefix))) {
       const auto initialises = [&](const GlslCode& code) {
         const Declaration* const declared = code.find(slot.name.substr(0, slot.name.find_first_of(".[")));
         return declared != nullptr && declared->storage == "uniform" && declared->has_initialiser;

@@ -22,6 +22,7 @@ class LinkedProgram {
   LinkedProgram(const std::vector<Stage>& stages, const std::string& captured);
 
   const std::string& path() const { return path_; }
+  bool is_compute() const { return is_compute_; }
 
   /// Makes it current with the pass's textures and uniforms. Leaving out one that the shaders use is an
   /// error, unless it has an initialiser. Giving one that they do not use is not: a compiler may have dropped
@@ -50,6 +51,7 @@ class LinkedProgram {
   void set_uniform(const Slot& slot, const Pass& pass) const;
 
   std::string path_;
+  bool is_compute_;
   Object program_ = Object::program();
   std::vector<Slot> slots_;
   std::unique_ptr<VertexInputs> vertex_inputs_;

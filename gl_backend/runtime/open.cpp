@@ -35,7 +35,7 @@ class Search {
   std::shared_ptr<Device> among(const std::function<std::vector<Candidate>()>& list) {
     for (const Candidate& candidate : attempt(list)) {
       std::shared_ptr<Device> device =
-          attempt([&] { return std::make_shared<Context>(candidate.open(profile_)); });
+          attempt([&] { return std::make_shared<Context>(candidate.open(profile_), profile_); });
       if (!device) continue;
       if (DeviceChoice(wanted_).matches(candidate.number, device->info().name)) return device;
       passed_over_.push_back(fmt::format("{} ({})", candidate.number, device->info().name));
@@ -51,9 +51,9 @@ class Search {
                          fmt::join(passed_over_, ", "));
     }
     return fmt::format(
-        "no OpenGL 4.1 device ({}); install libegl1 and your GPU's driver, or libegl-mesa0 and "
+        "no OpenGL 4.{} device ({}); install libegl1 and your GPU's driver, or libegl-mesa0 and "
         "libgl1-mesa-dri for software OpenGL",
-        fmt::join(errors_, "; "));
+        minor_version_of(profile_), fmt::join(errors_, "; "));
   }
 
  private:
@@ -93,6 +93,8 @@ std::shared_ptr<Device> open_with(const OpenOptions& options, Profile profile) {
 }  // namespace
 
 std::shared_ptr<Device> open_context(const OpenOptions& options) { return open_with(options, Profile::core); }
+
+std::shared_ptr<Device> open_wide_context(const OpenOptions& options) { return open_with(options, Profile::wide); }
 
 std::shared_ptr<Device> open_compatibility_context(const OpenOptions& options) {
   return open_with(options, Profile::compatibility);

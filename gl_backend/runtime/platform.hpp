@@ -12,8 +12,12 @@ namespace gpuduel::gl {
 inline constexpr const char* context_lost_text =
     "OpenGL: the context was lost in a reset of the GPU; open the backend again";
 
-/// Compatibility is for users' shaders, which may be older than the core profile.
-enum class Profile { core, compatibility };
+/// Compatibility is for users' shaders, which may be older than the core profile. Wide is the core
+/// profile with compute shaders, for gl-wide.
+enum class Profile { core, compatibility, wide };
+
+/// Of OpenGL 4.
+constexpr int minor_version_of(Profile profile) { return profile == Profile::wide ? 3 : 1; }
 
 class Platform {
  public:

@@ -31,9 +31,9 @@ class DesktopApi {
 };
 
 EGLContext create_context(EGLDisplay display, Profile profile, std::vector<EGLint> attributes) {
-  const EGLint mask = profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+  const EGLint mask = profile != Profile::compatibility ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
                                                : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-  attributes.insert(attributes.end(), {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1,
+  attributes.insert(attributes.end(), {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, minor_version_of(profile),
                                        EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE});
   return eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
 }
@@ -50,7 +50,7 @@ class Headless final : public Platform {
     context_ = create_context(display_, profile,
                               {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
     if (context_ == EGL_NO_CONTEXT) context_ = create_context(display_, profile, {});
-    if (context_ == EGL_NO_CONTEXT) fail("eglCreateContext for OpenGL 4.1");
+    if (context_ == EGL_NO_CONTEXT) fail(fmt::format("eglCreateContext for OpenGL 4.{}", minor_version_of(profile)));
   }
 
   ~Headless() override { eglDestroyContext(display_, context_); }

@@ -105,6 +105,12 @@ void ShaderSource::roughen(int error) {
   lines_.insert(lines_.end(), rest.begin(), rest.end());
 }
 
+ShaderSource ShaderSource::with_text(std::string text) const {
+  ShaderSource other = *this;
+  other.text_ = std::move(text);
+  return other;
+}
+
 std::string ShaderSource::place(std::size_t line) const {
   const Line& found = lines_.at(std::min(line, lines_.size() - 1));
   return fmt::format("{}:{}", found.file, found.number);

@@ -18,6 +18,9 @@ class ShaderSource {
   const std::string& path() const { return path_; }
   const std::string& text() const { return text_; }
 
+  /// With another text, in which a driver must give each of these lines the same number.
+  ShaderSource with_text(std::string text) const;
+
   /// Rewrites a driver's log to name files and their own lines, and shows each of those lines.
   std::string explain(std::string_view log) const;
 

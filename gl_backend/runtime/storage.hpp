@@ -21,6 +21,7 @@ class Storage final : public DeviceArray {
   Sampled sampled() const { return sampled_; }
   GLenum target() const { return target_; }
   GLuint name() const { return texture_.name(); }
+  GLenum internal_format() const;
 
   /// Unlike a name, never used again for another texture.
   std::uint64_t serial() const { return serial_; }

@@ -7,6 +7,7 @@
 #include "runtime/draws.hpp"
 #include "runtime/framebuffers.hpp"
 #include "runtime/storage.hpp"
+#include "runtime/wide_pass.hpp"
 
 namespace gpuduel::gl {
 namespace {
@@ -68,6 +69,25 @@ Index counted(GLenum kind, const LinkedProgram& program, const Submit& submit_dr
   GLuint count = 0;
   glGetQueryObjectuiv(query.name(), GL_QUERY_RESULT, &count);
   check_errors(program.path());  // Before a job steers by the count.
+  return count;
+}
+
+/// Returns how many fragments passed, if it `counts` them.
+Index rasterise(const LinkedProgram& program, const Pass& pass, const Region& region, bool counts,
+                const Context& context) {
+  const std::vector<Draw> draws = cut_into_draws(pass, region);
+  program.use(pass);
+  const FedAttributes attributes(program, pass, context);
+  set_fixed_functions(pass);
+  Index count = 0;
+  for (const Draw& draw : draws) {
+    if (counts) {
+      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw, context); });
+    } else {
+      submit(program, pass, draw, context);
+    }
+    if (draws.size() > 1) glFlush();  // A watchdog times whatever is sent together.
+  }
   return count;
 }
 
@@ -138,21 +158,14 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
   const std::vector<const Storage*> targets = attachments_of(pass);
   const Layout& size = targets.front()->layout();
   const Region region = pass.region.value_or(Region{.width = size.width(), .height = size.height()});
-  const std::vector<Draw> draws = cut_into_draws(pass, region);
-
-  framebuffers_->bind(pass);
-  program.use(pass);
-  const FedAttributes attributes(program, pass, context_);
-  glViewport(0, 0, size.width(), size.height());
-  set_fixed_functions(pass);
   Index count = 0;
-  for (const Draw& draw : draws) {
-    if (counts) {
-      count += counted(GL_SAMPLES_PASSED, program, [&] { submit(program, pass, draw, context_); });
-    } else {
-      submit(program, pass, draw, context_);
-    }
-    if (draws.size() > 1) glFlush();  // A watchdog times whatever is sent together.
+  if (context_.is_wide()) {
+    require_only_shading(program, pass, counts);
+    dispatch_pass(program, pass, region, context_);
+  } else {
+    framebuffers_->bind(pass);
+    glViewport(0, 0, size.width(), size.height());
+    count = rasterise(program, pass, region, counts, context_);
   }
 
   dispatched([&] {
@@ -167,6 +180,7 @@ Index Workspace::draw(const LinkedProgram& program, const Pass& pass, bool count
 
 Index Workspace::capture(const LinkedProgram& program, const Pass& pass, Index first) {
   if (!pass.points) throw std::logic_error("a capture needs points");
+  if (context_.is_wide()) require_only_shading(program, pass, true);
   const Storage& target = *attachments_of(pass).front();
   if (first >= element_count(target.info().shape)) return 0;  // OpenGL refuses an empty range.
   const std::vector<Draw> draws = cut_into_draws(pass, {.width = 1, .height = 1});
