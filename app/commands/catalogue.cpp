@@ -19,6 +19,7 @@ Json json_of(const Algorithm& algorithm, const std::vector<Variant>& variants) {
   for (const Variant& variant : variants) json["variants"].push_back(variant.id());
   for (const InputField& field : algorithm.inputs) json["inputs"].push_back(field.name);
   for (const OutputField& field : algorithm.outputs) json["outputs"].push_back(field.name);
+  for (const DerivedField& field : algorithm.derived) json["outputs"].push_back(field.name);
   for (const Option& option : algorithm.options) json["options"].push_back(option.name);
   return json;
 }

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <any>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <gpuduel/contract.hpp>
 #include <gpuduel/input_request.hpp>
-
-#include "formats/output_stream.hpp"
 
 namespace gpuduel::app {
 
@@ -31,19 +30,22 @@ class OutputFiles {
   /// Throws InputError if `path` is one of these files.
   void require_apart_from(const std::string& path) const;
 
-  /// No file takes its name before all are complete.
-  void write(const std::any& input, const std::any& output) const;
+  /// No file takes its name before all are complete. `column_names` are for the axes of figures.
+  void write(const std::any& input, const std::any& output, const std::vector<std::string>& column_names = {}) const;
 
  private:
   struct File {
     std::string path;
-    /// Null where none was named: that is the algorithm's picture, or its first output.
+    /// Both are null where no name was given: that means the algorithm's picture, or its first output.
     const OutputField* field = nullptr;
+    const DerivedField* derived = nullptr;
   };
 
   File parse(const std::string& argument) const;
-  void write_to(formats::OutputStream& stream, const File& file, const std::any& input,
-                const std::any& output) const;
+  const OutputField& field_of(const File& file) const;
+  AnyArray array_for(const File& file, const std::any& input, const std::any& output) const;
+  /// Nothing for a file that takes the values as they are.
+  std::optional<Picture> picture_for(const File& file, const std::any& input, const std::any& output) const;
 
   const Algorithm& algorithm_;
   std::vector<File> files_;
@@ -52,7 +54,7 @@ class OutputFiles {
 /// A line for each output, with its values if they are few.
 std::string outputs_as_text(const Algorithm& algorithm, const std::any& output);
 
-/// A JSON object of numbers and nested lists.
-std::string outputs_as_json(const Algorithm& algorithm, const std::any& output);
+/// A JSON object of numbers and nested lists. Given the input, it has the derived values too.
+std::string outputs_as_json(const Algorithm& algorithm, const std::any& output, const std::any& input = {});
 
 }  // namespace gpuduel::app

@@ -86,9 +86,12 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   require_valid_request(algorithm, request.input, preset);
   const Choice choice =
       request.on.empty() ? best_available(registry, request) : open_variant(registry, request, request.on);
+  std::vector<std::string> column_names;
   const auto load = [&] {
     console.progress(0.1, "reading the input");
-    return load_input(algorithm, request.input, preset, console).input;
+    LoadedInput loaded = load_input(algorithm, request.input, preset, console);
+    column_names = std::move(loaded.column_names);
+    return std::move(loaded.input);
   };
   // Where shapes come without values, the job is prepared first: what it cannot take is never generated.
   const std::any shapes = shapes_of(algorithm, request.input, preset);
@@ -107,12 +110,12 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   if (request.json) {
     summary = fmt::format("{{\"algorithm\": {}, \"variant\": {}, \"device\": {}, \"outputs\": {}}}\n",
                           json_text(algorithm.name), json_text(choice.variant.id()), json_text(device),
-                          outputs_as_json(algorithm, output));
+                          outputs_as_json(algorithm, output, input));
   } else {
     summary = algorithm.summarise ? algorithm.summarise(input, output) : outputs_as_text(algorithm, output);
   }
   show_summary(summary, files, console);
-  files.write(input, output);
+  files.write(input, output, column_names);
   return fine;
 }
 
@@ -128,7 +131,7 @@ void declare_run(const Syntax& program, const Invocation& invocation) {
   command.text({"--on", "VARIANT",
                 "Such as gl/textbook; gl means gl/tuned (default: cuda, else gl on a GPU, else cpu)"},
                request->on);
-  command.list({"-o,--output", "[OUTPUT=]FILE", "Write an output as .npy, .csv or .png (default: the first)"},
+  command.list({"-o,--output", "[OUTPUT=]FILE", "Write an output as .npy or .csv, or draw it as .png or .svg (default: the first)"},
                request->outputs);
   command.flag("--json", "Print all outputs as JSON", request->json);
   declare_device(command, request->open);

@@ -97,6 +97,8 @@ class SvgDrawing {
   void line(const std::vector<Point>& points, const Pen& pen);
   void box(Point corner, Point opposite, const Look& look);
   void marker(Point at, const Look& look);
+  /// Whatever else SVG has.
+  void add(const Markup& element) { drawing_ += markup("{}\n", element); }
 
   /// Grid lines from `top` to `bottom`, with their values and the axis's name below.
   void horizontal_axis(const LogAxis& axis, double top, double bottom, const TickText& text_of,

@@ -10,6 +10,7 @@
 
 #include "formats/images/picture_size.hpp"
 #include "formats/images/png_writer.hpp"
+#include "formats/images/resize.hpp"
 
 namespace gpuduel {
 namespace {
@@ -38,19 +39,8 @@ Picture by_squares(const Picture& picture, const Blend& blend) {
 }
 
 Picture shrunk(const Picture& picture) {
-  return by_squares(picture, [&](int left, int top, int right, int bottom) {
-    std::array<Index, 3> sums{};
-    for (int y = top; y < bottom; ++y) {
-      for (int x = left; x < right; ++x) {
-        const Colour colour = picture.at(x, y);
-        sums = {sums[0] + colour.red, sums[1] + colour.green, sums[2] + colour.blue};
-      }
-    }
-    const auto mean = [&](Index sum) {
-      return static_cast<std::uint8_t>(sum / (right - left) / (bottom - top));
-    };
-    return Colour{mean(sums[0]), mean(sums[1]), mean(sums[2])};
-  });
+  const int side = shrinkage_of(picture);
+  return resized(picture, (picture.width() - 1) / side + 1, (picture.height() - 1) / side + 1);
 }
 
 /// `gap` is from 0 to 1. The least gap is already bright enough to see.

@@ -27,6 +27,11 @@ class FileLoader {
   /// that a bad file gets its one line of error and nothing else.
   std::vector<std::string> notes() const;
 
+  /// Of the first file.
+  std::vector<std::string> column_names() const {
+    return files_.empty() ? std::vector<std::string>() : files_.front().loaded.column_names;
+  }
+
  private:
   struct File {
     /// As messages call it.

@@ -131,7 +131,7 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
   }
   std::ranges::copy(arguments_of(request.named_files), std::back_inserter(workload.arguments));
   if (request.header) workload.arguments.emplace_back(*request.header ? "--header" : "--no-header");
-  return {.input = std::move(input), .workload = std::move(workload)};
+  return {.input = std::move(input), .workload = std::move(workload), .column_names = loader.column_names()};
 }
 
 void require_apart_from_inputs(std::string_view option, const std::string& path,

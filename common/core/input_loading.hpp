@@ -15,6 +15,8 @@ namespace gpuduel {
 struct LoadedInput {
   std::any input;
   Workload workload;
+  /// Of the first file's columns that were read. Empty if it names none.
+  std::vector<std::string> column_names;
 };
 
 using NoteHandler = std::function<void(const std::string& note)>;

@@ -4,10 +4,16 @@
 #include <cmath>
 #include <cstdint>
 
+#include <fmt/format.h>
+
 namespace gpuduel::sparse {
 namespace {
 
 constexpr int pattern_side = 640;
+
+Annotations::Axis counting_axis(const char* name, Index first_edge, Index last_edge) {
+  return {name, first_edge - 0.5, last_edge - 0.5, Annotations::Axis::Scale::whole_numbers};
+}
 
 /// Cuts `items` rows, columns or bars into at most as many cells as there are pixels.
 struct Axis {
@@ -38,7 +44,7 @@ Colour shade_of(Index count, Index most) {
 
 }  // namespace
 
-Picture draw_pattern(const SparseMatrix& matrix, const std::function<Colour(Index row)>& colour_of) {
+Picture draw_pattern(const SparseMatrix& matrix, const std::function<Colour(Index row)>& colour_of, const char* strip_name) {
   constexpr int gap = 8;
   constexpr int strip = 24;
   const Axis across = axis_of(matrix.columns(), matrix);
@@ -58,20 +64,39 @@ Picture draw_pattern(const SparseMatrix& matrix, const std::function<Colour(Inde
     const Colour colour = colour_of(down.first_item_of_pixel(y));
     for (int x = across.pixels + gap; x < picture.width(); ++x) picture.set(x, y, colour);
   }
+
+  const double bottom = down.pixels;
+  picture.annotations.panels = {{.x = counting_axis("column", 0, matrix.columns()),
+                                 .y = counting_axis("row", matrix.rows(), 0),
+                                 .bottom_right = {1.0 * across.pixels, bottom}},
+                                {.x = {.name = strip_name},
+                                 .top_left = {1.0 * across.pixels + gap, 0},
+                                 .bottom_right = {1.0 * picture.width(), bottom}}};
+  constexpr auto area = Annotations::LegendEntry::Symbol::area;
+  picture.annotations.legend = {{shade_of(1, most), "an entry", area}};
+  if (most > 1) picture.annotations.legend.push_back({shade_of(most, most), fmt::format("{} in one place", most), area});
   return picture;
 }
 
-Picture draw_pattern(const SparseMatrix& matrix, const Array<float>& values) {
-  if (values.size() == 0) return draw_pattern(matrix, [](Index) { return Colour{}; });
+Picture draw_pattern(const SparseMatrix& matrix, const Array<float>& values, const char* strip_name) {
+  if (values.size() == 0) return draw_pattern(matrix, [](Index) { return Colour{}; }, strip_name);
   const Axis down = axis_of(matrix.rows(), matrix);
   std::vector<float> shown(down.cells());
-  for (int y = 0; y < down.pixels; ++y) shown[down.cell_of_pixel(y)] = values[down.first_item_of_pixel(y)];
+  for (Index row = 0; row < values.size(); ++row) {
+    float& largest = shown[down.cell_of_item(row)];
+    if (std::isnan(values[row]) || std::abs(values[row]) > std::abs(largest)) largest = values[row];
+  }
   const Picture ramp = colour_map(Array<float>(shown));
-  return draw_pattern(matrix,
-                      [&](Index row) { return ramp.at(static_cast<int>(down.cell_of_item(row)), 0); });
+  Picture picture = draw_pattern(
+      matrix, [&](Index row) { return ramp.at(static_cast<int>(down.cell_of_item(row)), 0); }, strip_name);
+  picture.annotations.colour_bar = ramp.annotations.colour_bar;
+  if (auto& bar = picture.annotations.colour_bar)
+    bar->name = fmt::format("{}{}", strip_name, down.cells() < down.items ? ": the largest in size among neighbouring rows" : "");
+  return picture;
 }
 
-Picture draw_bars(const std::vector<Index>& counts) {
+Picture draw_bars(const std::vector<Index>& counts, const char* place_name, const char* count_name) {
+  constexpr Colour bar_colour{0, 114, 178};
   Picture picture(640, 320);
   if (counts.empty()) return picture;
   const Axis across{std::ssize(counts), picture.width()};
@@ -91,8 +116,12 @@ Picture draw_bars(const std::vector<Index>& counts) {
     for (Index decade = 1; decade <= most; decade *= 10) picture.set(x, top_of(decade), {200, 200, 200});
     const Index cell = across.cell_of_pixel(x);
     if (tallest[cell] == 0 || (has_gaps && across.cell_of_pixel(x + 1) != cell)) continue;
-    for (int y = top_of(tallest[cell]); y < picture.height(); ++y) picture.set(x, y, {0, 114, 178});
+    for (int y = top_of(tallest[cell]); y < picture.height(); ++y) picture.set(x, y, bar_colour);
   }
+  const double margin = std::sqrt(10.0);
+  picture.annotations.panels = {{counting_axis(place_name, 0, across.items),
+                                 {count_name, 1 / margin, most * margin, Annotations::Axis::Scale::logarithmic}}};
+  picture.annotations.legend = {{bar_colour, fmt::format("{} of each {}", count_name, place_name), Annotations::LegendEntry::Symbol::area}};
   return picture;
 }
 

@@ -1,5 +1,6 @@
 #include <gpuduel/algorithms/heat.hpp>
 #include <gpuduel/check.hpp>
+#include <gpuduel/compare.hpp>
 #include <gpuduel/files.hpp>
 
 #include <algorithm>
@@ -27,8 +28,9 @@ struct Model {
   bool can_share = true;
   bool is_hot = false;
   std::string gl_uuid = "model";
-  /// A letter for each timed run: g, c, or h for the held device.
+  /// A letter for each timed run: g, c, h for the held device, or w for the wide one.
   std::string turns;
+  int flushes = 0;
 };
 
 /// Work takes `slowness` over the multiprocessors, so briefly that the wall clock never contradicts it.
@@ -46,6 +48,7 @@ class ModelGpu final : public Device {
   std::optional<Probe> make_probe(Ceiling, Workspace&) override {
     return Probe{slowness_, [] {}};
   }
+  void flush_caches() override { ++model_.flushes; }
   std::optional<bool> is_throttled() override { return letter_ == 'c' && model_.is_hot; }
 
   std::optional<double> time(const std::function<void()>& work) override {
@@ -157,6 +160,83 @@ TEST_CASE("variants are sampled in turns", "[compare]") {
   Model model;
   compare("negate --on gl,cuda --budget 100000", registry_of(model));
   CHECK_THAT(model.turns, contains("gchgchgchgchgchgchgchgch"));
+}
+
+TEST_CASE("GL runs again on the whole GPU only where it has a share, and no variants were named", "[compare]") {
+  const auto compare_with_wide = [](const std::string& words, Model model) {
+    Registry registry = registry_of(model);
+    registry.add(BackendInfo{
+        .name = "gl-wide",
+        .open = [&](const OpenOptions&) { return std::make_shared<ModelGpu>(model, 'w', 128, 2); },
+        .mode_of = "gl"});
+    return compare("negate --budget 0" + words, registry).results;
+  };
+  const Results results = compare_with_wide("", {});
+  for (const char* const id : {"gl-wide/textbook", "gl-wide/tuned"}) {
+    const Result* const control = results.comparisons.at(0).find(id);
+    REQUIRE(control != nullptr);
+    CHECK(control->status == Status::identical);
+    CHECK(control->compute.median == Approx(0.02 / 128));
+  }
+  CHECK(results.find("gl-wide")->ceilings);
+
+  CHECK(compare_with_wide("", {.gl_multiprocessors = 128}).find("gl-wide") == nullptr);
+  CHECK(compare_with_wide(" --on gl,cuda", {}).find("gl-wide") == nullptr);
+  for (const int share : {4, 128}) {
+    const Results required = compare_with_wide(" --require gl-wide", {.gl_multiprocessors = share});
+    CHECK(std::ranges::count(required.comparisons.at(0).results, "gl-wide", &Result::backend) == 2);
+  }
+}
+
+TEST_CASE("every row gets the fewest samples, whatever the budget", "[compare]") {
+  const auto samples_with = [](const std::string& words) {
+    Model model;
+    const Results results = compare("negate --on cpu,gl,cuda --budget 0" + words, registry_of(model)).results;
+    const std::vector<Result>& rows = results.comparisons.at(0).results;
+    return std::vector{rows.at(0).compute.samples.size(), rows.at(1).compute.samples.size(),
+                       rows.at(2).equal_share.value().compute.samples.size()};
+  };
+  using Counts = std::vector<std::size_t>;
+  CHECK(samples_with("") == Counts{1, 3, 3});
+  CHECK(samples_with(" --preset full") == Counts{10, 10, 10});
+  CHECK(samples_with(" --preset full --min-samples 2") == Counts{2, 2, 2});
+  CHECK(samples_with(" --min-samples 301") == Counts{301, 301, 301});
+  testing::check_refusal("compare heat --min-samples 0", "--min-samples");
+  testing::check_refusal("compare heat --min-samples few", "--min-samples");
+}
+
+TEST_CASE("with warm caches nothing comes between a variant's samples", "[compare]") {
+  Model model;
+  Registry registry = registry_of(model);
+  CompareOptions options{.on = {"gl", "cuda"}, .budget_ms = 0, .cache = GENERATE(Cache::cold, Cache::warm)};
+  options.on_results = [&](const Results& so_far) {
+    if (so_far.comparisons.empty()) model = {};  // The ceilings are always measured cold.
+  };
+  CHECK(gpuduel::compare(registry, {.algorithm = "negate"}, options).cache == options.cache);
+  CHECK(model.flushes == (options.cache == Cache::cold ? std::ssize(model.turns) : 0));
+  CHECK((model.turns.find("gch") == std::string::npos) == (options.cache == Cache::warm));
+  CHECK(compare("negate --on cuda --budget 0 --cache warm", registry).results.cache == Cache::warm);
+  testing::check_refusal("compare heat --cache tepid", "cold, warm");
+}
+
+TEST_CASE("a timed reference does not run again for the check", "[compare]") {
+  Algorithm negate = planted::Negate::contract();
+  int runs = 0;
+  negate.reference = [&runs, plain = negate.reference](const std::any& input) {
+    ++runs;
+    return plain(input);
+  };
+  Registry registry;
+  registry.add(negate);
+  CHECK(compare("negate --budget 0 --min-samples 4", registry).outcome.code == 0);
+  CHECK(runs == 4);
+}
+
+TEST_CASE("--json prints the result file and nothing else", "[compare]") {
+  const auto [outcome, results] = compare("negate --on gl,cuda/one-bit --budget 0 --json", planted::registry());
+  CHECK(outcome.code == 1);
+  CHECK(outcome.out == to_json(results));
+  CHECK_THAT(outcome.err, contains("cuda/one-bit"));
 }
 
 TEST_CASE("results that fit in the cache or were throttled are marked on both backends", "[compare]") {

@@ -98,15 +98,15 @@ TEST_CASE("a graph that cannot fit is refused before it is drawn", "[sparse]") {
 
 TEST_CASE("pictures show where the entries are, and how large the levels", "[sparse]") {
   constexpr Colour white{255, 255, 255};
-  const Picture pattern = sparse::draw_pattern(graph_of(2, {{0, 1}}), Array<float>{1, 0});
+  const Picture pattern = sparse::draw_pattern(graph_of(2, {{0, 1}}), Array<float>{1, 0}, "rank");
   CHECK(pattern.at(500, 100) != white);
   CHECK(pattern.at(100, 500) == white);
   CHECK(pattern.at(pattern.width() - 1, 100) != pattern.at(pattern.width() - 1, 500));
-  CHECK(sparse::draw_pattern(generated({5000}, "path"), [](Index) { return Colour{}; }).at(639, 639) !=
+  CHECK(sparse::draw_pattern(generated({5000}, "path"), [](Index) { return Colour{}; }, "").at(639, 639) !=
         white);
-  CHECK(sparse::draw_pattern(SparseMatrix(), Array<float>()).at(0, 0) == white);
+  CHECK(sparse::draw_pattern(SparseMatrix(), Array<float>(), "").at(0, 0) == white);
 
-  const Picture bars = sparse::draw_bars({1, 1000});
+  const Picture bars = sparse::draw_bars({1, 1000}, "level", "nodes");
   CHECK(bars.at(100, 100) == white);
   CHECK(bars.at(500, 100) == bars.at(100, 319));
   CHECK(bars.at(500, 100) != white);

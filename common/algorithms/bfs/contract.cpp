@@ -81,6 +81,12 @@ std::string summarise(const Input& input, const Output& output) {
                      sparse::node_name(input.graph, farthest), sparse::abridged(sizes));
 }
 
+Picture picture(const Input& input, const Output& output) {
+  Picture bars = sparse::draw_bars(sparse::tally(output.levels), "level", "nodes");
+  bars.annotations.title = "Breadth-first search from " + sparse::node_name(input.graph, input.source);
+  return bars;
+}
+
 TestPlan test_plan() {
   TestPlan plan = sparse::graph_test_plan({{{"degree", "2"}}, {{"degree", "1"}, {"undirected", "true"}}});
   const auto from = [](const char* size, const char* pattern, const char* source) {
@@ -114,8 +120,7 @@ Algorithm Bfs::contract() {
        .validate = validate,
        .reference = reference,
        .work = work,
-       .picture = [](const Input&,
-                     const Output& output) { return sparse::draw_bars(sparse::tally(output.levels)); },
+       .picture = picture,
        .summarise = summarise,
        .validate_options = validate_options,
        .count_edges = count_edges});

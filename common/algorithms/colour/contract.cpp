@@ -9,6 +9,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "numerics/philox.hpp"
+#include "core/words.hpp"
 #include "sparse/contracts.hpp"
 #include "sparse/pictures.hpp"
 
@@ -74,8 +75,15 @@ std::string summarise(const Input& input, const Output& output) {
 }
 
 Picture picture(const Input& input, const Output& output) {
-  return sparse::draw_pattern(input.neighbours(),
-                              [&](Index node) { return label_colour(output.colours[node]); });
+  Picture drawn = sparse::draw_pattern(input.neighbours(),
+                              [&](Index node) { return label_colour(output.colours[node]); }, "colour");
+  drawn.annotations.title = fmt::format("Colours of the nodes: {} in all", output.count);
+  const std::vector<Index> sizes = sparse::tally(output.colours);
+  for (Index colour = 0; colour < std::min<Index>(std::ssize(sizes), 12); ++colour) {
+    drawn.annotations.legend.push_back({label_colour(colour), fmt::format("{}: {}", colour, count_and_noun(sizes[colour], "node")),
+                                        Annotations::LegendEntry::Symbol::area});
+  }
+  return drawn;
 }
 
 TestPlan test_plan() {

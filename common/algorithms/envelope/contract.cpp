@@ -11,6 +11,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "algorithms/envelope/functions.hpp"
+#include "core/words.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {
@@ -143,9 +144,28 @@ Work work(const Input& input) {
 Picture picture(const Input& input, const Output& output) {
   Picture field = colour_map(output.field);
   field.flip_vertically();
-  if (input.family == Envelope::Family::distance) {
-    draw_points(input.functions, bounds_of(input), field, {.red = 255, .green = 255, .blue = 255});
+  const Bounds bounds = bounds_of(input);
+  const bool are_distances = input.family == Envelope::Family::distance;
+  constexpr std::array sides{"Lower envelope", "Upper envelope", "Extent", "Level"};
+  Annotations& annotations = field.annotations;
+  annotations.title = fmt::format("{} of {}", sides.at(static_cast<std::size_t>(input.side)),
+                                  count_and_noun(input.functions.rows(), are_distances ? "distance" : "plane"));
+  annotations.panels = {{{"x", bounds.x0, bounds.x1}, {"y", bounds.y0, bounds.y1}}};
+  if (are_distances) {
+    constexpr Colour white{.red = 255, .green = 255, .blue = 255};
+    draw_points(input.functions, bounds, field, white);
+    annotations.panels = {panel_of(bounds)};
+    annotations.legend = {{white, "the points"}};
   }
+
+  const auto mark_cell = [&](Index cell, const char* name, float value, Colour colour) {
+    const Index row = cell / input.grid.width;
+    const Index column = cell % input.grid.width;
+    field.mark({.points = {{column + 0.5, field.height() - 0.5 - row}}, .radius = field.width() / 100.0, .colour = colour});
+    annotations.legend.push_back({colour, fmt::format("{}: {:.6g}", name, value)});
+  };
+  mark_cell(output.argmin, "least", output.min, {.red = 230, .green = 30, .blue = 30});
+  mark_cell(output.argmax, "greatest", output.max, Colour{});
   return field;
 }
 

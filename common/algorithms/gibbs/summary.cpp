@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
 #include <gpuduel/reference.hpp>
+
+#include "algorithms/gibbs/theta_posterior.hpp"
 
 namespace gpuduel {
 namespace {
@@ -46,6 +49,10 @@ constexpr int panel_height = 280;
 constexpr int trace_width = 800;
 constexpr int histogram_width = 240;
 constexpr int margin = 20;
+constexpr int gap_for_an_axis = 70;
+constexpr Colour histogram_colour{.red = 110, .green = 120, .blue = 140};
+constexpr Colour theta_colour{.red = 0, .green = 114, .blue = 178};
+constexpr auto whole_numbers = Annotations::Axis::Scale::whole_numbers;
 
 /// Each chain in its own colour, and on the same scale beside them a histogram. Lines mark the 95% interval.
 void draw_panel(const SampledParameter& parameter, int top, Picture& picture) {
@@ -70,10 +77,68 @@ void draw_panel(const SampledParameter& parameter, int top, Picture& picture) {
   const Index tallest = std::ranges::max(bins);
   for (int y = 0; y < panel_height; ++y) {
     for (int x = 0; x < ceil_div(bins[y / bar] * histogram_width, tallest); ++x)
-      picture.set(2 * margin + trace_width + x, top + y, {.red = 110, .green = 120, .blue = 140});
+      picture.set(2 * margin + trace_width + x, top + y, histogram_colour);
   }
-  for (const double value : {parameter.quantile(0.025), parameter.quantile(0.975)})
-    picture.draw_line({margin, y_of(value)}, {picture.width() - 1.0 * margin, y_of(value)}, Colour{});
+  const double right = picture.width() - margin;
+  for (const double value : {parameter.quantile(0.025), parameter.quantile(0.975)}) {
+    picture.mark({.kind = Annotations::Mark::Kind::lines,
+                  .points = {{margin, y_of(value)}, {right, y_of(value)}},
+                  .colour = {}});
+  }
+
+  const Pixel top_left{margin, 1.0 * top};
+  const Pixel bottom_right{margin + trace_width, 1.0 * top + panel_height};
+  picture.annotations.panels.push_back({{}, {parameter.name, low, low + range}, top_left, bottom_right});
+}
+
+/// Each row's mean and interval. Of many rows, some that are evenly spread from the least mean to the greatest.
+void draw_thetas(const Gibbs::Input& input, const Gibbs::Output& output, int top, Picture& picture) {
+  const Array<double>& means = output.theta_mean;
+  const Index shown = std::min<Index>(means.size(), 100);
+  if (shown == 0) return;
+  const bool shows_all = shown == means.size();
+  std::vector<Index> rows(means.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (!shows_all) std::ranges::sort(rows, {}, [&](Index row) { return sort_rank(static_cast<float>(means[row])); });
+  for (Index i = 0; i < shown; ++i) rows[i] = rows[(2 * i + 1) * means.size() / (2 * shown)];
+
+  const ThetaPosterior posterior(input, output);
+  std::vector<std::array<double, 2>> intervals;
+  double highest = 0;
+  for (Index i = 0; i < shown; ++i) {
+    intervals.push_back(posterior.interval(rows[i]));
+    highest = std::max({highest, 1.05 * intervals[i][1], 1.05 * means[rows[i]]});
+  }
+
+  const Pixel top_left{margin, 1.0 * top};
+  const Pixel bottom_right{picture.width() - 1.0 * margin, 1.0 * top + panel_height};
+  for (Index i = 0; i < shown; ++i) {
+    const auto at = [&](double theta) {
+      return Pixel{std::lerp(top_left.x, bottom_right.x, (i + 0.5) / shown),
+                   std::lerp(bottom_right.y, top_left.y, theta / highest)};
+    };
+    picture.mark({.kind = Annotations::Mark::Kind::lines,
+                  .points = {at(intervals[i][0]), at(intervals[i][1])},
+                  .colour = theta_colour});
+    picture.mark({.points = {at(means[rows[i]])}, .radius = 4, .colour = theta_colour});
+  }
+  const Annotations::Axis across =
+      shows_all ? Annotations::Axis{"row", -0.5, shown - 0.5, whole_numbers}
+                : Annotations::Axis{fmt::format("percentile of the mean, among {} rows", means.size()), 0, 100};
+  picture.annotations.panels.push_back({across, {"theta", 0, highest}, top_left, bottom_right});
+}
+
+std::string summarise_thetas(const Gibbs::Input& input, const Gibbs::Output& output) {
+  constexpr Index most_shown = 64;
+  const Array<double>& means = output.theta_mean;
+  const Index shown = means.size() > most_shown ? 5 : means.size();
+  const ThetaPosterior posterior(input, output);
+  std::string text = fmt::format("\n{:5} {:>11} {:>11} {:>11}\n", "row", "theta_mean", "2.5%", "97.5%");
+  for (Index row = 0; row < shown; ++row) {
+    const auto [low, high] = posterior.interval(row);
+    text += fmt::format("{:<5} {:11.4g} {:11.4g} {:11.4g}\n", row, means[row], low, high);
+  }
+  return text + (shown < means.size() ? "... (-o FILE and -o theta_interval=FILE save them all)\n" : "");
 }
 
 }  // namespace
@@ -87,11 +152,7 @@ std::string summarise_chains(const Gibbs::Input& input, const Gibbs::Output& out
                         parameter.mean, parameter.deviation(), parameter.quantile(0.025),
                         parameter.quantile(0.975), parameter.r_hat, parameter.ess);
   }
-  constexpr Index most_shown = 64;
-  const Index shown = output.theta_mean.size() > most_shown ? 5 : output.theta_mean.size();
-  text += "theta_mean:";
-  for (Index row = 0; row < shown; ++row) text += fmt::format(" {:.4g}", output.theta_mean[row]);
-  return text + (shown < output.theta_mean.size() ? " ... (-o FILE saves them all)\n" : "\n");
+  return text + summarise_thetas(input, output);
 }
 
 /// The thresholds are those of Vehtari, Gelman, Simpson, Carpenter and Buerkner (2021).
@@ -114,11 +175,23 @@ std::vector<std::string> warn_about_chains(const Gibbs::Input& input, const Gibb
   return found;
 }
 
-/// Alpha above beta.
+/// Alpha above beta, and both above the thetas.
 Picture draw_chains(const Gibbs::Input& input, const Gibbs::Output& output) {
-  Picture panels(3 * margin + trace_width + histogram_width, 3 * margin + 2 * panel_height);
+  constexpr int top_of_thetas = 3 * margin + 2 * panel_height + gap_for_an_axis;
+  Picture panels(3 * margin + trace_width + histogram_width, top_of_thetas + panel_height + margin);
   for (const int which : {0, 1})
     draw_panel({input, output, which}, margin + which * (panel_height + margin), panels);
+  Annotations& annotations = panels.annotations;
+  annotations.panels.back().x = {"sweep after the burn-in", -0.5, output.beta_samples.columns() - 0.5, whole_numbers};
+  draw_thetas(input, output, top_of_thetas, panels);
+
+  using enum Annotations::LegendEntry::Symbol;
+  annotations.title = fmt::format("Posterior means: alpha {:.4g}, beta {:.4g}", output.alpha_mean, output.beta_mean);
+  for (Index chain = 0; chain < std::min<Index>(output.alpha_samples.rows(), 8); ++chain)
+    annotations.legend.push_back({label_colour(chain), fmt::format("chain {}", chain), line});
+  annotations.legend.insert(annotations.legend.end(), {{histogram_colour, "histogram", area},
+                                                       {Colour{}, "95% interval", line},
+                                                       {theta_colour, "mean and 95% interval", dot}});
   return panels;
 }
 

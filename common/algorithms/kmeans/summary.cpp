@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/words.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {
@@ -97,6 +98,7 @@ Picture draw_clusters(const KMeans::Input& input, const KMeans::Output& output) 
   const Bounds bounds = bounds_for(shown, {});
 
   Picture plot(800, 800);
+  const bool are_few = output.centres.rows() <= 16;
   const double radius = std::clamp(100 / std::sqrt(count), 0.7, 4.0);
   for (Index row = 0; row < count; ++row)
     plot.draw_dot(pixel_of(shown(row, 0), shown(row, 1), bounds, plot), radius,
@@ -104,9 +106,22 @@ Picture draw_clusters(const KMeans::Input& input, const KMeans::Output& output) 
   for (Index label = 0; label < output.centres.rows(); ++label) {
     const double y = up == across ? (count - 1) / 2.0 : output.centres(label, up);
     const Pixel centre = pixel_of(output.centres(label, across), y, bounds, plot);
-    plot.draw_dot(centre, 9, Colour{});
-    plot.draw_dot(centre, 6, label_colour(label));
+    plot.mark({.points = {centre}, .radius = 9, .colour = {}, .label = are_few ? std::to_string(label) : ""});
+    plot.mark({.points = {centre}, .radius = 6, .colour = label_colour(label)});
   }
+
+  const auto axis = [](Index column, double from, double to) {
+    return Annotations::Axis{.name = fmt::format("coordinate {}", column + 1), .from = from, .to = to, .column = column};
+  };
+  Annotations& annotations = plot.annotations;
+  annotations.title = fmt::format("k-means: {} of {}, inertia {:.6g}", count_and_noun(output.centres.rows(), "cluster"),
+                                  count_and_noun(count, "point"), output.inertia);
+  annotations.panels = {{axis(across, bounds.x0, bounds.x1), axis(up, bounds.y0, bounds.y1)}};
+  if (up == across) annotations.panels[0].y = {"row", bounds.y0, bounds.y1, Annotations::Axis::Scale::whole_numbers};
+  const std::vector<Index> sizes = cluster_sizes(output);
+  for (Index label = 0; are_few && label < std::ssize(sizes); ++label)
+    annotations.legend.push_back({label_colour(label), fmt::format("{}: {}", label, count_and_noun(sizes[label], "point"))});
+  annotations.legend.push_back({Colour{}, are_few ? "centres" : "centres, each amid the points of its colour"});
   return plot;
 }
 

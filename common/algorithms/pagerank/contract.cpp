@@ -84,6 +84,14 @@ double count_edges(const Input& input, const Output& output) {
   return static_cast<double>(input.out_lists().entries()) * output.iterations;
 }
 
+Picture picture(const Input& input, const Output& output) {
+  Picture drawn = sparse::draw_pattern(input.out_lists(), output.ranks, "rank");
+  const Index top = std::ranges::max_element(output.ranks) - output.ranks.begin();
+  drawn.annotations.title =
+      fmt::format("PageRank: the highest is {:.4g}, at {}", output.ranks[top], sparse::node_name(input.graph, top));
+  return drawn;
+}
+
 std::string summarise(const Input& input, const Output& output) {
   std::vector<std::int32_t> nodes(output.ranks.size());
   std::iota(nodes.begin(), nodes.end(), 0);
@@ -146,8 +154,7 @@ Algorithm PageRank::contract() {
        .validate = [](const Input& input) { sparse::require_graph(input.graph); },
        .reference = reference,
        .work = work,
-       .picture = [](const Input& input,
-                     const Output& output) { return sparse::draw_pattern(input.out_lists(), output.ranks); },
+       .picture = picture,
        .summarise = summarise,
        .warnings = warnings,
        .validate_options = validate_options,

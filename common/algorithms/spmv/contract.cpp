@@ -117,6 +117,12 @@ Work work(const Input& input) {
           .operations = 2 * entries};
 }
 
+Picture picture(const Input& input, const Output& output) {
+  Picture drawn = sparse::draw_pattern(input.matrix, output.values, "product");
+  drawn.annotations.title = "The matrix, and its product with the vector";
+  return drawn;
+}
+
 std::string summarise(const Input& input, const Output& output) {
   const SparseMatrix& matrix = input.matrix;
   const Array<float>& values = output.values;
@@ -183,8 +189,7 @@ Algorithm Spmv::contract() {
        .reference = reference,
        .work = work,
        .judge = judge,
-       .picture = [](const Input& input,
-                     const Output& output) { return sparse::draw_pattern(input.matrix, output.values); },
+       .picture = picture,
        .summarise = summarise,
        .validate_options = sparse::require_valid_degree<Input>,
        .exact_case = exact_case,

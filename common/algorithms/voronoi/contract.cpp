@@ -8,6 +8,7 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "core/words.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {
@@ -87,7 +88,13 @@ Picture picture(const Input& input, const Output& output) {
   }
   cells.flip_vertically();
 
-  draw_points(input.points, bounds_for(input.points, input.bounds), cells, Colour{});
+  const Bounds bounds = bounds_for(input.points, input.bounds);
+  draw_points(input.points, bounds, cells, Colour{});
+  cells.annotations = {
+      .title = "Voronoi diagram of " + count_and_noun(input.points.rows(), "site"),
+      .panels = {panel_of(bounds)},
+      .legend = {{Colour{}, "site"},
+                 {label_colour(0), "each colour: the cells nearest to one site", Annotations::LegendEntry::Symbol::area}}};
   return cells;
 }
 
