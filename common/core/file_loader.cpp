@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/count_and_noun.hpp"
 #include "formats/source.hpp"
 #include "formats/sparse/loaded_matrix.hpp"
 #include "formats/text/ascii.hpp"
@@ -14,10 +15,6 @@
 
 namespace gpuduel {
 namespace {
-
-std::string count_and_noun(Index count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// Such as `read "x", "y" as points: 3 rows of f64, header on line 1`.
 std::string what_was_read(const LoadedArray& loaded, const std::vector<std::string>& uses) {

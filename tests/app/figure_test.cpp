@@ -1,3 +1,5 @@
+#include <gpuduel/contract.hpp>
+
 #include <algorithm>
 #include <cmath>
 

@@ -9,7 +9,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "numerics/philox.hpp"
-#include "core/words.hpp"
+#include "core/count_and_noun.hpp"
 #include "sparse/contracts.hpp"
 #include "sparse/pictures.hpp"
 

@@ -11,7 +11,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "algorithms/envelope/functions.hpp"
-#include "core/words.hpp"
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {

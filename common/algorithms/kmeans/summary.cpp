@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/words.hpp"
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {

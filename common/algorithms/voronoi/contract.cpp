@@ -8,7 +8,7 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
-#include "core/words.hpp"
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {
