@@ -162,15 +162,17 @@ void require_conformance(const Backend& opened, const Variant& variant, const st
 
 void add_conformance_tests(const Algorithm& algorithm, const Variant& variant) {
   const Sizes usual = chosen_sizes() == Sizes::small ? Sizes::small : Sizes::normal;
-  add_variant_test(
-      {.name = "conforms", .tags = "[conformance]", .file = __FILE__, .line = __LINE__}, variant,
-      [&algorithm, usual](const Backend& opened, const Variant& it) { require_conformance(opened, it, conformance_cases(algorithm, usual)); });
+  add_variant_test({.name = "conforms", .tags = "[conformance]", .file = __FILE__, .line = __LINE__}, variant,
+                   [&algorithm, usual](const Backend& opened, const Variant& it) {
+                     require_conformance(opened, it, conformance_cases(algorithm, usual));
+                   });
   // The reference would only meet itself.
   if (algorithm.tests.large_cases.empty() || variant.backend == "cpu") return;
   add_variant_test(
       {.name = "conforms at large sizes", .tags = "[conformance][large]", .file = __FILE__, .line = __LINE__},
-      variant,
-      [&algorithm](const Backend& opened, const Variant& it) { require_conformance(opened, it, conformance_cases(algorithm, Sizes::large)); });
+      variant, [&algorithm](const Backend& opened, const Variant& it) {
+        require_conformance(opened, it, conformance_cases(algorithm, Sizes::large));
+      });
 }
 
 /// A mode runs code that has passed in full on its own backend, so a sample does: on software, a few cases.
@@ -185,7 +187,8 @@ std::vector<Case> cases_for_a_mode(const Algorithm& algorithm, DeviceKind kind) 
 void add_mode_test(const Algorithm& algorithm, const Variant& variant) {
   add_variant_test({.name = "conforms", .tags = "[conformance]", .file = __FILE__, .line = __LINE__}, variant,
                    [&algorithm](const Backend& opened, const Variant& it) {
-                     require_conformance(opened, it, cases_for_a_mode(algorithm, opened.device().info().kind));
+                     require_conformance(opened, it,
+                                         cases_for_a_mode(algorithm, opened.device().info().kind));
                    });
 }
 

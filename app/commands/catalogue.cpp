@@ -78,7 +78,8 @@ int list_command(const Registry& registry, bool json, Console& console) {
     if (!backend.stands_in_for.empty())
       text += fmt::format("Each {} variant also runs on {}.\n", backend.stands_in_for, backend.name);
     if (!backend.mode_of.empty())
-      text += fmt::format("{} runs those {} variants that it can: {}.\n", backend.name, backend.mode_of, backend.summary);
+      text += fmt::format("{} runs those {} variants that it can: {}.\n", backend.name, backend.mode_of,
+                          backend.summary);
   }
   console.print(json ? json_text({{"algorithms", list}}) + '\n' : text);
   return fine;

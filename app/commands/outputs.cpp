@@ -175,8 +175,8 @@ std::optional<Picture> OutputFiles::picture_for(const File& file, const std::any
   const std::string& name = file.derived ? file.derived->name : field_of(file).name;
   const AnyArray array = array_for(file, input, output);
   if (array.rank() == 0 || array.size() == 0) {
-    throw InputError(fmt::format("{}: {}'s '{}' is {}, which makes no figure", file.path, algorithm_.name, name,
-                                 array.rank() == 0 ? "one number" : "empty"));
+    throw InputError(fmt::format("{}: {}'s '{}' is {}, which makes no figure", file.path, algorithm_.name,
+                                 name, array.rank() == 0 ? "one number" : "empty"));
   }
   Picture picture = array.rank() == 1 ? report::plot_of_list(array) : colour_map(array);
   if (y_upwards) picture.flip_vertically();
@@ -204,7 +204,8 @@ std::string outputs_as_json(const Algorithm& algorithm, const std::any& output, 
   }
   for (const DerivedField& field : algorithm.derived) {
     if (input.has_value())
-      members.push_back(fmt::format("\"{}\": {}", field.name, nested_list(field.get(input, output), json_number)));
+      members.push_back(
+          fmt::format("\"{}\": {}", field.name, nested_list(field.get(input, output), json_number)));
   }
   return fmt::format("{{{}}}", fmt::join(members, ", "));
 }

@@ -31,7 +31,8 @@ class OutputFiles {
   void require_apart_from(const std::string& path) const;
 
   /// No file takes its name before all are complete. `column_names` are for the axes of figures.
-  void write(const std::any& input, const std::any& output, const std::vector<std::string>& column_names = {}) const;
+  void write(const std::any& input, const std::any& output,
+             const std::vector<std::string>& column_names = {}) const;
 
  private:
   struct File {

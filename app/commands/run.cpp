@@ -131,7 +131,8 @@ void declare_run(const Syntax& program, const Invocation& invocation) {
   command.text({"--on", "VARIANT",
                 "Such as gl/textbook; gl means gl/tuned (default: cuda, else gl on a GPU, else cpu)"},
                request->on);
-  command.list({"-o,--output", "[OUTPUT=]FILE", "Write an output as .npy or .csv, or draw it as .png or .svg (default: the first)"},
+  command.list({"-o,--output", "[OUTPUT=]FILE",
+                "Write an output as .npy or .csv, or draw it as .png or .svg (default: the first)"},
                request->outputs);
   command.flag("--json", "Print all outputs as JSON", request->json);
   declare_device(command, request->open);

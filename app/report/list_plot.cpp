@@ -28,7 +28,8 @@ Picture plot_of_list(const AnyArray& list) {
     all.take(value);
   }
   if (all.least > all.greatest) all = {0, 0};
-  const double margin = (all.greatest > all.least ? all.greatest - all.least : std::max(1.0, std::abs(all.least))) / 20;
+  const double margin =
+      (all.greatest > all.least ? all.greatest - all.least : std::max(1.0, std::abs(all.least))) / 20;
   const Annotations::Axis up{"value", all.least - margin, all.greatest + margin};
 
   const double column_width = static_cast<double>(plot.width()) / std::ssize(columns);
@@ -39,7 +40,8 @@ Picture plot_of_list(const AnyArray& list) {
       return Pixel{(column + 0.5) * column_width, plot.height() * (up.to - value) / (up.to - up.from)};
     };
     plot.draw_line(at(least), at(greatest), blue);
-    for (const double end : {least, greatest}) plot.draw_dot(at(end), std::clamp(column_width / 2, 1.5, 5.0), blue);
+    for (const double end : {least, greatest})
+      plot.draw_dot(at(end), std::clamp(column_width / 2, 1.5, 5.0), blue);
   }
   plot.annotations.panels = {{{"index", -0.5, count - 0.5, Annotations::Axis::Scale::whole_numbers}, up}};
   return plot;

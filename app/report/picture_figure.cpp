@@ -43,7 +43,8 @@ Point size_for(const Picture& picture) {
   constexpr double shortest_side = 100;
   double scale = usual_side / std::max(picture.width(), picture.height());
   if (picture.annotations.panels.size() > 1) scale = std::max(scale, 0.6);
-  return {std::max(shortest_side, scale * picture.width()), std::max(shortest_side, scale * picture.height())};
+  return {std::max(shortest_side, scale * picture.width()),
+          std::max(shortest_side, scale * picture.height())};
 }
 
 class PictureFigure {
@@ -75,7 +76,8 @@ class PictureFigure {
 
   /// The lower right one.
   Point corner(const Annotations::Panel& panel) const {
-    return at(panel.bottom_right.y > 0 ? panel.bottom_right : Pixel{1.0 * picture_.width(), 1.0 * picture_.height()});
+    return at(panel.bottom_right.y > 0 ? panel.bottom_right
+                                       : Pixel{1.0 * picture_.width(), 1.0 * picture_.height()});
   }
 
   /// A field of one value has the ramp's middle colour.
@@ -97,8 +99,9 @@ class PictureFigure {
         svg_.line({place, {place.x + 14, place.y}}, {code.c_str(), 2});
       } else {
         // The outline shows a white one.
-        svg_.add(markup(R"(<rect x="{}" y="{}" width="9" height="9" rx="{}" fill="{}" stroke="{}" stroke-width="0.6"/>)",
-                        place.x + 3, place.y - 4.5, symbol == Symbol::dot ? 4.5 : 0, code, faint_ink));
+        svg_.add(markup(
+            R"(<rect x="{}" y="{}" width="9" height="9" rx="{}" fill="{}" stroke="{}" stroke-width="0.6"/>)",
+            place.x + 3, place.y - 4.5, symbol == Symbol::dot ? 4.5 : 0, code, faint_ink));
       }
       svg_.text({place.x + 18, place.y}, label, font);
       place.x += 28 + width_of(label, font);
@@ -112,10 +115,12 @@ class PictureFigure {
       constexpr int longest = 1600;
       return side > longest ? longest : side * std::max(1, longest / 2 / side);
     };
-    const std::string png = encode_png(resized(picture_, side_for(picture_.width()), side_for(picture_.height())));
-    svg_.add(markup(R"(<image xmlns:xlink="http://www.w3.org/1999/xlink" x="{}" y="{}" width="{}" height="{}" )"
-                    R"(preserveAspectRatio="none" xlink:href="data:image/png;base64,{}"/>)",
-                    origin_.x, origin_.y, size_.x, size_.y, to_base64(png)));
+    const std::string png =
+        encode_png(resized(picture_, side_for(picture_.width()), side_for(picture_.height())));
+    svg_.add(
+        markup(R"(<image xmlns:xlink="http://www.w3.org/1999/xlink" x="{}" y="{}" width="{}" height="{}" )"
+               R"(preserveAspectRatio="none" xlink:href="data:image/png;base64,{}"/>)",
+               origin_.x, origin_.y, size_.x, size_.y, to_base64(png)));
   }
 
   void draw_frame(Point from, Point to) {
@@ -128,7 +133,8 @@ class PictureFigure {
     for (const Tick& tick : upright.ticks) {
       const double y = std::lerp(bottom, top, tick.fraction);
       svg_.line({{x, y}, {x + side * tick_length, y}}, {faint_ink, 0.7});
-      svg_.text({x + side * (tick_length + 3), y}, tick.text, {faint_ink, small_font.size, side < 0 ? "end" : "start"});
+      svg_.text({x + side * (tick_length + 3), y}, tick.text,
+                {faint_ink, small_font.size, side < 0 ? "end" : "start"});
     }
     const Point middle{x + side * (upright.width + 11), (top + bottom) / 2};
     svg_.add(markup("<g transform=\"rotate(-90 {} {})\">", middle.x, middle.y));
@@ -141,13 +147,16 @@ class PictureFigure {
     const Point to = corner(panel);
     draw_frame(from, to);
     draw_upright_axis(panel.y, from.x, from.y, to.y, -1);
-    const auto space = [](const std::string& label) { return std::max(40.0, width_of(label, small_font) + 12); };
+    const auto space = [](const std::string& label) {
+      return std::max(40.0, width_of(label, small_font) + 12);
+    };
     for (const Tick& tick : ticks_of(panel.x, to.x - from.x, space)) {
       const double x = std::lerp(from.x, to.x, tick.fraction);
       svg_.line({{x, to.y}, {x, to.y + tick_length}}, {faint_ink, 0.7});
       svg_.text({x, to.y + 12}, tick.text, {faint_ink, small_font.size, "middle"});
     }
-    svg_.text({(from.x + to.x) / 2, to.y + 28}, shortened(panel.x.name, name_font, size_.x + axis_height), name_font);
+    svg_.text({(from.x + to.x) / 2, to.y + 28}, shortened(panel.x.name, name_font, size_.x + axis_height),
+              name_font);
   }
 
   void draw_mark(const Mark& mark) {
@@ -163,8 +172,9 @@ class PictureFigure {
         svg_.add(markup(R"(<circle cx="{}" cy="{}" r="{}" fill="{}"/>)", point.x, point.y,
                         std::max(2.0, across(mark.radius) + 0.5), colour));
       } else if (mark.kind == Mark::Kind::circle) {
-        svg_.add(markup(R"(<ellipse cx="{}" cy="{}" rx="{}" ry="{}" fill="none" stroke="{}" stroke-width="1.6"/>)",
-                        point.x, point.y, across(mark.radius), down(mark.radius), colour));
+        svg_.add(
+            markup(R"(<ellipse cx="{}" cy="{}" rx="{}" ry="{}" fill="none" stroke="{}" stroke-width="1.6"/>)",
+                   point.x, point.y, across(mark.radius), down(mark.radius), colour));
       }
     }
     svg_.text({points.front().x + 7, points.front().y - 8}, mark.label, {ink, 11, "start", true});
@@ -182,7 +192,8 @@ class PictureFigure {
     const Picture ramp = colour_map(Array<float>{0, 1, 2, 3, 4, 5, 6, 7, 8});
     Markup stops;
     for (int step = 0; step < ramp.width(); ++step)
-      stops += markup(R"(<stop offset="{}%" stop-color="{}"/>)", 100.0 * step / (ramp.width() - 1), hex_colour(ramp.at(step, 0)));
+      stops += markup(R"(<stop offset="{}%" stop-color="{}"/>)", 100.0 * step / (ramp.width() - 1),
+                      hex_colour(ramp.at(step, 0)));
     const Point from{origin_.x + size_.x + 14, origin_.y};
     const Point to{from.x + 12, from.y + size_.y};
     svg_.add(markup(R"(<linearGradient id="ramp" x1="0" y1="1" x2="0" y2="0">{}</linearGradient>)", stops));

@@ -13,7 +13,8 @@ using Scale = Annotations::Axis::Scale;
 /// With all digits down to 10^last_digit, so that neighbouring ticks differ however far they lie from 0.
 std::string tick_text(double value, int last_digit) {
   if (value == 0) return "0";
-  if (last_digit >= -5 && std::abs(value) < 1e9) return fmt::format("{:.{}f}", value, std::max(0, -last_digit));
+  if (last_digit >= -5 && std::abs(value) < 1e9)
+    return fmt::format("{:.{}f}", value, std::max(0, -last_digit));
   const auto first_digit = static_cast<int>(std::floor(std::log10(std::abs(value))));
   return fmt::format("{:.{}g}", value, std::max(1, first_digit - last_digit + 1));
 }
@@ -26,9 +27,9 @@ std::vector<Tick> ticks_at(int factor, int exponent, double from, double to, Sca
   std::vector<Tick> ticks;
   for (int i = 0; i < count; ++i) {
     const double value = (first + i) * step;
-    ticks.push_back({(value - from) / (to - from), scale == Scale::logarithmic
-                                                       ? tick_text(std::pow(10.0, value), static_cast<int>(value))
-                                                       : tick_text(value, exponent)});
+    ticks.push_back({(value - from) / (to - from),
+                     scale == Scale::logarithmic ? tick_text(std::pow(10.0, value), static_cast<int>(value))
+                                                 : tick_text(value, exponent)});
   }
   return ticks;
 }

@@ -44,7 +44,8 @@ Colour shade_of(Index count, Index most) {
 
 }  // namespace
 
-Picture draw_pattern(const SparseMatrix& matrix, const std::function<Colour(Index row)>& colour_of, const char* strip_name) {
+Picture draw_pattern(const SparseMatrix& matrix, const std::function<Colour(Index row)>& colour_of,
+                     const char* strip_name) {
   constexpr int gap = 8;
   constexpr int strip = 24;
   const Axis across = axis_of(matrix.columns(), matrix);
@@ -74,7 +75,8 @@ Picture draw_pattern(const SparseMatrix& matrix, const std::function<Colour(Inde
                                  .bottom_right = {1.0 * picture.width(), bottom}}};
   constexpr auto area = Annotations::LegendEntry::Symbol::area;
   picture.annotations.legend = {{shade_of(1, most), "an entry", area}};
-  if (most > 1) picture.annotations.legend.push_back({shade_of(most, most), fmt::format("{} in one place", most), area});
+  if (most > 1)
+    picture.annotations.legend.push_back({shade_of(most, most), fmt::format("{} in one place", most), area});
   return picture;
 }
 
@@ -91,7 +93,8 @@ Picture draw_pattern(const SparseMatrix& matrix, const Array<float>& values, con
       matrix, [&](Index row) { return ramp.at(static_cast<int>(down.cell_of_item(row)), 0); }, strip_name);
   picture.annotations.colour_bar = ramp.annotations.colour_bar;
   if (auto& bar = picture.annotations.colour_bar)
-    bar->name = fmt::format("{}{}", strip_name, down.cells() < down.items ? ": the largest in size among neighbouring rows" : "");
+    bar->name = fmt::format("{}{}", strip_name,
+                            down.cells() < down.items ? ": the largest in size among neighbouring rows" : "");
   return picture;
 }
 
@@ -119,9 +122,11 @@ Picture draw_bars(const std::vector<Index>& counts, const char* place_name, cons
     for (int y = top_of(tallest[cell]); y < picture.height(); ++y) picture.set(x, y, bar_colour);
   }
   const double margin = std::sqrt(10.0);
-  picture.annotations.panels = {{counting_axis(place_name, 0, across.items),
-                                 {count_name, 1 / margin, most * margin, Annotations::Axis::Scale::logarithmic}}};
-  picture.annotations.legend = {{bar_colour, fmt::format("{} of each {}", count_name, place_name), Annotations::LegendEntry::Symbol::area}};
+  picture.annotations.panels = {
+      {counting_axis(place_name, 0, across.items),
+       {count_name, 1 / margin, most * margin, Annotations::Axis::Scale::logarithmic}}};
+  picture.annotations.legend = {{bar_colour, fmt::format("{} of each {}", count_name, place_name),
+                                 Annotations::LegendEntry::Symbol::area}};
   return picture;
 }
 

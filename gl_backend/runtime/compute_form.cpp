@@ -35,10 +35,13 @@ bool discards_outside_main(const std::vector<Token>& tokens) {
 bool blank_qualifiers(const Declaration& variable, std::vector<std::string>& lines) {
   const Token& first = variable.statement.front();
   const auto type = std::ranges::find(variable.statement, variable.type, &Token::text);
-  if (type == variable.statement.end() || type->line != first.line || type->column <= first.column) return false;
-  const bool is_precise = std::ranges::find(variable.statement.begin(), type, "precise", &Token::text) != type;
+  if (type == variable.statement.end() || type->line != first.line || type->column <= first.column)
+    return false;
+  const bool is_precise =
+      std::ranges::find(variable.statement.begin(), type, "precise", &Token::text) != type;
   const std::size_t length = type->column - first.column;
-  lines.at(first.line).replace(first.column, length, fmt::format("{:{}}", is_precise ? "precise" : "", length));
+  lines.at(first.line)
+      .replace(first.column, length, fmt::format("{:{}}", is_precise ? "precise" : "", length));
   return true;
 }
 
@@ -65,7 +68,8 @@ struct Ending {
     for (long element = 0; element < output.length.value_or(1); ++element) {
       const long unit = output.location.value_or(0) + element;
       const std::string value = output.name.text + (output.length ? fmt::format("[{}]", element) : "");
-      images += fmt::format("layout(binding = {0}) writeonly uniform {1}image2D wide_target{0};\n", unit, kind);
+      images +=
+          fmt::format("layout(binding = {0}) writeonly uniform {1}image2D wide_target{0};\n", unit, kind);
       stores += fmt::format("  imageStore(wide_target{}, wide_texel(), {}vec4({}{}));\n", unit, kind, value,
                             paddings.at(type % 4));
     }
@@ -94,7 +98,8 @@ std::optional<ShaderSource> compute_form_of(const ShaderSource& fragment) {
   Ending ending;
   for (const Declaration& variable : code.declarations()) {
     if (variable.storage != "in" && variable.storage != "out") continue;
-    const bool is_supplied = variable.storage == "in" ? ending.add_input(variable) : ending.add_output(variable);
+    const bool is_supplied =
+        variable.storage == "in" ? ending.add_input(variable) : ending.add_output(variable);
     if (!is_supplied || !blank_qualifiers(variable, lines)) return {};
   }
 

@@ -54,7 +54,8 @@ GLuint64 nanoseconds(const Object& query) {
 
 }  // namespace
 
-Context::Context(std::unique_ptr<Platform> platform, Profile profile) : platform_(std::move(platform)), is_wide_(profile == Profile::wide) {
+Context::Context(std::unique_ptr<Platform> platform, Profile profile)
+    : platform_(std::move(platform)), is_wide_(profile == Profile::wide) {
   const Scope scope(*this);
   if (gladLoadGL(platform_->loader()) < GLAD_MAKE_VERSION(4, 1))
     throw DeviceError("no OpenGL 4.1 context is current");

@@ -94,7 +94,9 @@ std::shared_ptr<Device> open_with(const OpenOptions& options, Profile profile) {
 
 std::shared_ptr<Device> open_context(const OpenOptions& options) { return open_with(options, Profile::core); }
 
-std::shared_ptr<Device> open_wide_context(const OpenOptions& options) { return open_with(options, Profile::wide); }
+std::shared_ptr<Device> open_wide_context(const OpenOptions& options) {
+  return open_with(options, Profile::wide);
+}
 
 std::shared_ptr<Device> open_compatibility_context(const OpenOptions& options) {
   return open_with(options, Profile::compatibility);

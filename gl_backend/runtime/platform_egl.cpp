@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <gpuduel/error.hpp>
+#include <gpuduel/reference.hpp>
 
 #include "runtime/platform.hpp"
 
@@ -32,9 +33,10 @@ class DesktopApi {
 
 EGLContext create_context(EGLDisplay display, Profile profile, std::vector<EGLint> attributes) {
   const EGLint mask = profile != Profile::compatibility ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
-                                               : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-  attributes.insert(attributes.end(), {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, minor_version_of(profile),
-                                       EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE});
+                                                        : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+  attributes.insert(attributes.end(),
+                    {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, minor_version_of(profile),
+                     EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE});
   return eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
 }
 
@@ -50,7 +52,8 @@ class Headless final : public Platform {
     context_ = create_context(display_, profile,
                               {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
     if (context_ == EGL_NO_CONTEXT) context_ = create_context(display_, profile, {});
-    if (context_ == EGL_NO_CONTEXT) fail(fmt::format("eglCreateContext for OpenGL 4.{}", minor_version_of(profile)));
+    if (context_ == EGL_NO_CONTEXT)
+      fail(fmt::format("eglCreateContext for OpenGL 4.{}", minor_version_of(profile)));
   }
 
   ~Headless() override { eglDestroyContext(display_, context_); }
@@ -96,6 +99,8 @@ bool has_extension(EGLDeviceEXT device, std::string_view name) {
   return extensions != nullptr && std::string_view(extensions).find(name) != std::string_view::npos;
 }
 
+bool is_software(EGLDeviceEXT device) { return has_extension(device, "EGL_MESA_device_software"); }
+
 std::optional<int> cuda_number(EGLDeviceEXT device) {
   EGLAttrib number = -1;
   if (has_extension(device, "EGL_NV_device_cuda"))
@@ -126,15 +131,20 @@ std::vector<Candidate> headless_candidates() {
   std::vector<EGLDeviceEXT> devices = list_devices();
   std::ranges::sort(devices, {}, [listed = devices](EGLDeviceEXT device) {
     const std::optional<int> number = cuda_number(device);
-    return std::tuple(has_extension(device, "EGL_MESA_device_software"), !number, number,
+    return std::tuple(is_software(device), !number, number,
                       std::ranges::find(listed, device) - listed.begin());
   });
   std::vector<Candidate> candidates;
   candidates.reserve(devices.size());
   for (EGLDeviceEXT device : devices) {
-    candidates.push_back(
-        {.number = cuda_number(device).value_or(static_cast<int>(candidates.size())),
-         .open = [device](Profile profile) { return std::make_unique<Headless>(device, profile); }});
+    candidates.push_back({.number = cuda_number(device).value_or(static_cast<int>(candidates.size())),
+                          .open = [device](Profile profile) {
+                            // llvmpipe flushes subnormals in fragments, but its compute threads keep the mode
+                            // of whoever made the first context.
+                            const FloatMode of_its_threads(is_software(device) ? Subnormals::flush
+                                                                               : Subnormals::keep);
+                            return std::make_unique<Headless>(device, profile);
+                          }});
   }
   return candidates;
 }

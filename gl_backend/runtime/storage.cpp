@@ -128,7 +128,9 @@ Storage::Storage(const TextureSpec& spec, Role role, bool is_depth, const Layout
   check_errors(fmt::format("allocating {} bytes for '{}'", device_bytes(), spec.name));
 }
 
-GLenum Storage::internal_format() const { return format_of(sampled_, precision_, layout_.channels()).internal; }
+GLenum Storage::internal_format() const {
+  return format_of(sampled_, precision_, layout_.channels()).internal;
+}
 
 Index Storage::device_bytes() const {
   constexpr std::array<Index, 3> bytes_per_value{4, 2, 1};

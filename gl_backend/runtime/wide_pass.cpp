@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <gpuduel/error.hpp>
+#include <gpuduel/reference.hpp>
 
 #include "runtime/compute_form.hpp"
 #include "runtime/context.hpp"
@@ -44,11 +45,13 @@ class BoundImages {
   explicit BoundImages(const Pass& pass) {
     for (const Storage* const target : attachments_of(pass)) {
       for (int plane = 0; plane < target->layout().planes(); ++plane)
-        glBindImageTexture(units_++, target->name(), 0, GL_FALSE, plane, GL_WRITE_ONLY, target->internal_format());
+        glBindImageTexture(units_++, target->name(), 0, GL_FALSE, plane, GL_WRITE_ONLY,
+                           target->internal_format());
     }
   }
   ~BoundImages() {
-    for (GLuint unit = 0; unit < units_; ++unit) glBindImageTexture(unit, 0, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R8);
+    for (GLuint unit = 0; unit < units_; ++unit)
+      glBindImageTexture(unit, 0, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R8);
   }
   BoundImages(const BoundImages&) = delete;
   BoundImages& operator=(const BoundImages&) = delete;
@@ -57,10 +60,11 @@ class BoundImages {
   GLuint units_ = 0;
 };
 
-/// Unlike a draw's, a dispatch's writes are seen by later passes, fills, copies and transfers only after this.
+/// Unlike a draw's, a dispatch's writes are seen by later passes, fills, copies and transfers only after
+/// this.
 void publish_stores() {
-  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
-                  GL_TEXTURE_UPDATE_BARRIER_BIT);
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                  GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
 }
 
 }  // namespace
@@ -77,6 +81,8 @@ void dispatch_pass(const LinkedProgram& program, const Pass& pass, const Region&
   require_sound_targets(pass);
   program.use(pass);
   const BoundImages images(pass);
+  // On one core, llvmpipe computes on this thread and in its mode.
+  const FloatMode mode(context.info().kind == DeviceKind::software ? Subnormals::flush : Subnormals::keep);
   for (const Draw& draw : draws) {
     const Region& part = draw.region;
     glUniform4i(wide_region_location, part.x, part.y, part.width, part.height);

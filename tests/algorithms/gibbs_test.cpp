@@ -195,10 +195,12 @@ TEST_CASE("gibbs: theta's intervals are the quantiles of a mixture of gammas", "
   // Two values of alpha and beta. The quantiles are SciPy's.
   const Gibbs::Input input{{0, 7, 390, 1e6, 1e15}, {1, 2.5, 100, 1e-3, 1e18}};
   const Gibbs::Output output{.alpha_samples = {{1, 2}, {0.0625, 20}}, .beta_samples = {{1, 2}, {0.5, 4}}};
-  const std::vector<double> expected{6.003706e-22, 5.575868, 1.109386, 5.575617, 3.532457, 4.308353, 249531.5, 1999292, 0.0009999999, 0.001};
+  const std::vector<double> expected{6.003706e-22, 5.575868, 1.109386, 5.575617,     3.532457,
+                                     4.308353,     249531.5, 1999292,  0.0009999999, 0.001};
   const Array<double> intervals = Gibbs::theta_intervals(input, output);
   REQUIRE(intervals.shape() == Shape{5, 2});
-  for (Index i = 0; i < intervals.size(); ++i) CHECK(intervals[i] == Approx(expected[i]).epsilon(i == 0 ? 1e-3 : 1e-4));
+  for (Index i = 0; i < intervals.size(); ++i)
+    CHECK(intervals[i] == Approx(expected[i]).epsilon(i == 0 ? 1e-3 : 1e-4));
 }
 
 TEST_CASE("gibbs: bad rows and options are refused", "[gibbs]") {

@@ -162,7 +162,8 @@ TEST_CASE("variants are sampled in turns", "[compare]") {
   CHECK_THAT(model.turns, contains("gchgchgchgchgchgchgchgch"));
 }
 
-TEST_CASE("GL runs again on the whole GPU only where it has a share, and no variants were named", "[compare]") {
+TEST_CASE("GL runs again on the whole GPU only where it has a share, and no variants were named",
+          "[compare]") {
   const auto compare_with_wide = [](const std::string& words, Model model) {
     Registry registry = registry_of(model);
     registry.add(BackendInfo{
@@ -233,7 +234,8 @@ TEST_CASE("a timed reference does not run again for the check", "[compare]") {
 }
 
 TEST_CASE("--json prints the result file and nothing else", "[compare]") {
-  const auto [outcome, results] = compare("negate --on gl,cuda/one-bit --budget 0 --json", planted::registry());
+  const auto [outcome, results] =
+      compare("negate --on gl,cuda/one-bit --budget 0 --json", planted::registry());
   CHECK(outcome.code == 1);
   CHECK(outcome.out == to_json(results));
   CHECK_THAT(outcome.err, contains("cuda/one-bit"));

@@ -24,7 +24,8 @@ std::string labels_of(const Annotations::Axis& axis) {
 
 std::string figure_from(const std::string& words, const std::string& output = "") {
   const testing::TemporaryFolder folder;
-  const testing::Outcome outcome = testing::command("run " + words + " --on cpu -o " + output + folder.path("f.SVG"));
+  const testing::Outcome outcome =
+      testing::command("run " + words + " --on cpu -o " + output + folder.path("f.SVG"));
   INFO(outcome.err);
   REQUIRE(outcome.code == 0);
   return folder.read("f.SVG");
@@ -37,9 +38,11 @@ TEST_CASE("ticks are round, and differ however far they lie from 0", "[figures]"
   CHECK(labels_of({"", 0, 2.1e-20}) == "0 5e-21 1e-20 1.5e-20 2e-20 ");
   CHECK(labels_of({"", 1.5, -0.5, whole_numbers}) == "0 1 ");
   CHECK(labels_of({"", 0.3, 3000, logarithmic}) == "1 10 100 1000 ");
-  for (const double end : {1.0, std::nextafter(1.0, 2.0), HUGE_VAL, std::nan("")}) CHECK(labels_of({"", 1, end}).empty());
+  for (const double end : {1.0, std::nextafter(1.0, 2.0), HUGE_VAL, std::nan("")})
+    CHECK(labels_of({"", 1, end}).empty());
 
-  const auto falling = app::report::ticks_of({"", 1.5, -0.5, whole_numbers}, 400, [](const auto&) { return 1.0; });
+  const auto falling =
+      app::report::ticks_of({"", 1.5, -0.5, whole_numbers}, 400, [](const auto&) { return 1.0; });
   CHECK(falling.at(0).fraction == Approx(0.75));
 }
 
@@ -54,7 +57,8 @@ TEST_CASE("every picture has a title, named axes, and a legend or a colour bar",
     CHECK(!annotations.title.empty());
     CHECK((!annotations.legend.empty() || annotations.colour_bar));
     CHECK(std::ranges::any_of(annotations.panels, [](const Annotations::Panel& panel) {
-      return !panel.x.name.empty() && !panel.y.name.empty() && !labels_of(panel.x).empty() && !labels_of(panel.y).empty();
+      return !panel.x.name.empty() && !panel.y.name.empty() && !labels_of(panel.x).empty() &&
+             !labels_of(panel.y).empty();
     }));
   }
   CHECK(pictured > 0);
@@ -64,13 +68,16 @@ TEST_CASE("a figure's axes have the file's units and names, which stay text", "[
   const testing::TemporaryFolder folder;
   const std::string points = folder.write("p.csv", "<b>east,north & up\n1000,7\n1030,7\n1030,47\n");
   const std::string figure = figure_from("diameter " + points);
-  CHECK_THAT(figure, contains(">&lt;b&gt;east</text>") && contains(">north &amp; up</text>") && !contains("<b>"));
-  CHECK_THAT(figure, contains(">1020</text>") && contains(">diameter 50") && contains(">the farthest pair</text>"));
+  CHECK_THAT(figure,
+             contains(">&lt;b&gt;east</text>") && contains(">north &amp; up</text>") && !contains("<b>"));
+  CHECK_THAT(figure,
+             contains(">1020</text>") && contains(">diameter 50") && contains(">the farthest pair</text>"));
   CHECK_THAT(figure, contains(R"(stroke="#e61e1e" stroke-width="1.6")"));
 }
 
 TEST_CASE("any list or grid makes a figure, but one number does not", "[figures]") {
-  CHECK_THAT(figure_from("heat --size 5x3"), contains(">heat: grid<") && contains(">row<") && contains("url(#ramp)"));
+  CHECK_THAT(figure_from("heat --size 5x3"),
+             contains(">heat: grid<") && contains(">row<") && contains("url(#ramp)"));
   CHECK_THAT(figure_from("voronoi --size 3 --grid 9", "labels="), contains(">voronoi: labels<"));
   CHECK_THAT(figure_from("scan --size 9000 --pattern special"), contains(">index<") && !contains("\"nan"));
   const testing::TemporaryFolder folder;
@@ -94,7 +101,8 @@ TEST_CASE("annotations turn over with their picture", "[figures]") {
 TEST_CASE("run prints and saves the intervals of theta", "[figures]") {
   const testing::TemporaryFolder folder;
   const std::string words = "run gibbs --on cpu --size 3 --iterations 50 --burn-in 50 ";
-  CHECK_THAT(testing::command(words + "-o theta_interval=" + folder.path("i.csv")).out, contains("theta_mean        2.5%"));
+  CHECK_THAT(testing::command(words + "-o theta_interval=" + folder.path("i.csv")).out,
+             contains("theta_mean        2.5%"));
   const Array<double> saved = read_array<double>(folder.path("i.csv"), {.form = Form::table});
   REQUIRE(saved.shape() == Shape{3, 2});
   const auto outputs = formats::JsonField::parse(testing::command(words + "--json").out, "out")["outputs"];

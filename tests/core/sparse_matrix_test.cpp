@@ -102,8 +102,9 @@ TEST_CASE("pictures show where the entries are, and how large the levels", "[spa
   CHECK(pattern.at(500, 100) != white);
   CHECK(pattern.at(100, 500) == white);
   CHECK(pattern.at(pattern.width() - 1, 100) != pattern.at(pattern.width() - 1, 500));
-  CHECK(sparse::draw_pattern(generated({5000}, "path"), [](Index) { return Colour{}; }, "").at(639, 639) !=
-        white);
+  CHECK(sparse::draw_pattern(
+            generated({5000}, "path"), [](Index) { return Colour{}; }, "")
+            .at(639, 639) != white);
   CHECK(sparse::draw_pattern(SparseMatrix(), Array<float>(), "").at(0, 0) == white);
 
   const Picture bars = sparse::draw_bars({1, 1000}, "level", "nodes");

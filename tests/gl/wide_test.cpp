@@ -1,6 +1,7 @@
 #include <gpuduel/gl.hpp>
 #include <gpuduel/testing.hpp>
 
+#include "core/assumptions.hpp"
 #include "support/command.hpp"
 
 namespace gpuduel::gl {
@@ -94,16 +95,24 @@ GPUDUEL_TEST("gl-wide declines a pass that needs more than shading, and says wha
   CHECK_THROWS_WITH(wide.program("misspelt.frag"), contains("3 | void main() { one = uno; }"));
 }
 
+GPUDUEL_TEST("dispatches flush subnormals and round as draws do", "[gl-wide]") {
+  for (const auto& broken :
+       dynamic_cast<ChecksAssumptions&>(testing::backend("gl-wide").device()).broken_assumptions())
+    FAIL_CHECK(broken.detail);
+  CHECK(testing::command("compare heat --on gl-wide --size 9 --pattern tiny --budget 0").code == 0);
+}
+
 GPUDUEL_TEST("the commands take gl-wide like any backend", "[gl-wide]") {
   std::ignore = testing::backend("gl-wide");
-  const testing::Outcome both = testing::command("compare heat --on gl-wide,gl-wide/textbook --size 9 --budget 0");
+  const testing::Outcome both =
+      testing::command("compare heat --on gl-wide,gl-wide/textbook --size 9 --budget 0");
   CHECK(both.code == 0);
-  CHECK_THAT(both.out, contains("gl-wide/tuned") && contains("gl-wide/textbook") && !contains("skipped"));
+  CHECK_THAT(both.out, contains("gl-wide/tuned") && contains("gl-wide/textbook") && contains("2 equal"));
 
   const testing::Outcome declined = testing::command("run histogram --on gl-wide/textbook --size 9");
   CHECK(declined.code == 2);
   CHECK_THAT(declined.err, contains("needs scatter, which gl-wide lacks"));
-  testing::check_refusal("run heat --on gl-wide/other", "choose from gl-wide/textbook, gl-wide/tuned");
+  testing::check_refusal("run heat --on gl-wide/other", "choose from gl-wide/textbook, ");
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include <gpuduel/contract.hpp>
 #include <gpuduel/registry.hpp>
 
-#include "numerics/philox.hpp"
 #include "core/count_and_noun.hpp"
+#include "numerics/philox.hpp"
 #include "sparse/contracts.hpp"
 #include "sparse/pictures.hpp"
 
@@ -75,12 +75,13 @@ std::string summarise(const Input& input, const Output& output) {
 }
 
 Picture picture(const Input& input, const Output& output) {
-  Picture drawn = sparse::draw_pattern(input.neighbours(),
-                              [&](Index node) { return label_colour(output.colours[node]); }, "colour");
+  Picture drawn = sparse::draw_pattern(
+      input.neighbours(), [&](Index node) { return label_colour(output.colours[node]); }, "colour");
   drawn.annotations.title = fmt::format("Colours of the nodes: {} in all", output.count);
   const std::vector<Index> sizes = sparse::tally(output.colours);
   for (Index colour = 0; colour < std::min<Index>(std::ssize(sizes), 12); ++colour) {
-    drawn.annotations.legend.push_back({label_colour(colour), fmt::format("{}: {}", colour, count_and_noun(sizes[colour], "node")),
+    drawn.annotations.legend.push_back({label_colour(colour),
+                                        fmt::format("{}: {}", colour, count_and_noun(sizes[colour], "node")),
                                         Annotations::LegendEntry::Symbol::area});
   }
   return drawn;

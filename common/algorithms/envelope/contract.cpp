@@ -148,8 +148,9 @@ Picture picture(const Input& input, const Output& output) {
   const bool are_distances = input.family == Envelope::Family::distance;
   constexpr std::array sides{"Lower envelope", "Upper envelope", "Extent", "Level"};
   Annotations& annotations = field.annotations;
-  annotations.title = fmt::format("{} of {}", sides.at(static_cast<std::size_t>(input.side)),
-                                  count_and_noun(input.functions.rows(), are_distances ? "distance" : "plane"));
+  annotations.title =
+      fmt::format("{} of {}", sides.at(static_cast<std::size_t>(input.side)),
+                  count_and_noun(input.functions.rows(), are_distances ? "distance" : "plane"));
   annotations.panels = {{{"x", bounds.x0, bounds.x1}, {"y", bounds.y0, bounds.y1}}};
   if (are_distances) {
     constexpr Colour white{.red = 255, .green = 255, .blue = 255};
@@ -161,7 +162,9 @@ Picture picture(const Input& input, const Output& output) {
   const auto mark_cell = [&](Index cell, const char* name, float value, Colour colour) {
     const Index row = cell / input.grid.width;
     const Index column = cell % input.grid.width;
-    field.mark({.points = {{column + 0.5, field.height() - 0.5 - row}}, .radius = field.width() / 100.0, .colour = colour});
+    field.mark({.points = {{column + 0.5, field.height() - 0.5 - row}},
+                .radius = field.width() / 100.0,
+                .colour = colour});
     annotations.legend.push_back({colour, fmt::format("{}: {:.6g}", name, value)});
   };
   mark_cell(output.argmin, "least", output.min, {.red = 230, .green = 30, .blue = 30});

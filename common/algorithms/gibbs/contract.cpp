@@ -164,8 +164,10 @@ Algorithm Gibbs::contract() {
                    .headline = Case{.size = "2^20", .options = options(1, 0, 100)},
                    .headline_variants = {"cuda/tuned"}},
        .tests = test_plan(),
-       .derived = {{"theta_interval", [](const std::any& input, const std::any& output) {
-                      return theta_intervals(std::any_cast<const Input&>(input), std::any_cast<const Output&>(output));
+       .derived = {{"theta_interval",
+                    [](const std::any& input, const std::any& output) {
+                      return theta_intervals(std::any_cast<const Input&>(input),
+                                             std::any_cast<const Output&>(output));
                     }}}},
       {.generate = generate,
        .validate = validate,

@@ -91,7 +91,8 @@ void draw_panel(const SampledParameter& parameter, int top, Picture& picture) {
   picture.annotations.panels.push_back({{}, {parameter.name, low, low + range}, top_left, bottom_right});
 }
 
-/// Each row's mean and interval. Of many rows, some that are evenly spread from the least mean to the greatest.
+/// Each row's mean and interval. Of many rows, some that are evenly spread from the least mean to the
+/// greatest.
 void draw_thetas(const Gibbs::Input& input, const Gibbs::Output& output, int top, Picture& picture) {
   const Array<double>& means = output.theta_mean;
   const Index shown = std::min<Index>(means.size(), 100);
@@ -99,7 +100,8 @@ void draw_thetas(const Gibbs::Input& input, const Gibbs::Output& output, int top
   const bool shows_all = shown == means.size();
   std::vector<Index> rows(means.size());
   std::iota(rows.begin(), rows.end(), 0);
-  if (!shows_all) std::ranges::sort(rows, {}, [&](Index row) { return sort_rank(static_cast<float>(means[row])); });
+  if (!shows_all)
+    std::ranges::sort(rows, {}, [&](Index row) { return sort_rank(static_cast<float>(means[row])); });
   for (Index i = 0; i < shown; ++i) rows[i] = rows[(2 * i + 1) * means.size() / (2 * shown)];
 
   const ThetaPosterior posterior(input, output);
@@ -123,8 +125,9 @@ void draw_thetas(const Gibbs::Input& input, const Gibbs::Output& output, int top
     picture.mark({.points = {at(means[rows[i]])}, .radius = 4, .colour = theta_colour});
   }
   const Annotations::Axis across =
-      shows_all ? Annotations::Axis{"row", -0.5, shown - 0.5, whole_numbers}
-                : Annotations::Axis{fmt::format("percentile of the mean, among {} rows", means.size()), 0, 100};
+      shows_all
+          ? Annotations::Axis{"row", -0.5, shown - 0.5, whole_numbers}
+          : Annotations::Axis{fmt::format("percentile of the mean, among {} rows", means.size()), 0, 100};
   picture.annotations.panels.push_back({across, {"theta", 0, highest}, top_left, bottom_right});
 }
 
@@ -182,11 +185,13 @@ Picture draw_chains(const Gibbs::Input& input, const Gibbs::Output& output) {
   for (const int which : {0, 1})
     draw_panel({input, output, which}, margin + which * (panel_height + margin), panels);
   Annotations& annotations = panels.annotations;
-  annotations.panels.back().x = {"sweep after the burn-in", -0.5, output.beta_samples.columns() - 0.5, whole_numbers};
+  annotations.panels.back().x = {"sweep after the burn-in", -0.5, output.beta_samples.columns() - 0.5,
+                                 whole_numbers};
   draw_thetas(input, output, top_of_thetas, panels);
 
   using enum Annotations::LegendEntry::Symbol;
-  annotations.title = fmt::format("Posterior means: alpha {:.4g}, beta {:.4g}", output.alpha_mean, output.beta_mean);
+  annotations.title =
+      fmt::format("Posterior means: alpha {:.4g}, beta {:.4g}", output.alpha_mean, output.beta_mean);
   for (Index chain = 0; chain < std::min<Index>(output.alpha_samples.rows(), 8); ++chain)
     annotations.legend.push_back({label_colour(chain), fmt::format("chain {}", chain), line});
   annotations.legend.insert(annotations.legend.end(), {{histogram_colour, "histogram", area},

@@ -111,17 +111,22 @@ Picture draw_clusters(const KMeans::Input& input, const KMeans::Output& output) 
   }
 
   const auto axis = [](Index column, double from, double to) {
-    return Annotations::Axis{.name = fmt::format("coordinate {}", column + 1), .from = from, .to = to, .column = column};
+    return Annotations::Axis{
+        .name = fmt::format("coordinate {}", column + 1), .from = from, .to = to, .column = column};
   };
   Annotations& annotations = plot.annotations;
-  annotations.title = fmt::format("k-means: {} of {}, inertia {:.6g}", count_and_noun(output.centres.rows(), "cluster"),
-                                  count_and_noun(count, "point"), output.inertia);
+  annotations.title =
+      fmt::format("k-means: {} of {}, inertia {:.6g}", count_and_noun(output.centres.rows(), "cluster"),
+                  count_and_noun(count, "point"), output.inertia);
   annotations.panels = {{axis(across, bounds.x0, bounds.x1), axis(up, bounds.y0, bounds.y1)}};
-  if (up == across) annotations.panels[0].y = {"row", bounds.y0, bounds.y1, Annotations::Axis::Scale::whole_numbers};
+  if (up == across)
+    annotations.panels[0].y = {"row", bounds.y0, bounds.y1, Annotations::Axis::Scale::whole_numbers};
   const std::vector<Index> sizes = cluster_sizes(output);
   for (Index label = 0; are_few && label < std::ssize(sizes); ++label)
-    annotations.legend.push_back({label_colour(label), fmt::format("{}: {}", label, count_and_noun(sizes[label], "point"))});
-  annotations.legend.push_back({Colour{}, are_few ? "centres" : "centres, each amid the points of its colour"});
+    annotations.legend.push_back(
+        {label_colour(label), fmt::format("{}: {}", label, count_and_noun(sizes[label], "point"))});
+  annotations.legend.push_back(
+      {Colour{}, are_few ? "centres" : "centres, each amid the points of its colour"});
   return plot;
 }
 

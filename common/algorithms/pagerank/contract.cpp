@@ -87,8 +87,8 @@ double count_edges(const Input& input, const Output& output) {
 Picture picture(const Input& input, const Output& output) {
   Picture drawn = sparse::draw_pattern(input.out_lists(), output.ranks, "rank");
   const Index top = std::ranges::max_element(output.ranks) - output.ranks.begin();
-  drawn.annotations.title =
-      fmt::format("PageRank: the highest is {:.4g}, at {}", output.ranks[top], sparse::node_name(input.graph, top));
+  drawn.annotations.title = fmt::format("PageRank: the highest is {:.4g}, at {}", output.ranks[top],
+                                        sparse::node_name(input.graph, top));
   return drawn;
 }
 

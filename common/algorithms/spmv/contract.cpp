@@ -193,8 +193,9 @@ Algorithm Spmv::contract() {
        .summarise = summarise,
        .validate_options = sparse::require_valid_degree<Input>,
        .exact_case = exact_case,
-       .count_edges = [](const Input& input,
-                         const Output&) { return static_cast<double>(input.matrix.entries()); }});
+       .count_edges = [](const Input& input, const Output&) {
+         return static_cast<double>(input.matrix.entries());
+       }});
 }
 
 void add_spmv(Registry& registry) { registry.add(Spmv::contract()); }

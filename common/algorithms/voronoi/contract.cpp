@@ -90,11 +90,11 @@ Picture picture(const Input& input, const Output& output) {
 
   const Bounds bounds = bounds_for(input.points, input.bounds);
   draw_points(input.points, bounds, cells, Colour{});
-  cells.annotations = {
-      .title = "Voronoi diagram of " + count_and_noun(input.points.rows(), "site"),
-      .panels = {panel_of(bounds)},
-      .legend = {{Colour{}, "site"},
-                 {label_colour(0), "each colour: the cells nearest to one site", Annotations::LegendEntry::Symbol::area}}};
+  cells.annotations = {.title = "Voronoi diagram of " + count_and_noun(input.points.rows(), "site"),
+                       .panels = {panel_of(bounds)},
+                       .legend = {{Colour{}, "site"},
+                                  {label_colour(0), "each colour: the cells nearest to one site",
+                                   Annotations::LegendEntry::Symbol::area}}};
   return cells;
 }
 
