@@ -24,7 +24,7 @@ class Target(NamedTuple):
     peer: str
     least_ratio: float
     variant: str = "cuda/tuned"
-    pattern: str = ""  # Where the preset has several inputs.
+    pattern: str = ""  # Where the preset has several inputs, one of `names_of_input`.
     goal_ms: float = 0  # Where there is no peer.
 
     @property
@@ -43,6 +43,9 @@ TARGETS = [
     Target("summed-area", TORCH, 7),
     Target("compact", "peer/cub", 0.85),
     Target("sort", "peer/cub", 0.6),
+    Target("sort", "peer/cub", 1, pattern="2^11"),
+    Target("sort", "peer/cub", 1.1, pattern="2^26 --indices"),
+    Target("sort", "peer/cub-merge", 0.8, "cuda/merge", pattern="2^26"),
     Target("select", TORCH, 8),
     Target("histogram", "peer/cub", 0.85),
     Target("matmul", "peer/cublas", 0.75),
@@ -69,17 +72,22 @@ TARGETS = [
 ]
 
 
+def names_of_input(result: dict[str, Any]) -> tuple[str, ...]:
+    """No name, which means the preset's first input; the pattern; and the size with the options' names."""
+    arguments = result["arguments"]
+    size = arguments[arguments.index("--size") + 1] if "--size" in arguments else ""
+    return "", result["pattern"], " --".join([size, *result["options"]])
+
+
 class Run:
     def __init__(self, headline: Path, torch: Path) -> None:
         saved = json.loads(headline.read_text())
         self.backends: dict[str, Any] = {each["name"]: each for each in saved["machine"]["backends"]}
         self.torch_ms: dict[str, float] = json.loads(torch.read_text())
-        # A wrong result has no speed.
         self.results: dict[tuple[str, str, str], Any] = {
             (result["algorithm"], result["variant"], pattern): result
-            for result in saved["results"]
-            for pattern in ("", result["pattern"])
-            if result["status"] in ("identical", "within-bound", "consistent")
+            for result in reversed(saved["results"])
+            for pattern in names_of_input(result)
         }
 
     def milliseconds(self, target: Target, who: str) -> float | None:
@@ -91,7 +99,8 @@ class Run:
             once = self.milliseconds(Target("spmv", who, 0, pattern="rmat"), target.variant)
             return None if once is None else PAGERANK_ITERATIONS * once
         result = self.results.get((target.algorithm, target.variant if who == COPY else who, target.pattern))
-        if result is None:
+        # A wrong result has no speed.
+        if result is None or result["status"] not in ("identical", "within-bound", "consistent"):
             return None
         if who == COPY:
             moved = result["work"]["bytes_read"] + result["work"]["bytes_written"]

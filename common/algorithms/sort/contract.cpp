@@ -101,7 +101,11 @@ Algorithm Sort::contract() {
        .presets = {.quick = {.size = "2^11"},
                    .full = {.size = "2^22", .type = ElementType::u32},
                    .headline = Case{.size = "2^28", .type = ElementType::u32},
-                   .headline_variants = {"cuda/tuned", "peer/cub"}},
+                   .headline_variants = {"cuda/merge", "cuda/tuned", "peer/cub", "peer/cub-merge"},
+                   .further_headlines =
+                       {{.size = "2^26", .type = ElementType::u32},
+                        {.size = "2^26", .type = ElementType::u32, .options = {{"indices", "true"}}},
+                        {.size = "2^11", .type = ElementType::u32}}},
        .tests = test_plan()},
       {.shapes = one_list, .reference = reference, .work = work});
 }
