@@ -3,6 +3,7 @@
 #include "algorithms/sort/bucket_split.cuh"
 #include "algorithms/sort/merge_runs.cuh"
 #include "algorithms/sort/place_job.cuh"
+#include "primitives/reduction.cuh"
 #include "primitives/visit_values.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::sort {
