@@ -128,6 +128,13 @@ void Checker::check_rival(const Touch& touch, const Array& array, std::size_t ce
                           bool was_store) {
   if (ordering_.is_fenced(earlier, touch.thread)) return;
   const std::size_t offset = cell << array.shadow->shift;
+  // Whoever has read a flag comes after the writes that it saw, and may reset it.
+  if (was_store && earlier.is_atomic && ordering_.carries_fence(touch.address)) {
+    const Cell& flag = array.shadow->cells[cell];
+    for (const Access seen : {flag.writes.latest, flag.reads.latest}) {
+      if (seen.is_atomic && seen.time >= earlier.time && ordering_.precedes(seen, touch.thread, 0)) return;
+    }
+  }
   const bool is_plain_store =
       touch.operation == Operation::store || touch.operation == Operation::volatile_store;
   if (!was_store || !is_plain_store || earlier.is_atomic || earlier.time == in_flight) {

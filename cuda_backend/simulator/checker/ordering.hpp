@@ -46,6 +46,7 @@ class Ordering {
   /// An atomic passes on the fences that its thread knows of to whoever later reads that address.
   void read_flag(unsigned thread, const void* flag);
   void write_flag(unsigned thread, const void* flag);
+  bool carries_fence(const void* flag) const { return fence_in_flag_.contains(flag); }
 
   /// Whether launches, barriers, __syncwarp or its own program put `earlier` before what `thread` of the
   /// running block does now. Everything before the `horizon` is over.

@@ -126,7 +126,15 @@ __global__ void gather_without_fence(int* parts, unsigned* done, int* out) {
 }
 
 __global__ void gather(int* parts, unsigned* done, int* out) {
-  if (is_last_block<true>(parts, done)) out[threadIdx.x] = parts[threadIdx.x] + parts[64 + threadIdx.x];
+  if (!is_last_block<true>(parts, done)) return;
+  out[threadIdx.x] = parts[threadIdx.x] + parts[64 + threadIdx.x];
+  if (threadIdx.x == 0) *done = 0;
+}
+
+__global__ void reset_flag_early(int* done) {
+  __threadfence();
+  atomicAdd(done, 1);  // race: atomically writes done[0]
+  *done = 0;
 }
 
 __global__ void fence_without_flag(int* parts, int* out) {
@@ -230,6 +238,7 @@ void run_races() {
   mark_visited<<<2, 64>>>(zeros(1));
   gather_without_fence<<<2, 64>>>(zeros(128), zeros<unsigned>(1), out);
   gather<<<5, 64>>>(zeros(320), zeros<unsigned>(1), out);
+  reset_flag_early<<<2, 1>>>(zeros(1));
   fence_without_flag<<<2, 1>>>(zeros(2), out);
   write_after_fence<<<2, 1>>>(zeros(2), zeros(1), out);
   add_under_lock<<<3, 40>>>(zeros(1), out);
