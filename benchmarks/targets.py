@@ -67,6 +67,10 @@ TARGETS = [
     Target("implicit-heat", GOAL, 1, goal_ms=0.45),
     Target("implicit-heat", "peer/cusparse", 1),
     Target("implicit-heat", "gl/textbook", 2, "gl/tuned"),
+    Target("tree", GOAL, 1, goal_ms=1),
+    Target("tree", "peer/cub", 0.95),
+    Target("nbody", GOAL, 1, pattern="uniform", goal_ms=10),
+    Target("nbody", TORCH, 5, pattern="clustered"),
     Target("heat", "gl/textbook", 3, "gl/tuned"),
     Target("voronoi", "gl/textbook", 10, "gl/tuned"),
 ]

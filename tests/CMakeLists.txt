@@ -62,7 +62,7 @@ if(NOT GPUDUEL_ONLY)
 endif()
 
 if(TARGET gpuduel_viewer AND heat IN_LIST gpuduel_algorithms AND voronoi IN_LIST gpuduel_algorithms
-   AND kmeans IN_LIST gpuduel_algorithms)
+   AND kmeans IN_LIST gpuduel_algorithms AND nbody IN_LIST gpuduel_algorithms)
   add_subdirectory(viewer)
 endif()
 add_subdirectory(fuzz)

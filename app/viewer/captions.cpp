@@ -111,7 +111,10 @@ std::string Viewer::device_text(std::size_t side) const {
 }
 
 std::string Viewer::difference_text() const {
-  if (sides_agree()) return fmt::format("all {} values identical", comparison_->value_count());
+  if (sides_agree()) {
+    return fmt::format("all {} values {}", comparison_->value_count(),
+                       comparison_->is_bounded() ? "within the bound" : "identical");
+  }
   return fmt::format("{} of {} values differ", comparison_->differing_count(), comparison_->value_count());
 }
 

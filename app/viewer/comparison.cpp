@@ -1,5 +1,6 @@
 #include "viewer/comparison.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "cuda_backend/runtime/gl_interop.hpp"
@@ -32,7 +33,7 @@ Comparison::Comparison(const Sides& sides, std::vector<Field> fields, Transfer t
     : sides_(sides),
       fields_(std::move(fields)),
       gpu_(dynamic_cast<gl::Context&>(sides.front().backend.device())),
-      differences_(plain_texture(fields_.front())),
+      differences_(gpu_.scratch({.name = "differences", .type = ElementType::u32, .shape = fields_.front().shape})),
       compare_(gpu_.program({.fragment = "viewer/compare.frag", .files = &shaders()})) {
   for (const Field& field : fields_) {
     for (std::vector<Mirror>& mirrors : mirrors_) mirrors.push_back({plain_texture(field)});
@@ -58,6 +59,16 @@ void Comparison::refresh() {
          .textures = {{"left", words(0, index)}, {"right", words(1, index)}},
          .uniforms = {{"count", differences_.size()}, {"are_floats", field.type == ElementType::f32}}});
   }
+}
+
+void Comparison::refresh(const BoundedValues& values) {
+  is_bounded_ = true;
+  for (std::size_t side = 0; side < sides_.size(); ++side) {
+    mirrors_[side].front().words.upload(values.of_sides[side]);
+    host_bytes_ += std::ssize(values.of_sides[side].bytes());
+  }
+  differences_.upload(values.differs);
+  differing_count_ = values.differs.size() - std::ranges::count(values.differs, 0U);
 }
 
 void Comparison::fetch(Mirror& mirror, const std::shared_ptr<DeviceArray>& array) {

@@ -21,6 +21,8 @@ class Comparison {
 
   /// Fetches the fields from the sides' runs, and compares them on the OpenGL device.
   void refresh();
+  /// Takes a scene's own values and verdicts instead.
+  void refresh(const BoundedValues& values);
 
   const std::vector<Field>& fields() const { return fields_; }
   const gl::Texture& words(std::size_t side, std::size_t field) const { return mirrors_[side][field].words; }
@@ -29,6 +31,7 @@ class Comparison {
 
   Index value_count() const { return std::ssize(fields_) * differences_.size(); }
   Index differing_count() const { return differing_count_; }
+  bool is_bounded() const { return is_bounded_; }
   /// The bytes that have passed through host memory on their way to the textures.
   Index host_bytes() const { return host_bytes_; }
 
@@ -52,6 +55,7 @@ class Comparison {
   gl::Texture differences_;
   gl::Program compare_;
   Index differing_count_ = 0;
+  bool is_bounded_ = false;
   Index host_bytes_ = 0;
 };
 

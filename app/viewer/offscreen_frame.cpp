@@ -63,7 +63,11 @@ void OffscreenFrame::resize(glm::ivec2 size) {
 void OffscreenFrame::draw_panes(glm::ivec2 size, const Look& look, const Comparison& comparison,
                                 const Camera& camera) {
   // First, because allocating binds a framebuffer of its own.
-  if (!dots_ && look.dots.size() > 0) dots_ = list_of_fours(gpu_, "dots", look.dots);
+  if (look.dots.size() > 0 && look.dots.begin() != uploaded_dots_.begin()) {
+    if (!dots_) dots_ = gpu_.input({.name = "dots", .shape = look.dots.shape(), .packing = rgba});
+    dots_->upload(look.dots);
+    uploaded_dots_ = look.dots;
+  }
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
   if (size != size_) resize(size);
   constexpr std::array outputs{colour_attachment, element_attachment};

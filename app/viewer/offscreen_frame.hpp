@@ -40,8 +40,9 @@ class OffscreenFrame {
   gl::Workspace gpu_;
   gl::Texture ramp_;
   gl::Texture label_colours_;
-  /// Uploaded once: a scene's dots never move.
   std::optional<gl::Texture> dots_;
+  /// What `dots_` holds. Arrays never change, so a scene whose dots have moved gives another.
+  Array<float> uploaded_dots_;
   Painter surface_painter_;
   Painter dot_painter_;
   gl::Object framebuffer_ = gl::Object::framebuffer();

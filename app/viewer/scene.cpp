@@ -6,6 +6,7 @@
 
 #include "viewer/scenes/heat.hpp"
 #include "viewer/scenes/kmeans.hpp"
+#include "viewer/scenes/nbody.hpp"
 #include "viewer/scenes/voronoi.hpp"
 #include "viewer/view.hpp"
 
@@ -32,7 +33,8 @@ const std::vector<SceneKind>& scene_kinds() {
                                              .small = {.size = "4096", .options = {{"restarts", "1"}}},
                                              .large = {.size = "50000", .options = {{"restarts", "1"}}},
                                              .shrink = KMeansScene::shrink,
-                                             .make = make<KMeansScene>}};
+                                             .make = make<KMeansScene>},
+{.algorithm = NBody::name, .small = {.size = "512"}, .large = {.size = "30000"}, .shrink = NBodyScene::shrink, .make = make<NBodyScene>}};
   return kinds;
 }
 

@@ -28,6 +28,13 @@ struct Field {
   bool operator==(const Field&) const = default;
 };
 
+/// For an algorithm whose right results differ in their bits: a value for each element from each side, and
+/// not zero where the two are too far apart.
+struct BoundedValues {
+  std::array<Array<float>, 2> of_sides;
+  Array<std::uint32_t> differs;
+};
+
 struct Look {
   /// The first gives the colours: floats along a ramp, integers as labels. A grid's last gives the heights.
   std::vector<Field> fields;
@@ -38,6 +45,8 @@ struct Look {
   float relief = 0;
   /// Lists are drawn as dots: four numbers for each, of which the first three are its place.
   Array<float> dots;
+  /// If set, it stands for the only field, and no device array is read.
+  std::optional<BoundedValues> bounded;
 };
 
 /// The mouse, over a pane.

@@ -65,7 +65,11 @@ void Viewer::make_room_for(const Look& look) {
 void Viewer::draw_panes() {
   const Look look = scene_.look();
   make_room_for(look);
-  comparison_->refresh();
+  if (look.bounded) {
+    comparison_->refresh(*look.bounded);
+  } else {
+    comparison_->refresh();
+  }
   offscreen_.draw_panes(size_, look, *comparison_, camera_);
   element_under_mouse_ = pointer_ ? offscreen_.element_at(to_glm(ImGui::GetMousePos())) : std::nullopt;
 }

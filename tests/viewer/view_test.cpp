@@ -1,6 +1,7 @@
 // `view` with no window. window_test.py has the mouse and the keys.
 #include <gpuduel/algorithms/heat.hpp>
 #include <gpuduel/algorithms/kmeans.hpp>
+#include <gpuduel/algorithms/nbody.hpp>
 #include <gpuduel/contract.hpp>
 #include <gpuduel/files.hpp>
 #include <gpuduel/testing.hpp>
@@ -136,6 +137,28 @@ GPUDUEL_TEST("view marks and counts the cells that differ", "[viewer][gl]") {
   CHECK(difference[middle_row * pane_size.x + pane_size.x / 2 + 10] != red);
 }
 
+GPUDUEL_TEST("view moves bodies, and holds their two fields to the bound", "[viewer][gl]") {
+  const Shot start = shoot("nbody --size 300 --frames 0");
+  const Shot later = shoot("nbody --size 300 --frames 3");
+  CHECK(later.code == 0);
+  CHECK_THAT(later.out, contains("step 3, 300 bodies") && contains("all 300 values within the bound"));
+  CHECK(unequal_pixels(start.panes[left_pane], later.panes[left_pane]) > 1000);
+
+  Registry registry = testing::registry();
+  Variant wrong = registry.variant("nbody", "cuda-sim/tuned");
+  wrong.name = "two-terms";
+  wrong.prepare = [right = wrong.prepare](Workspace& workspace, const std::any& shapes) {
+    auto input = std::any_cast<NBody::Input>(shapes);
+    input.terms = 2;
+    return right(workspace, input);
+  };
+  registry.add(wrong);
+  const Shot shot = shoot("nbody --size 300 --frames 1 --on cuda-sim/two-terms", registry);
+  CHECK(shot.code == 1);
+  CHECK_THAT(shot.out, contains("of 300 values differ"));
+  CHECK(std::ranges::count(shot.panes[viewer::difference_pane], red) > 1000);
+}
+
 GPUDUEL_TEST("view thins a large file for the simulator, and says so", "[viewer][gl]") {
   const testing::TemporaryFolder folder;
   write_array(folder.path("plate.npy"), generate_values({}, {200, 301}));
@@ -165,7 +188,7 @@ GPUDUEL_TEST("view refuses what it cannot do", "[viewer][gl]") {
   check_refusal("heat --frames 1 --ax 0.9", 2, "unstable");
   check_refusal("heat --frames 1 --on cuda-sim --transfer interop", 3, "do not share a GPU");
   for (const auto& algorithm : testing::registry().algorithms()) {
-    if (algorithm->name == "reduce") check_refusal("reduce", 2, "it shows heat, voronoi, kmeans");
+    if (algorithm->name == "reduce") check_refusal("reduce", 2, "it shows heat, voronoi, kmeans, nbody");
   }
 }
 

@@ -7,6 +7,10 @@ namespace gpuduel {
 
 inline constexpr int most_terms = 16;
 
+/// The length that a body's error may have, as a share of the sum of its terms' lengths. The first part is a
+/// series' remainder. The second is for rounding: proved for the direct sum, and measured for multipoles.
+constexpr double error_allowance(int terms) { return 1.0 / (1 << terms) + 0x1p-15; }
+
 /// Only some nodes hold a series, or the series would take ten times the memory of the bodies. Every
 /// `sample_gap`th sorted body is a sample, and slot j holds the series of the smallest node that has both of
 /// the samples j and j + 1. Any other node is small, or has a child of fewer than `sample_gap` bodies.

@@ -20,9 +20,6 @@ namespace {
 using Input = NBody::Input;
 using Output = NBody::Output;
 
-/// Of the sum of the sizes of a body's terms. It is proved for the direct sum, and measured for multipoles.
-constexpr double rounding_allowance = 0x1p-15;
-
 /// The sum over all pairs in double, at some of the bodies.
 class DirectSum {
  public:
@@ -34,7 +31,7 @@ class DirectSum {
     for (Index i = 0; i < words.size(); i += 4) {
       if (words[i + 2] != 0) sources.push_back({words[i], words[i + 1], words[i + 2] * placed.unscale});
     }
-    const double allowance = std::ldexp(1.0, -input.terms) + rounding_allowance;
+    const double allowance = error_allowance(input.terms);
     parallel_for(std::ssize(bodies_), 20 * std::ssize(sources) + 1, [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
         const double own_x = words[4 * bodies_[i]];
@@ -173,7 +170,8 @@ Algorithm NBody::contract() {
        .presets = {.quick = {.size = "1000"},
                    .full = {.size = "2^16"},
                    .headline = Case{.size = "2^20"},
-                   .headline_variants = {"cuda/textbook", "cuda/tuned", "gl/tuned"}},
+                   .headline_variants = {"cuda/tuned"},
+                   .further_headlines = {{.size = "2^17", .pattern = "clustered"}}},
        .tests = {.sizes = {"1", "2", "9", "33", "257", "1025"},
                  .options = {{}, {{"terms", "5"}}},
                  .cases = {{.size = "2053", .pattern = "clustered"},

@@ -159,7 +159,7 @@ Algorithm Tree::contract() {
        .presets = {.quick = {.size = "1000"},
                    .full = {.size = "2^20", .options = in_3d},
                    .headline = Case{.size = "2^22", .options = in_3d},
-                   .headline_variants = {"cuda/tuned", "peer/cub", "gl/textbook", "gl/tuned"}},
+                   .headline_variants = {"cuda/tuned", "peer/cub"}},
        .tests = {.sizes = {"1", "2", "3", "17", "513", "1025", "4099"},
                  .options = {{}, in_3d},
                  .cases = {{.size = "512", .pattern = "duplicates", .options = in_3d},
