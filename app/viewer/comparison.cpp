@@ -33,7 +33,8 @@ Comparison::Comparison(const Sides& sides, std::vector<Field> fields, Transfer t
     : sides_(sides),
       fields_(std::move(fields)),
       gpu_(dynamic_cast<gl::Context&>(sides.front().backend.device())),
-      differences_(gpu_.scratch({.name = "differences", .type = ElementType::u32, .shape = fields_.front().shape})),
+      differences_(
+          gpu_.scratch({.name = "differences", .type = ElementType::u32, .shape = fields_.front().shape})),
       compare_(gpu_.program({.fragment = "viewer/compare.frag", .files = &shaders()})) {
   for (const Field& field : fields_) {
     for (std::vector<Mirror>& mirrors : mirrors_) mirrors.push_back({plain_texture(field)});

@@ -34,7 +34,11 @@ const std::vector<SceneKind>& scene_kinds() {
                                              .large = {.size = "50000", .options = {{"restarts", "1"}}},
                                              .shrink = KMeansScene::shrink,
                                              .make = make<KMeansScene>},
-{.algorithm = NBody::name, .small = {.size = "512"}, .large = {.size = "30000"}, .shrink = NBodyScene::shrink, .make = make<NBodyScene>}};
+                                            {.algorithm = NBody::name,
+                                             .small = {.size = "512"},
+                                             .large = {.size = "30000"},
+                                             .shrink = NBodyScene::shrink,
+                                             .make = make<NBodyScene>}};
   return kinds;
 }
 

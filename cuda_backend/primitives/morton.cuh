@@ -95,7 +95,8 @@ __device__ unsigned morton_code(const Box<dimensions>& point, const KeyBox<dimen
 /// Of the node that holds the sorted points from `first` to `last` and is cut after `split`.
 __device__ inline int2 children_of(int first, int split, int last, Index points) {
   const auto first_leaf = static_cast<int>(points - 1);
-  return make_int2(split + (split == first ? first_leaf : 0), split + 1 + (split + 1 == last ? first_leaf : 0));
+  return make_int2(split + (split == first ? first_leaf : 0),
+                   split + 1 + (split + 1 == last ? first_leaf : 0));
 }
 
 /// The outputs of `tree`.

@@ -1,5 +1,5 @@
-// Builds the tree of `tree` from its leaves, links and boxes at once, after Apetrei (2014). A thread carries a
-// subtree up to the cut between it and its sibling. The first to arrive there stops, and the second goes on
+// Builds the tree of `tree` from its leaves, links and boxes at once, after Apetrei (2014). A thread carries
+// a subtree up to the cut between it and its sibling. The first to arrive there stops, and the second goes on
 // with both. Nearly all of these meetings lie within one block's leaves, and take place in shared memory.
 #pragma once
 
@@ -92,7 +92,8 @@ __device__ Branch climb(Branch branch, Span<const unsigned> codes, const InnerNo
     fence();
     box = merged(box, box_between(branch.is_left_child ? split + 1 : split, siblings_end));
     branch = branch_of(codes, min(branch.first, siblings_end), max(branch.last, siblings_end));
-    nodes.children[branch.near_end() - nodes.start] = children_of(branch.first, split, branch.last, codes.size);
+    nodes.children[branch.near_end() - nodes.start] =
+        children_of(branch.first, split, branch.last, codes.size);
     nodes.boxes[branch.near_end() - nodes.start] = box;
   }
   return branch;
@@ -143,7 +144,8 @@ __global__ void __launch_bounds__(leaves_per_block)
 
 template <int dimensions>
 __global__ void climb_across_blocks(PointList<dimensions> points, Span<const unsigned> order,
-                                    Span<const unsigned> codes, InnerNodes<dimensions> all, OpenBranches open) {
+                                    Span<const unsigned> codes, InnerNodes<dimensions> all,
+                                    OpenBranches open) {
   for (Index i = thread_index(); i < open.count[0]; i += thread_count()) {
     const int2 range = open.ranges[i];
     climb(
@@ -167,7 +169,7 @@ class RadixTreeBuilder {
 
   void build(PointList<dimensions> points, const TreeBuffers<dimensions>& tree) {
     const Index count = unsorted_codes_.size();
-    const Launch striding{.blocks = std::min<Index>(ceil_div(count, 256), Index{8} * gpu_.multiprocessors()),
+    const Launch striding{.blocks = std::min(ceil_div(count, 1024), Index{8} * gpu_.multiprocessors()),
                           .threads = 256};
     gpu_.fill_bytes(bounds_.span(), 0xff);
     gpu_.fill_bytes(open_count_.span());

@@ -1,5 +1,5 @@
-// Builds the tree of `tree`. Each node searches for its range of the sorted points, and reads that range's box
-// from a pyramid. So no node waits for its children, as it would have to without atomics.
+// Builds the tree of `tree`. Each node searches for its range of the sorted points, and reads that range's
+// box from a pyramid. So no node waits for its children, as it would have to without atomics.
 #pragma once
 
 #include "primitives/box_pyramid.hpp"

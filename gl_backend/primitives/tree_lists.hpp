@@ -18,7 +18,9 @@ inline TextureSpec point_list(std::string name, Index count, int channels) {
 /// The least corners are in one plane, and the greatest in the other.
 inline TextureSpec box_list(std::string name, Index count, Index dimensions) {
   const int channels = channels_for(dimensions);
-  return {.name = std::move(name), .shape = {2 * count * channels}, .packing = {.channels = channels, .planes = 2}};
+  return {.name = std::move(name),
+          .shape = {2 * count * channels},
+          .packing = {.channels = channels, .planes = 2}};
 }
 
 /// For each inner node: its children, and the first and the last sorted position under it.

@@ -41,7 +41,8 @@ GPUDUEL_VARIANT_TEST(NBody, "a few bodies, in any units", "") {
   // A mass under 2^-64 of the largest is none.
   check_field(variant.run({bodies_at({0, 0, 1, 0}), {1, 0x1p-65}}), {0, 0, -1, 0});
   // Places are multiples of 2^-25 of a scale in which these span 1/4, and a tie goes to the even one.
-  check_field(variant.run({bodies_at({-1, 0, 1, 0, 0, 0, 0x1p-23, 0}), {0, 0, 1, 1}}), {2, 0, -2, 0, 0, 0, 0, 0});
+  check_field(variant.run({bodies_at({-1, 0, 1, 0, 0, 0, 0x1p-23, 0}), {0, 0, 1, 1}}),
+              {2, 0, -2, 0, 0, 0, 0, 0});
   check_field(variant.run({bodies_at({4, 4})}), {0, 0});
 }
 
@@ -92,7 +93,7 @@ GPUDUEL_VARIANT_TEST(NBody, "a series that lacks a term fails the bound", "") {
   const NBody::Output output = variant.run(input);
   CHECK(check<NBody>(input, output).ok());
   input.terms = 2;
-  CHECK(check<NBody>(input, output).ok() == (variant.info.name == "textbook"));
+  CHECK(check<NBody>(input, output).ok() == (variant.info.name != "tuned"));
 }
 
 NBody::Output with_each_value(const NBody::Output& output, const std::function<double(Index)>& value_at) {
@@ -118,8 +119,10 @@ TEST_CASE("nbody: planted errors fail, in full and in part", "[nbody]") {
   CHECK(!fails(right));
   CHECK(fails(with_masses([](std::vector<double>& masses) { masses.back() = 0; })));
   CHECK(fails(with_masses([](std::vector<double>& masses) { std::swap(masses[0], masses[1]); })));
-  CHECK(fails(with_each_value(right, [&](Index i) { return i % 2 == 0 ? right.field[i] : -right.field[i]; })));
-  CHECK(fails(with_each_value(right, [&](Index i) { return to_half_precision(static_cast<float>(right.field[i])); })));
+  CHECK(
+      fails(with_each_value(right, [&](Index i) { return i % 2 == 0 ? right.field[i] : -right.field[i]; })));
+  CHECK(fails(with_each_value(
+      right, [&](Index i) { return to_half_precision(static_cast<float>(right.field[i])); })));
   CHECK(fails(with_each_value(right, [&](Index i) { return i == 7 ? NAN : right.field[i]; })));
   CHECK(fails({.field = bodies_at({0, 0})}));
 }
@@ -127,14 +130,17 @@ TEST_CASE("nbody: planted errors fail, in full and in part", "[nbody]") {
 TEST_CASE("nbody: with one mass, a million bodies each show one lost term", "[nbody]") {
   const NBody::Input input = generated_bodies({.size = "2^20", .pattern = "one-mass"});
   const NBody::Output right = direct_sum_of(input);
-  const NBody::Output lost = with_each_value(right, [&](Index i) { return i / 2 == 777 ? 0 : right.field[i]; });
+  const NBody::Output lost =
+      with_each_value(right, [&](Index i) { return i / 2 == 777 ? 0 : right.field[i]; });
   CHECK_THAT(check<NBody>(input, lost).describe(), contains("field[777]") && contains("1 of 1048576"));
 }
 
 TEST_CASE("nbody: the bound is on the length of an error", "[nbody]") {
   const NBody::Input input{bodies_at({0, 0, 1, 0})};
   const double bound = 0x1p-16 + 0x1p-15;
-  const auto passes = [&](double x, double y) { return check<NBody>(input, {bodies_at({1 + x, y, -1, 0})}).ok(); };
+  const auto passes = [&](double x, double y) {
+    return check<NBody>(input, {bodies_at({1 + x, y, -1, 0})}).ok();
+  };
   CHECK(passes(0.99 * bound, 0));
   CHECK(!passes(0, 1.01 * bound));
   CHECK(!passes(0.75 * bound, 0.75 * bound));
@@ -153,7 +159,8 @@ TEST_CASE("nbody: bad bodies are refused", "[nbody]") {
   const auto refusal = [](const NBody::Input& input) { NBody::contract().require_valid(input); };
   const Array<double> two = bodies_at({0, 0, 1, 1});
   CHECK_THROWS_WITH(refusal({bodies_at({})}), contains("no bodies"));
-  CHECK_THROWS_WITH(refusal({two, {1, 2, 3}}), contains("2 bodies, so --masses must have as many values, not 3"));
+  CHECK_THROWS_WITH(refusal({two, {1, 2, 3}}),
+                    contains("2 bodies, so --masses must have as many values, not 3"));
   CHECK_THROWS_WITH(refusal({two, {1, HUGE_VAL}}), contains("masses, row 1: inf"));
   CHECK_THROWS_WITH(refusal({two, {1, 1e300}}), contains("rescale the masses"));
   CHECK_THROWS_WITH(refusal({bodies_at({0, 0, 1e300, 0})}), contains("rescale"));

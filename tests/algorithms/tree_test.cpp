@@ -61,7 +61,8 @@ GPUDUEL_VARIANT_TEST(Tree, "coplanar, coincident, huge, tiny and outlying points
     if (kind == "tiny") value = drawn * 3e-38F;
     if (kind == "outlier") value = i == 1000 ? -1e30F : drawn;
     // One point for each bit of the code and the rest at the origin make the tallest tree.
-    if (kind == "halving") value = i < 90 && i % 3 == i / 3 % 3 ? std::ldexp(1.0F, static_cast<int>(-i / 9)) : 0;
+    if (kind == "halving")
+      value = i < 90 && i % 3 == i / 3 % 3 ? std::ldexp(1.0F, static_cast<int>(-i / 9)) : 0;
   }
   const Tree::Input input = tree_of(3, coordinates);
   CHECK(check<Tree>(input, variant.run(input)).describe() == "identical");

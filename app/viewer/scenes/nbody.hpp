@@ -63,7 +63,8 @@ class NBodyScene final : public Scene {
   void drag(const Pointer& pointer) override {
     if (pointer.place == last_held_) return;
     for (Index body = 0; body < count(); ++body) {
-      if (glm::distance(glm::vec2(place_of(body)), last_held_) < reach) move(body, pointer.place - last_held_);
+      if (glm::distance(glm::vec2(place_of(body)), last_held_) < reach)
+        move(body, pointer.place - last_held_);
     }
     last_held_ = pointer.place;
     find_fields();
@@ -137,7 +138,8 @@ class NBodyScene final : public Scene {
   }
 
   void read_fields(const NBody::Input& bodies) {
-    for (const std::size_t side : {0, 1}) fields_.at(side) = setup_.sides.at(side).run->download<NBody>().field;
+    for (const std::size_t side : {0, 1})
+      fields_.at(side) = setup_.sides.at(side).run->download<NBody>().field;
     const PlacedBodies placed(bodies);
     std::vector<std::uint32_t> differs(count());
     parallel_for(count(), 100, [&](Index begin, Index end) {
@@ -146,8 +148,9 @@ class NBodyScene final : public Scene {
     differs_ = std::move(differs);
   }
 
-  /// Two right fields are within two bounds of each other. The terms' lengths add up to at least the length of
-  /// the field, so they are summed only for the few bodies that this does not settle, and only as far as needed.
+  /// Two right fields are within two bounds of each other. The terms' lengths add up to at least the length
+  /// of the field, so they are summed only for the few bodies that this does not settle, and only as far as
+  /// needed.
   bool may_both_be_right(const PlacedBodies& placed, Index body) const {
     const double apart =
         std::hypot(fields_[0](body, 0) - fields_[1](body, 0), fields_[0](body, 1) - fields_[1](body, 1));

@@ -54,7 +54,8 @@ PlacedBodies::PlacedBodies(const NBody::Input& input) {
   parallel_for(input.points.rows(), 20, [&](Index begin, Index end) {
     for (Index body = begin; body < end; ++body) {
       for (const Index axis : {0, 1})
-        placed[4 * body + axis] = static_cast<float>(std::rint(coordinates[2 * body + axis] * 0x1p25) * 0x1p-25);
+        placed[4 * body + axis] =
+            static_cast<float>(std::rint(coordinates[2 * body + axis] * 0x1p25) * 0x1p-25);
       const double mass = input.masses.size() == 0 ? 1 : input.masses[body];
       placed[4 * body + 2] = std::abs(mass) < largest * 0x1p-64 ? 0 : static_cast<float>(mass / mass_unit);
     }

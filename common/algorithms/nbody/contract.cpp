@@ -24,7 +24,10 @@ using Output = NBody::Output;
 class DirectSum {
  public:
   DirectSum(const Input& input, std::vector<Index> bodies)
-      : count_(input.points.rows()), bodies_(std::move(bodies)), field_(2 * bodies_.size()), bounds_(bodies_.size()) {
+      : count_(input.points.rows()),
+        bodies_(std::move(bodies)),
+        field_(2 * bodies_.size()),
+        bounds_(bodies_.size()) {
     const PlacedBodies placed(input);
     const Array<float>& words = placed.words;
     std::vector<std::array<double, 3>> sources;
@@ -100,7 +103,8 @@ Verdict check_part(const Input& input, const Output& output) {
   const Index last = input.points.rows() - 1;
   std::vector<Index> bodies;
   for (Index step = 0; step <= steps; ++step) bodies.push_back(step * last / steps);
-  const double* const odd = std::ranges::find_if(output.field, [](double value) { return !std::isfinite(value); });
+  const double* const odd =
+      std::ranges::find_if(output.field, [](double value) { return !std::isfinite(value); });
   if (odd != output.field.end()) bodies.push_back(std::min((odd - output.field.begin()) / 2, last));
   std::ranges::sort(bodies);
   bodies.erase(std::ranges::unique(bodies).begin(), bodies.end());

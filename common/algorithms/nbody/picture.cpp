@@ -73,10 +73,10 @@ Picture draw_field(const NBody::Input& input, const NBody::Output& output) {
   // A close pair pulls without limit, so an arrow of the median strength has half of the greatest length.
   for (const auto& [square, body] : first_in_square) {
     const double scale = spacing / (strength_at(output.field, body) + strengths[strengths.size() / 2]);
-    picture.mark(
-        {.kind = Annotations::Mark::Kind::lines,
-         .points = arrow_from(pixel_at(body), {scale * output.field(body, 0), -scale * output.field(body, 1)}),
-         .colour = arrow_colour});
+    picture.mark({.kind = Annotations::Mark::Kind::lines,
+                  .points = arrow_from(pixel_at(body),
+                                       {scale * output.field(body, 0), -scale * output.field(body, 1)}),
+                  .colour = arrow_colour});
   }
   return picture;
 }

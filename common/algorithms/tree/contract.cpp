@@ -30,7 +30,8 @@ Corners corners_of(const Array<float>& points, Index row) {
   Corners box{};
   for (Index axis = 0; axis < points.columns(); ++axis) {
     const float value = points(row, axis);
-    box[axis] = box[points.columns() + axis] = std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
+    box[axis] = box[points.columns() + axis] =
+        std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
   }
   return box;
 }

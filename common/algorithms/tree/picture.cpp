@@ -76,12 +76,14 @@ Picture draw_tree(const Tree::Input& input, const Tree::Output& output) {
       const auto corner = [&](Index x, Index y) {
         return pixel_of(output.boxes(node, x), output.boxes(node, y + 1), view, picture);
       };
-      picture.mark({.kind = Annotations::Mark::Kind::lines,
-                    .points = {corner(0, 0), corner(high, 0), corner(high, high), corner(0, high), corner(0, 0)},
-                    .colour = colour});
+      picture.mark(
+          {.kind = Annotations::Mark::Kind::lines,
+           .points = {corner(0, 0), corner(high, 0), corner(high, high), corner(0, high), corner(0, 0)},
+           .colour = colour});
     });
     if (notes.marks.size() > marks_before)
-      notes.legend.push_back({colour, fmt::format("boxes {} links down", drawn_depths.at(shown)), Symbol::line});
+      notes.legend.push_back(
+          {colour, fmt::format("boxes {} links down", drawn_depths.at(shown)), Symbol::line});
   }
   return picture;
 }

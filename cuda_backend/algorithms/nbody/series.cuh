@@ -90,7 +90,8 @@ __device__ inline void add_child(Series& multipole, const Disc& disc, Series chi
       child.term[k] = multiply_add(child.term[k - 1], shift, child.term[k]);
   }
 #pragma unroll
-  for (int k = 0; k < most_terms; ++k) multipole.term[k] = multiply_add(child.term[k], 1.0F, multipole.term[k]);
+  for (int k = 0; k < most_terms; ++k)
+    multipole.term[k] = multiply_add(child.term[k], 1.0F, multipole.term[k]);
 }
 
 /// The sum at a place that is at least two radii from the disc's centre.
@@ -101,8 +102,8 @@ __device__ inline Complex multipole_at(const Series& multipole, const Disc& disc
 
 /// With d between the centres, s a source's offset and t a target's, 1 / (d + s - t) is the sum of
 /// (t - s)^n / d^(n + 1). This keeps the degrees n below `terms`, and expands each by the binomial theorem.
-__device__ inline void add_far_source(Series& local, const Disc& disc, Series source, const Disc& sources_disc,
-                                      int terms) {
+__device__ inline void add_far_source(Series& local, const Disc& disc, Series source,
+                                      const Disc& sources_disc, int terms) {
   const Complex inverse = (sources_disc.centre - disc.centre).inverse();
   const Complex source_ratio = inverse * -sources_disc.radius;
   Series sums;
@@ -115,7 +116,8 @@ __device__ inline void add_far_source(Series& local, const Disc& disc, Series so
     int binomial = 1;
 #pragma unroll
     for (int k = 0; k <= degree; ++k) {
-      sums.term[degree - k] = multiply_add(source.term[k], static_cast<float>(binomial), sums.term[degree - k]);
+      sums.term[degree - k] =
+          multiply_add(source.term[k], static_cast<float>(binomial), sums.term[degree - k]);
       binomial = binomial * (degree - k) / (k + 1);
     }
   }

@@ -39,6 +39,8 @@ struct AllPairs final : NBodyJob {
 
 }  // namespace
 
-Variant textbook() { return variant.job<AllPairs>({"textbook", "a thread for each body sums over all others"}); }
+Variant textbook() {
+  return variant.job<AllPairs>({"textbook", "a thread for each body sums over all others"});
+}
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::nbody

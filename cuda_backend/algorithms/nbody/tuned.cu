@@ -19,7 +19,8 @@ struct Visit {
 };
 
 /// A series is used only where each of its terms is at most half of the one before.
-__device__ Visit visit_of(const BodyTree& tree, const Subtree& subtree, const Box<2>& group, const Disc& disc) {
+__device__ Visit visit_of(const BodyTree& tree, const Subtree& subtree, const Box<2>& group,
+                          const Disc& disc) {
   if (subtree.size() == 1) return {Use::each_pair, subtree};
   const int split = tree.split_of(subtree);
   const Disc source = disc_around(tree.boxes[subtree.node]);
@@ -94,7 +95,8 @@ __device__ float2 walk(const Sources& sources, const Box<2>& group, Complex plac
     const int taken = min(min(stacked, warp_size), max(WalkLists::roomy_stack - stacked, 1));
     stacked -= taken;
     Visit visit;
-    if (lane_index() < taken) visit = visit_of(sources.tree, lists.stack[stacked + lane_index()], group, disc);
+    if (lane_index() < taken)
+      visit = visit_of(sources.tree, lists.stack[stacked + lane_index()], group, disc);
     const int slot = visit.split / sample_gap;
     __syncwarp();
 
@@ -128,7 +130,8 @@ __device__ float2 walk(const Sources& sources, const Box<2>& group, Complex plac
 #pragma unroll
   for (int k = 0; k < most_terms; ++k) {
     if (k >= sources.terms) break;
-    local.term[k] = {reduce_warp(Sum<float>{}, local.term[k].re), reduce_warp(Sum<float>{}, local.term[k].im)};
+    local.term[k] = {reduce_warp(Sum<float>{}, local.term[k].re),
+                     reduce_warp(Sum<float>{}, local.term[k].im)};
   }
   add(local.at(disc.in_radii(place), sources.terms));
   return make_float2(static_cast<float>(total.x), static_cast<float>(total.y));

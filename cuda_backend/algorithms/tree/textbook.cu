@@ -61,8 +61,9 @@ __global__ void find_children(Span<const unsigned> codes, Span<int2> children) {
 
 /// After pass k, counted from 0, a box is right if its node is at most k + 1 links above its leaves.
 template <int dimensions>
-__global__ void merge_boxes(PointList<dimensions> points, Span<const unsigned> order, Span<const int2> children,
-                            Span<const Box<dimensions>> boxes, Span<Box<dimensions>> next_boxes, Index pass) {
+__global__ void merge_boxes(PointList<dimensions> points, Span<const unsigned> order,
+                            Span<const int2> children, Span<const Box<dimensions>> boxes,
+                            Span<Box<dimensions>> next_boxes, Index pass) {
   const Index i = thread_index();
   if (i >= children.size) return;
   const auto box_of = [&](int node) -> Box<dimensions> {
@@ -85,7 +86,8 @@ struct SearchingBuilder {
     gpu.fill_bytes(bounds.span(), 0xff);
     gpu.launch<find_bounds<dimensions>>(launch, points, count, bounds);
     gpu.launch<find_places<dimensions>>(launch, points, bounds, places);
-    for (const Index flipped_bits : bitonic_steps(count)) gpu.launch<order_pairs>(launch, places, flipped_bits);
+    for (const Index flipped_bits : bitonic_steps(count))
+      gpu.launch<order_pairs>(launch, places, flipped_bits);
     gpu.launch<take_apart>(launch, places, tree.codes, tree.order);
     gpu.launch<find_children>(launch, tree.codes, tree.children());
 
@@ -102,8 +104,9 @@ struct SearchingBuilder {
 }  // namespace
 
 Variant textbook() {
-  return variant.prepared_by<Tree>({"textbook", "each node searches for its range; boxes merge launch by launch"},
-                                   prepare_job<SearchingBuilder<2>, SearchingBuilder<3>>);
+  return variant.prepared_by<Tree>(
+      {"textbook", "each node searches for its range; boxes merge launch by launch"},
+      prepare_job<SearchingBuilder<2>, SearchingBuilder<3>>);
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::tree

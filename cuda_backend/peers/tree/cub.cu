@@ -48,7 +48,8 @@ class CubPairSort {
 Variant cub() {
   return variant.prepared_by<Tree>(
       {.name = "cub", .idea = "cub::DeviceRadixSort in place of the sort of cuda/tuned"},
-      cuda::tree::prepare_job<cuda::RadixTreeBuilder<2, CubPairSort>, cuda::RadixTreeBuilder<3, CubPairSort>>);
+      cuda::tree::prepare_job<cuda::RadixTreeBuilder<2, CubPairSort>,
+                              cuda::RadixTreeBuilder<3, CubPairSort>>);
 }
 
 }  // namespace gpuduel::peer::tree

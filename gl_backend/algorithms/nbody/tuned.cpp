@@ -22,7 +22,7 @@ struct Multipoles final : NBodyJob {
   Index slots = series_slots(count);
   /// A texture of one plane would need another kind of sampler.
   int planes = std::max((shapes.terms + 1) / 2, 2);
-  Index walkers = round_up(count, band * gpu.fold());
+  Index walkers = round_up(count, band* gpu.fold());
 
   RadixTree tree{gpu, count, 2, 4, Role::scratch};
   Texture discs = gpu.scratch(point_list("discs", count - 1, 4));
@@ -43,8 +43,8 @@ struct Multipoles final : NBodyJob {
                                                  {"STEPS", steps},
                                                  {"BAND", band}});
   Program unfinished = gpu.program("nbody/unfinished.frag");
-  Program unsort =
-      gpu.program({.fragment = "nbody/unsort.frag", .defines = {{"BAND", band}}, .vertex = "nbody/unsort.vert"});
+  Program unsort = gpu.program(
+      {.fragment = "nbody/unsort.frag", .defines = {{"BAND", band}}, .vertex = "nbody/unsort.vert"});
 
   TextureSpec series_list(const char* name) const {
     return {.name = name, .shape = {4 * slots * planes}, .packing = {.channels = 4, .planes = planes}};
@@ -55,7 +55,8 @@ struct Multipoles final : NBodyJob {
     find_discs.draw({.into = discs, .textures = {{"boxes", tree.boxes}}});
     pass_series_up();
     walk_tree();
-    unsort.draw({.into = field, .textures = {{"totals", totals.front()}, {"order", tree.order}}, .points = count});
+    unsort.draw(
+        {.into = field, .textures = {{"totals", totals.front()}, {"order", tree.order}}, .points = count});
   }
 
   /// A pass may not sample its target, so the series of odd depths are first kept apart.
@@ -72,7 +73,8 @@ struct Multipoles final : NBodyJob {
                            .uniforms = {{"count", count}, {"depth", depth}},
                            .turns = 2048});
     }
-    copy_odd_depths.draw({.into = series, .textures = {{"holders", holders}, {"at_odd_depths", at_odd_depths}}});
+    copy_odd_depths.draw(
+        {.into = series, .textures = {{"holders", holders}, {"at_odd_depths", at_odd_depths}}});
   }
 
   void walk_tree() {

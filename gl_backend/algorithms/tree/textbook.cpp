@@ -18,7 +18,8 @@ struct Textbook final : TreeJob {
   Texture nodes = gpu.output(inner_node_list(count));
   PingPong boxes = gpu.ping_pong(box_list("boxes", count - 1, dimensions), Role::output);
   Texture bounds = gpu.scratch(box_list("bounds", 1, dimensions));
-  PingPong places = gpu.ping_pong({.name = "places", .type = ElementType::u64, .shape = {count}, .packing = rg});
+  PingPong places =
+      gpu.ping_pong({.name = "places", .type = ElementType::u64, .shape = {count}, .packing = rg});
 
   Program find_bounds = gpu.program({.fragment = "tree/bounds.frag", .vertex = "tree/bounds.vert"});
   Program find_places = gpu.program("tree/places.frag", {{"DIMENSIONS", dimensions}});
@@ -29,7 +30,8 @@ struct Textbook final : TreeJob {
 
   void compute() override {
     bounds.fill(std::numeric_limits<float>::max());
-    find_bounds.draw({.into = bounds, .textures = {{"points", points}}, .points = count, .blend = Blend::min});
+    find_bounds.draw(
+        {.into = bounds, .textures = {{"points", points}}, .points = count, .blend = Blend::min});
     find_places.draw({.into = places.front(), .textures = {{"points", points}, {"bounds", bounds}}});
     for (const Index flipped_bits : bitonic_steps(count)) {
       order_pairs.draw({.into = places.back(),
@@ -38,7 +40,8 @@ struct Textbook final : TreeJob {
       places.swap();
     }
     take_apart.draw({.into = {codes, order}, .textures = {{"places", places.front()}}});
-    find_children.draw({.into = nodes, .textures = {{"codes", codes}}, .uniforms = {{"count", count}}, .turns = 96});
+    find_children.draw(
+        {.into = nodes, .textures = {{"codes", codes}}, .uniforms = {{"count", count}}, .turns = 96});
 
     for (Index pass = 0; pass < most_tree_levels(count); ++pass) {
       merge_boxes.draw(
