@@ -130,6 +130,7 @@ GPUDUEL_TEST("the counters count requests, sectors, wavefronts and lanes", "[sim
   CHECK(conflicts->where.line == 17);
 
   CHECK(launches[7].counts.atomics == 12'800);
+  CHECK(launches[7].counts.global_atomics == 12'800);
   CHECK(launches[7].counts.active_lanes() == 32);
   CHECK(launches[8].counts.atomics == 3'200);
   CHECK(launches[8].counts.active_lanes() == Approx(8).margin(1));

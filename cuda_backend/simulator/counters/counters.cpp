@@ -66,7 +66,9 @@ void Counters::end_requests() {
         std::accumulate(visits->by_lane.begin(), visits->by_lane.end(), std::uint64_t{0});
     counts.warp_steps += visits->requests;
     counts.lane_steps += all_visits;
-    if (visits->event == Event::atomic) counts.atomics += all_visits;
+    if (visits->event == Event::global_atomic || visits->event == Event::shared_atomic)
+      counts.atomics += all_visits;
+    if (visits->event == Event::global_atomic) counts.global_atomics += all_visits;
     if (visits->bytes != 0) count_requests(*visits);
     visits->requests = 0;
     visits->by_lane = {};

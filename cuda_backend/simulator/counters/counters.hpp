@@ -21,7 +21,8 @@ enum class Event {
   global_store,
   shared_load,
   shared_store,
-  atomic,
+  global_atomic,
+  shared_atomic,
   /// The start of a stretch of code with no branch in it.
   step,
 };

@@ -7,6 +7,11 @@ double Counts::active_lanes() const {
   return warp_steps == 0 ? warpSize : static_cast<double>(lane_steps) / static_cast<double>(warp_steps);
 }
 
+std::uint64_t Counts::bank_conflicts() const {
+  return shared_loads.transfers - shared_loads.ideal_transfers + shared_stores.transfers -
+         shared_stores.ideal_transfers;
+}
+
 bool Counts::has_accesses() const {
   return global_loads.requests + global_stores.requests + shared_loads.requests + shared_stores.requests +
              atomics >
@@ -21,6 +26,7 @@ Counts& Counts::operator+=(const Counts& more) {
     (this->*traffic).ideal_transfers += (more.*traffic).ideal_transfers;
   }
   atomics += more.atomics;
+  global_atomics += more.global_atomics;
   barriers += more.barriers;
   warp_steps += more.warp_steps;
   lane_steps += more.lane_steps;

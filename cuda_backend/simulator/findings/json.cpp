@@ -31,6 +31,7 @@ void for_each_count(SomeCounts& counts, Visit visit) {
   visit_traffic("shared_load_", "wavefronts", counts.shared_loads);
   visit_traffic("shared_store_", "wavefronts", counts.shared_stores);
   visit("atomics", counts.atomics);
+  visit("global_atomics", counts.global_atomics);
   visit("barriers", counts.barriers);
   visit("warp_steps", counts.warp_steps);
   visit("lane_steps", counts.lane_steps);
@@ -38,8 +39,7 @@ void for_each_count(SomeCounts& counts, Visit visit) {
 
 Json with_counts(Json object, const Counts& counts) {
   for_each_count(counts, [&](const std::string& key, std::uint64_t number) { object[key] = number; });
-  object["bank_conflicts"] = counts.shared_loads.transfers - counts.shared_loads.ideal_transfers +
-                             counts.shared_stores.transfers - counts.shared_stores.ideal_transfers;
+  object["bank_conflicts"] = counts.bank_conflicts();
   object["active_lanes"] = counts.active_lanes();
   return object;
 }

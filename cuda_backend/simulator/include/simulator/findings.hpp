@@ -51,6 +51,8 @@ struct Counts {
   Traffic shared_stores;
   /// One for each thread that does one.
   std::uint64_t atomics = 0;
+  /// Those of them that are not in shared memory.
+  std::uint64_t global_atomics = 0;
   /// One for each block that passes one.
   std::uint64_t barriers = 0;
   /// How often a warp made a request or began a stretch of code with no branch in it, and the sum of the
@@ -59,6 +61,8 @@ struct Counts {
   std::uint64_t lane_steps = 0;
 
   double active_lanes() const;
+  /// The wavefronts beyond the ideal.
+  std::uint64_t bank_conflicts() const;
   bool has_accesses() const;
   Counts& operator+=(const Counts& more);
 };
