@@ -13,6 +13,8 @@
 
 #include <gpuduel/reference.hpp>
 
+#include "core/within_bound.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -25,12 +27,6 @@ template <class T>
 bool identical(T expected, T got, Origin origin) {
   if (bits_of(expected) == bits_of(got)) return true;
   return origin == Origin::computed && (expected == got || (std::isnan(expected) && std::isnan(got)));
-}
-
-bool within(double expected, double bound, double got) {
-  if (std::isinf(bound)) return true;
-  if (!std::isfinite(expected)) return identical(expected, got, Origin::computed);
-  return std::abs(got - expected) <= bound;  // False for NaN.
 }
 
 /// With the bits where the text alone would hide a difference.
@@ -86,7 +82,7 @@ std::optional<Mismatch> find_mismatch(const std::string& output, const Array<T>&
 bool admits_zeros(const Array<double>& expected, std::span<const double> bounds) {
   const FloatMode exact_comparisons(Subnormals::keep);
   for (Index i = 0; i < expected.size(); ++i) {
-    if (!within(expected[i], bounds[i], 0)) return false;
+    if (!is_within_bound(expected[i], bounds[i], 0)) return false;
   }
   return std::ranges::any_of(expected, [](double value) { return value != 0; });
 }
@@ -152,7 +148,7 @@ Verdict compare_within(const std::string& output, const Array<double>& expected,
   Verdict verdict = limits_of(expected, bounds);
   verdict.mismatch = with_element_type(got.type(), [&]<class T>(T) {
     const auto is_right = [&](Index i, T value) {
-      return within(expected[i], bounds[i], static_cast<double>(value));
+      return is_within_bound(expected[i], bounds[i], static_cast<double>(value));
     };
     const auto show_expected = [&](Index i) {
       return fmt::format("{:.9g} +- {:.3g}", expected[i], bounds[i]);
