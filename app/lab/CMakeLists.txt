@@ -17,8 +17,13 @@ target_sources(gpuduel_commands PRIVATE $<TARGET_OBJECTS:gpuduel_lab> $<TARGET_O
 target_link_libraries(gpuduel_commands PRIVATE "${GPUDUEL_MINIZIP}" ZLIB::ZLIB)
 
 # The worker also exports the drivers' functions.
-gpuduel_add_helper(gpuduel_lab_worker lab-worker worker/gl.cpp worker/main.cpp worker/shader_rules.cpp)
+gpuduel_add_helper(gpuduel_lab_worker lab-worker worker/gl.cpp worker/main.cpp worker/problem.cpp
+  worker/shader_rules.cpp)
 target_link_libraries(gpuduel_lab_worker PRIVATE gpuduel_lab_exchange gpuduel::gl)
+target_compile_definitions(gpuduel_lab_worker PRIVATE GPUDUEL_HAS_CUDA=$<BOOL:${GPUDUEL_HAS_CUDA}>)
+if(GPUDUEL_HAS_CUDA)
+  target_link_libraries(gpuduel_lab_worker PRIVATE gpuduel::cuda)
+endif()
 
 gpuduel_provide(labs share/gpuduel/labs)
 gpuduel_provide(app/lab/kit share/gpuduel/lab-kit)

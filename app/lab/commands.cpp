@@ -78,9 +78,26 @@ void declare_start(const Syntax& family, const Registry& registry) {
   command.flag("--solution", "The solution, in place of the starter files", request->solution);
 }
 
+void declare_new(const Syntax& family) {
+  const auto folder = std::make_shared<std::string>();
+  const Syntax command =
+      family.command("new", "Write a small lab with a problem of its own, to start yours from", [folder](Console& console) {
+        if (folder->empty()) throw InputError("the folder needs a name");
+        // Its last part, however the path ends.
+        const lab::fs::path name = (lab::fs::absolute(*folder) / "").lexically_normal().parent_path().filename();
+        lab::start_folder(*folder, lab::new_lab(name));
+        console.print(fmt::format(
+            "Wrote a lab that works. Change problem.cpp, lab.json, the drivers, solution/, starter/ and the handout.\n"
+            "This tries the solution on every test: gpuduel lab check {}\n",
+            lab::shell_word(*folder)));
+        return fine;
+      });
+  command.word("folder", "Made if need be. Nothing in it is overwritten", *folder, Need::required);
+}
+
 /// What `check` and `hint` share.
 void declare_student_folder(const Syntax& command, lab::CheckRequest& request) {
-  command.word("folder", "What `lab start` made", request.folder, Need::required);
+  command.word("folder", "What `lab start` made; or a lab's own folder, for its solution", request.folder, Need::required);
   declare_backends(command, request.backends);
   command.text({"--test", "NAME", "Only this task, part or test, such as heat, heat/gl or heat/gl/edges"},
                request.test);
@@ -180,6 +197,7 @@ void declare_lab(const Syntax& program, const Invocation& invocation) {
   declare_start(family, invocation.registry);
   declare_check(family, invocation.registry);
   declare_hint(family, invocation.registry);
+  declare_new(family);
   declare_grade(family, invocation.registry);
   declare_export(family, invocation.registry);
 }

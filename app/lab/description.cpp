@@ -9,13 +9,15 @@
 #include <gpuduel/contract.hpp>
 
 #include "formats/text/json_field.hpp"
+#include "lab/checking/counts.hpp"
+#include "terminal/json_text.hpp"
 
 namespace gpuduel::lab {
 namespace {
 
 using formats::JsonField;
 
-constexpr int newest_format = 1;
+constexpr int newest_format = 2;
 
 /// A misspelt key would otherwise change a grade in silence.
 void require_known_keys(const JsonField& object, const std::vector<std::string_view>& known) {
@@ -25,14 +27,9 @@ void require_known_keys(const JsonField& object, const std::vector<std::string_v
   }
 }
 
-/// Names become parts of file names and of commands.
 std::string read_name(const JsonField& field) {
   auto name = field.as<std::string>();
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-  };
-  if (name.empty() || name[0] == '.' || name[0] == '-' || !std::ranges::all_of(name, is_plain))
-    field.fail("must be made of letters, digits, '_', '-' and '.'");
+  if (!is_plain_name(name)) field.fail("must be made of letters, digits, '_', '-' and '.'");
   return name;
 }
 
@@ -54,13 +51,30 @@ void read_kind_of_input(const JsonField& object, Test& test) {
   object.read_optional("options", test.options);
   object.read_optional("whole_numbers", test.whole_numbers);
   object.read_optional("tolerance", test.tolerance);
+  object.read_optional("relative_tolerance", test.relative_tolerance);
+}
+
+std::vector<Limit> read_limits(const JsonField& test) {
+  std::vector<std::string_view> known = count_names();
+  known.emplace_back("passes");
+  std::vector<Limit> limits;
+  for (const bool is_minimum : {false, true}) {
+    const std::optional<JsonField> bounds = test.find(is_minimum ? "at_least" : "at_most");
+    if (!bounds) continue;
+    require_known_keys(*bounds, known);
+    for (const auto& [count, bound] : bounds->members())
+      limits.push_back({count, bound.as<double>(), is_minimum});
+  }
+  return limits;
 }
 
 Test read_test(const JsonField& object, Test test) {
   require_known_keys(
-      object, {"name", "points", "sizes", "inputs", "pattern", "options", "whole_numbers", "tolerance"});
+      object, {"name", "points", "sizes", "inputs", "pattern", "options", "whole_numbers", "tolerance", "relative_tolerance", "at_most", "at_least", "hidden"});
   read_kind_of_input(object, test);
   object.read_optional("points", test.points);
+  object.read_optional("hidden", test.is_hidden);
+  test.limits = read_limits(object);
   if (const auto inputs = object.find("inputs")) {
     for (const auto& [input, file] : inputs->members()) test.inputs[input] = read_name(file);
   }
@@ -90,27 +104,50 @@ ElementType read_type(const JsonField& field) {
 
 Task read_task(const JsonField& object, std::set<std::string>& task_names) {
   require_known_keys(object, {"name", "algorithm", "type", "outputs", "shown_as", "tests", "timed", "pattern",
-                              "options", "whole_numbers", "tolerance"});
+                              "options", "whole_numbers", "tolerance", "relative_tolerance"});
   Test inherited;
   read_kind_of_input(object, inherited);
   Task task{.name = read_name(object["name"], task_names),
-            .algorithm = object["algorithm"].as<std::string>(),
             .options = inherited.options};
+  object.read_optional("algorithm", task.algorithm);
   if (const auto type = object.find("type")) task.type = read_type(*type);
   object.read_optional("outputs", task.outputs);
   object.read_optional("shown_as", task.shown_as);
   std::set<std::string> test_names;
+  std::vector<Test> hidden;
   for (const JsonField& item : some_items(object["tests"])) {
-    task.tests.push_back(read_test(item, inherited));
-    task.tests.back().name = read_name(item["name"], test_names);
+    Test test = read_test(item, inherited);
+    test.name = read_name(item["name"], test_names);
+    (test.is_hidden ? hidden : task.tests).push_back(std::move(test));
   }
-  if (const auto timed = object.find("timed")) task.timed = read_test(*timed, inherited);
+  if (task.tests.empty()) object["tests"].fail("must have one that is not hidden");
+  // What students are told of their own tests must not depend on a hidden one that ran before.
+  task.tests.insert(task.tests.end(), hidden.begin(), hidden.end());
+  if (const auto timed = object.find("timed")) {
+    task.timed = read_test(*timed, inherited);
+    if (task.timed->is_hidden || !task.timed->limits.empty())
+      timed->fail("earns no points, so it can neither be hidden nor have limits");
+  }
   return task;
 }
 
+void require_drivers_for_limits(const Lab& lab, const Task& task) {
+  for (const Test& test : task.tests) {
+    for (const Limit& limit : test.limits) {
+      if (const std::string driver = fmt::format("{}_driver.cpp", limit.side()); !lab.files.contains(driver))
+        throw InputError(fmt::format("the test {} limits {}, but there is no {}", test.name, limit.count, driver));
+    }
+  }
+}
+
+void require_own_problem(const Lab& lab, const Task& task) {
+  if (!lab.files.contains(problem_file))
+    throw InputError(fmt::format(R"(it names no "algorithm", and there is no {})", problem_file));
+  if (std::ranges::any_of(task.tests, [](const Test& test) { return test.whole_numbers != 0; }))
+    throw InputError(fmt::format(R"("whole_numbers" needs an "algorithm"; round them in {})", problem_file));
+}
+
 void require_fitting(const Task& task, const Algorithm& algorithm) {
-  if (algorithm.inputs.front().get_matrix)
-    throw InputError(algorithm.name + " takes a sparse matrix, and a lab's driver takes only arrays");
   std::vector<std::string> outputs = task.outputs;
   for (const auto& [output, word] : task.shown_as) outputs.push_back(output);
   for (const std::string& output : outputs) {
@@ -133,6 +170,19 @@ bool ends_in(const fs::path& file, const std::vector<std::string>& endings) {
   return std::ranges::count(endings, file.extension().string()) > 0;
 }
 
+std::set<std::string> input_files(const Lab& lab, bool with_hidden_tests) {
+  std::set<std::string> files;
+  const auto add = [&](const Test& test) {
+    if (test.is_hidden && !with_hidden_tests) return;
+    for (const auto& [input, file] : test.inputs) files.insert(file);
+  };
+  for (const Task& task : lab.tasks) {
+    std::ranges::for_each(task.tests, add);
+    if (task.timed) add(*task.timed);
+  }
+  return files;
+}
+
 /// Only what the format names. An instructor's notes, drafts and submissions must not travel with the lab.
 Files files_of(const Lab& lab) {
   std::vector<fs::path> paths{"lab.json", "README.md", "hints.md"};
@@ -145,13 +195,7 @@ Files files_of(const Lab& lab) {
   for (const fs::path& path : paths) {
     if (fs::is_regular_file(lab.folder / path)) files[path] = read_file(lab.folder / path);
   }
-  const auto add_inputs = [&](const Test& test) {
-    for (const auto& [input, file] : test.inputs) files[file] = read_file(lab.folder / file);
-  };
-  for (const Task& task : lab.tasks) {
-    std::ranges::for_each(task.tests, add_inputs);
-    if (task.timed) add_inputs(*task.timed);
-  }
+  for (const std::string& file : input_files(lab, true)) files[file] = read_file(lab.folder / file);
   return files;
 }
 
@@ -170,10 +214,14 @@ fs::path folder_of(const std::string& name) {
 
 }  // namespace
 
+bool Test::runs_on(std::string_view side) const {
+  return limits.empty() || std::ranges::find(limits, side, &Limit::side) != limits.end();
+}
+
 Lab read_lab(const fs::path& folder) {
   const JsonField root = JsonField::parse(read_file(folder / "lab.json"), folder / "lab.json");
   if (const int format = root["format"].as<int>(); format < 1 || format > newest_format)
-    root["format"].fail(fmt::format("is {}, and this gpuduel reads format {}", format, newest_format));
+    root["format"].fail(fmt::format("is {}, and this gpuduel reads formats 1 to {}", format, newest_format));
   require_known_keys(root, {"format", "name", "title", "files", "seconds", "megabytes", "tasks"});
 
   Lab lab{.name = read_name(root["name"]), .title = root["title"].as<std::string>(), .folder = folder};
@@ -185,7 +233,7 @@ Lab read_lab(const fs::path& folder) {
   for (const JsonField& item : some_items(root["files"])) {
     lab.student_files.push_back(read_name(item, names));
     const fs::path file = lab.student_files.back();
-    if (!ends_in(file, {".frag", ".glsl", ".cu", ".cuh"})) item.fail("must end in .frag, .glsl, .cu or .cuh");
+    if (!ends_in(file, {".frag", ".vert", ".glsl", ".cu", ".cuh"})) item.fail("must end in .frag, .vert, .glsl, .cu or .cuh");
     if (!fs::exists(folder / "starter" / file)) item.fail("is not in the folder starter/");
   }
   names.clear();
@@ -200,13 +248,43 @@ Lab open_lab(const Registry& registry, const std::string& name) {
   Lab lab = read_lab(folder_of(name));
   for (const Task& task : lab.tasks) {
     try {
-      require_fitting(task, *registry.algorithm(task.algorithm));
+      require_drivers_for_limits(lab, task);
+      if (task.algorithm.empty()) {
+        require_own_problem(lab, task);
+      } else {
+        require_fitting(task, *registry.algorithm(task.algorithm));
+      }
     } catch (const InputError& error) {
       throw InputError(
           fmt::format("{}, task {}: {}", (lab.folder / "lab.json").string(), task.name, error.what()));
     }
   }
   return lab;
+}
+
+Files without_hidden_tests(const Lab& lab) {
+  Files files = lab.files;
+  if (std::ranges::none_of(lab.tasks, [](const Task& task) { return task.tests.back().is_hidden; }))
+    return files;
+  const std::set<std::string> shown = input_files(lab, false);
+  for (const std::string& file : input_files(lab, true)) {
+    if (!shown.contains(file)) files.erase(file);
+  }
+  app::Json description = app::Json::parse(files.at("lab.json"));
+  for (app::Json& task : description["tasks"]) {
+    std::erase_if(task["tests"].get_ref<app::Json::array_t&>(),
+                  [](const app::Json& test) { return test.contains("hidden") && test["hidden"] == true; });
+  }
+  files["lab.json"] = app::json_text(description) + '\n';
+  return files;
+}
+
+// Names become parts of file names and of commands.
+bool is_plain_name(const std::string& name) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  return !name.empty() && name[0] != '.' && name[0] != '-' && std::ranges::all_of(name, is_plain);
 }
 
 std::vector<fs::path> stock_lab_folders() {

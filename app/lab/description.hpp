@@ -11,6 +11,16 @@
 
 namespace gpuduel::lab {
 
+/// A bound on GL's passes, or on one of the simulator's counts.
+struct Limit {
+  std::string count;
+  double bound = 0;
+  bool is_minimum = false;
+
+  /// "gl" or "cuda".
+  std::string_view side() const { return count == "passes" ? "gl" : "cuda"; }
+};
+
 /// Inputs of one kind at several sizes. They run in one child process, and earn their points together.
 struct Test {
   std::string name;
@@ -22,13 +32,23 @@ struct Test {
   /// If not 0, generated values are multiplied by it and rounded down, so that any order of sums is exact.
   double whole_numbers = 0;
   double tolerance = 0;
-  /// Files in the lab's folder, by the algorithm's input that each holds.
+  /// Adds this share of the expected value's size to the tolerance.
+  double relative_tolerance = 0;
+  /// Files in the lab's folder, by the input that each holds.
   std::map<std::string, std::string> inputs;
+  /// They apply at the largest size.
+  std::vector<Limit> limits;
+  /// Students' copies of the lab lack it.
+  bool is_hidden = false;
+
+  /// A test with limits is only for the sides that they apply to.
+  bool runs_on(std::string_view side) const;
 };
 
-/// One algorithm, to be written once with shaders and once with kernels.
+/// One problem, to be written once with shaders and once with kernels.
 struct Task {
   std::string name;
+  /// Empty when the lab's problem.cpp gives the inputs and the reference.
   std::string algorithm;
   ElementType type = ElementType::f32;
   std::map<std::string, std::string> options;
@@ -36,10 +56,13 @@ struct Task {
   std::vector<std::string> outputs;
   /// What feedback calls an output, where the handout has another word for it than the algorithm.
   std::map<std::string, std::string> shown_as;
+  /// The hidden ones are last, and are not all.
   std::vector<Test> tests;
   /// Large enough for its time on a GPU to mean something.
   std::optional<Test> timed;
 };
+
+inline constexpr const char* problem_file = "problem.cpp";
 
 struct Lab {
   std::string name;
@@ -59,6 +82,12 @@ Lab read_lab(const fs::path& folder);
 
 /// Also checks the tasks against the registry. `name` is a lab's folder, or else a stock lab.
 Lab open_lab(const Registry& registry, const std::string& name);
+
+/// The lab's files, less its hidden tests and the files that only they read.
+Files without_hidden_tests(const Lab& lab);
+
+/// Whether a lab, a task, a test or a file may be called so.
+bool is_plain_name(const std::string& name);
 
 std::vector<fs::path> stock_lab_folders();
 

@@ -1,6 +1,5 @@
 #include "lab/exchange.hpp"
 
-#include "compare/timing.hpp"
 #include "user_code/messages.hpp"
 
 namespace gpuduel::lab {
@@ -17,8 +16,8 @@ void from_json(const nlohmann::json& json, Table& table) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenedDevice, name, is_gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, options, inputs, shaders, is_timed, is_checked, is_counted,
-                                   uses_thrust)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, outputs, problem, is_in_source, is_labs_fault, dispatches,
+                                   uses_thrust, size, pattern, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, inputs, outputs, problem, is_in_source, is_labs_fault, dispatches,
                                    milliseconds, findings)
 
 namespace {
@@ -53,22 +52,5 @@ template void send(const std::string&, int, const Reply&);
 template std::optional<OpenedDevice> receive(const std::string&, int);
 template std::optional<Request> receive(const std::string&, int);
 template std::optional<Reply> receive(const std::string&, int);
-
-double median_milliseconds(const std::function<void()>& work) {
-  constexpr double warm_up_ms = 20;
-  constexpr double sampling_ms = 30;
-  const Stopwatch warming;
-  do {
-    work();
-  } while (warming.milliseconds() < warm_up_ms);
-
-  std::vector<double> samples;
-  for (const Stopwatch sampling; samples.size() < 3 || sampling.milliseconds() < sampling_ms;) {
-    const Stopwatch one;
-    work();
-    samples.push_back(one.milliseconds());
-  }
-  return summarise_samples(std::move(samples)).median;
-}
 
 }  // namespace gpuduel::lab

@@ -1,8 +1,8 @@
-// What the checker and its worker tell each other, through files in the worker's folder. The worker never
-// sees an expected value.
+// What the checker and its worker tell each other, through files in the worker's folder. The worker that
+// runs a student's code never sees a seed or an expected value.
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -23,9 +23,15 @@ struct Request {
   bool is_checked = false;
   bool is_counted = false;
   bool uses_thrust = false;
+  // For a lab's problem.cpp.
+  std::vector<std::int64_t> size;
+  std::string pattern;
+  std::uint64_t seed = 0;
 };
 
 struct Reply {
+  /// Only from a lab's problem.cpp.
+  std::map<std::string, Table> inputs;
   std::map<std::string, Table> outputs;
   /// Why there are no outputs.
   std::string problem;
@@ -56,7 +62,7 @@ void send(const std::string& folder, int number, const Message& message);
 template <class Message>
 std::optional<Message> receive(const std::string& folder, int number);
 
-/// How both sides time their work: by the wall clock, warmed up. `work` waits for its device.
-double median_milliseconds(const std::function<void()>& work);
+/// What the sampler may spend on a student's work, and on each variant beside it.
+inline constexpr double timing_budget_ms = 60;
 
 }  // namespace gpuduel::lab

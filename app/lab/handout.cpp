@@ -15,6 +15,10 @@ namespace {
 Settings options_of(const Registry& registry, const Lab& lab) {
   Settings options;
   for (const Task& task : lab.tasks) {
+    if (task.algorithm.empty()) {
+      options.insert(task.options.begin(), task.options.end());
+      continue;
+    }
     const Algorithm& algorithm = *registry.algorithm(task.algorithm);
     options.merge(algorithm.settings_of(algorithm.input_with(task.options)));
   }
@@ -86,7 +90,7 @@ Files stock_work(const Registry& registry, const Lab& lab, const std::string& fo
 
 Files student_folder(const Registry& registry, const Lab& lab, bool is_solved) {
   Files folder = stock_work(registry, lab, is_solved ? "solution" : "starter");
-  Files own_lab = lab.files;
+  Files own_lab = without_hidden_tests(lab);
   std::erase_if(own_lab, [](const auto& file) { return file.first.starts_with("solution"); });
   for (const auto& [path, content] : own_lab) {
     if (is_figure(path)) folder[path] = content;
@@ -99,6 +103,13 @@ Files student_folder(const Registry& registry, const Lab& lab, bool is_solved) {
   folder.insert(own_lab.extract("README.md"));
   folder.merge(moved_into(own_lab, lab_subfolder));
   return folder;
+}
+
+Files new_lab(const std::string& name) {
+  Files files = read_folder(installed(kit) / "new-lab");
+  if (is_plain_name(name))
+    files["lab.json"] = replaced(files["lab.json"], R"("name": "my-lab")", R"("name": ")" + name + '"');
+  return files;
 }
 
 void start_folder(const fs::path& folder, const Files& files) {

@@ -28,7 +28,7 @@ def record(program: Path, sources: Path, folder: Path) -> None:
     gpuduel("report results.json -o results.csv")
 
     # An instructor's own lab, a student's work on a stock lab, and a class whose grading was interrupted.
-    shutil.copytree(sources / "examples/new_lab", folder / "own_lab")
+    gpuduel("lab new own_lab")
     gpuduel("lab start heat student --solution")
     gpuduel("lab start ./own_lab class/right --solution")
     gpuduel("lab grade ./own_lab class -o grading --on gl,cuda-sim")

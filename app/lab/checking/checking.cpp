@@ -15,7 +15,13 @@ namespace {
 
 constexpr const char* pictures_subfolder = "differences";
 
+/// An instructor checks the lab's own folder, where the solution stands for a student's work.
+bool is_labs_own(const fs::path& folder) {
+  return !fs::exists(folder / lab_subfolder / "lab.json") && fs::exists(folder / "lab.json");
+}
+
 Lab lab_of(const Registry& registry, const fs::path& folder) {
+  if (is_labs_own(folder)) return open_lab(registry, folder);
   if (!fs::exists(folder / lab_subfolder / "lab.json"))
     throw InputError(folder.string() + " was not made by `gpuduel lab start`: it has no lab/lab.json");
   return open_lab(registry, folder / lab_subfolder);
@@ -42,6 +48,7 @@ class StudentFolder {
   fs::path cache() const { return folder_ / cache_subfolder; }
 
   Files work_for(const Target& target) const {
+    if (is_labs_own(folder_)) return stock_work(registry_, read_lab(folder_), "solution");
     Files work;
     for (const std::string& name : lab_.student_files) {
       if (is_for(target, name) && fs::is_regular_file(folder_ / name)) work[name] = read_file(folder_ / name);
@@ -118,7 +125,7 @@ std::optional<bool> check_changes(const StudentFolder& folder, std::map<std::str
 std::string next_hints(const std::vector<std::string>& hints, const fs::path& cache,
                        const std::string& part) {
   if (hints.empty()) return fmt::format("{} does not pass yet, and the lab has no hints for it.\n", part);
-  const std::string tally = "hints/" + part;  // One mark for each hint that has been shown.
+  const std::string tally = "hints/" + part + ".shown";  // One mark for each hint that has been shown.
   const std::size_t shown =
       std::min((fs::exists(cache / tally) ? fs::file_size(cache / tally) : 0) + 1, hints.size());
   write_folder(cache, {{tally, std::string(shown, '|')}});
@@ -147,7 +154,9 @@ int hint(const Registry& registry, const CheckRequest& request, app::Console& co
   for (const Target& target : folder.targets()) {
     for (const PartResult& part : folder.run_tests(target, folder.work_for(target), false)) {
       if (part.passed()) continue;
-      console.print(next_hints(hints_for(registry, folder.lab(), part.name), folder.cache(), part.name));
+      const std::string& test = std::ranges::find(part.tests, false, &TestResult::passed)->name;
+      const std::string& subject = hints_for(registry, folder.lab(), test).empty() ? part.name : test;
+      console.print(next_hints(hints_for(registry, folder.lab(), subject), folder.cache(), subject));
       return app::fine;
     }
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/files.hpp"
+#include "lab/description.hpp"
 #include "user_code/findings.hpp"
 
 namespace gpuduel::lab {
@@ -21,6 +21,17 @@ struct Counts {
 
 /// By the part, such as "heat/cuda".
 using CountsByPart = std::map<std::string, Counts>;
+
+/// Those of a Counts, which a test may limit.
+std::vector<std::string_view> count_names();
+
+/// Such as "global load sectors".
+std::string in_words(std::string count_name);
+
+/// The line, or else the kernel, that does most to take a count past its limit, as a sentence. The line is
+/// quoted from `work`. Empty when none stands out.
+std::string costliest_place(const std::vector<simulator::LaunchCounts>& launches, const Limit& limit,
+                            const Files& work);
 
 Counts sum_launches(const std::vector<simulator::LaunchCounts>& launches, std::string size);
 

@@ -1,6 +1,7 @@
 #include "lab/checking/results.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -41,6 +42,11 @@ std::string times_text(const PartResult& part) {
 }  // namespace
 
 bool PartResult::passed() const { return std::ranges::all_of(tests, &TestResult::passed); }
+
+Results shown_results(Results results) {
+  for (PartResult& part : results) std::erase_if(part.tests, std::mem_fn(&TestResult::is_hidden));
+  return results;
+}
 
 Score score_of(const Results& results) {
   Score score;
@@ -101,6 +107,7 @@ std::string results_json(const Results& results, const std::string& remarks,
                                {"max_score", test.points},
                                {"status", test.passed ? "passed" : "failed"},
                                {"output", test.output}});
+      if (test.is_hidden) json["tests"].back()["visibility"] = "after_published";
     }
     Json entry{{"name", part.name}, {"backend", part.backend}, {"device", part.device}};
     if (!part.times.empty()) entry["timed_size"] = part.timed_size;

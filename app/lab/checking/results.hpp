@@ -20,6 +20,8 @@ struct TestResult {
   bool is_in_source = false;
   /// Of the failure. Empty when no size is to blame.
   std::string size;
+  /// Students do not have it, and must not learn how it went before their grades are out.
+  bool is_hidden = false;
 };
 
 /// One task on one side.
@@ -51,6 +53,9 @@ struct Score {
   int passed_tests = 0;
   int tests = 0;
 };
+
+/// Without the hidden tests.
+Results shown_results(Results results);
 
 Score score_of(const Results& results);
 

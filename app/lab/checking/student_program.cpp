@@ -134,14 +134,16 @@ void StudentProgram::judge(const TestCase& test_case, const Reply& reply, Outcom
   std::string text = user_code::describe_faults({.faults = findings.faults}, sources_.folder());
   if (!reply.problem.empty()) {
     if (text.empty()) text = reply.problem + '\n';
-  } else if (std::optional<Difference> difference = test_case.compare(reply)) {
-    text += difference->text;
-    outcome.picture = std::move(difference->picture);
+  } else if (Comparison comparison = test_case.compare(reply); !comparison.difference.empty()) {
+    text += comparison.difference;
+    outcome.picture = std::move(comparison.picture);
     outcome.picture_size = test_case.size();
   } else if (!text.empty()) {
     text += "The values came out right on the simulator, but a GPU may crash or give others.\n";
   } else if (ran_on_the_host(test_case, reply)) {
     text = "The values are right, but no kernel was launched. The work must happen on the device.\n";
+  } else if (!comparison.caveat.empty()) {
+    outcome.caveat = comparison.caveat;
   }
   if (!text.empty()) record_failure(outcome, test_case, {.text = text, .is_in_source = reply.is_in_source});
   if (!outcome.failure) outcome.passing_sizes.push_back(test_case.size());

@@ -27,6 +27,8 @@ struct Outcome {
   Reply last;
   /// The simulator's remarks on code that is allowed, but risky.
   std::string notes;
+  /// What passing does not show, such as that zeros would have passed too.
+  std::string caveat;
   /// Of the last case, if they were asked for.
   std::vector<simulator::LaunchCounts> launches;
 };

@@ -5,48 +5,14 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <gpuduel/contract.hpp>
+#include <gpuduel/verdict.hpp>
 
+#include "core/within_bound.hpp"
 #include "terminal/text_table.hpp"
 
 namespace gpuduel::lab {
 namespace {
-
-std::vector<double> values_of(const AnyArray& array) {
-  return with_element_type(array.type(), [&]<class T>(T) {
-    const Array<T> values = array.as<T>();
-    return std::vector<double>(values.begin(), values.end());
-  });
-}
-
-AnyArray as_whole_numbers(const AnyArray& array, double factor) {
-  return with_element_type(array.type(), [&]<class T>(T) {
-    std::vector<T> values = array.as<T>().to_vector();
-    if constexpr (std::is_floating_point_v<T>) {
-      for (T& value : values) value = static_cast<T>(std::floor(value * factor));
-    }
-    return AnyArray(array.shape(), std::move(values));
-  });
-}
-
-std::any make_input(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test,
-                    const std::string& size, std::uint64_t seed) {
-  const Case wanted{
-      .size = size, .pattern = test.pattern, .type = task.type, .options = test.options, .seed = seed};
-  std::any input = test.inputs.empty() ? algorithm.make_input(wanted) : algorithm.input_with(test.options);
-  for (const InputField& field : algorithm.inputs) {
-    if (const auto file = test.inputs.find(field.name); file != test.inputs.end()) {
-      field.set(input, read_array(lab.folder / file->second,
-                                  {.form = field.form, .type = field.type.value_or(task.type)}));
-    } else if (test.whole_numbers != 0) {
-      field.set(input, as_whole_numbers(field.get(input), test.whole_numbers));
-    }
-  }
-  algorithm.require_valid(input);
-  return input;
-}
 
 /// With no more digits than the value's own type has.
 std::string show(double value) {
@@ -65,10 +31,10 @@ std::string position_of(const AnyArray& array, Index index) {
   return fmt::format("[{}][{}]", index / array.columns(), index % array.columns());
 }
 
-Picture draw_difference(const AnyArray& grid, const std::vector<double>& actual,
+Picture draw_difference(const Array<double>& grid, const std::vector<double>& actual,
                         const std::vector<bool>& wrong) {
   // One scale for both, which wild values must not stretch.
-  std::vector<double> both = values_of(grid);
+  std::vector<double> both = grid.to_vector();
   const auto [least, greatest] = std::ranges::minmax(both);
   for (const double value : actual)
     both.push_back(least <= greatest ? std::clamp(value, least, greatest) : value);
@@ -94,26 +60,16 @@ Picture draw_difference(const AnyArray& grid, const std::vector<double>& actual,
 
 }  // namespace
 
-TestCase::TestCase(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test,
-                   std::string size, std::uint64_t seed)
-    : size_(std::move(size)),
+TestCase::TestCase(const Task& task, const Test& test, Example example)
+    : size_(std::move(example.size)),
       tolerance_(test.tolerance),
-      input_(make_input(algorithm, lab, task, test, size_, seed)),
-      request_{.task = task.name, .options = algorithm.settings_of(input_)} {
-  request_.options.erase("seed");  // Grading keeps it secret.
-  for (const InputField& field : algorithm.inputs) {
-    const AnyArray array = field.get(input_);
-    request_.inputs[field.name] = {static_cast<int>(array.rows()), static_cast<int>(array.columns()),
-                                   values_of(array)};
-  }
-  const std::any expected = algorithm.run_reference(input_);
-  for (const OutputField& field : algorithm.outputs) {
-    const bool is_checked =
-        task.outputs.empty() ? !field.diagnostic : std::ranges::count(task.outputs, field.name) > 0;
-    const std::string& shown_as =
-        task.shown_as.contains(field.name) ? task.shown_as.at(field.name) : field.name;
-    if (const std::optional<AnyArray> array = field.get(expected); array && is_checked)
-      outputs_.push_back({field.name, shown_as, *array, field.y_upwards});
+      relative_tolerance_(test.relative_tolerance),
+      algorithms_input_(std::move(example.algorithms_input)),
+      request_{.task = task.name, .options = std::move(example.options), .inputs = std::move(example.inputs)} {
+  for (const ExpectedOutput& output : example.outputs) {
+    if (task.outputs.empty() ? output.is_diagnostic : std::ranges::count(task.outputs, output.name) == 0) continue;
+    const auto renamed = task.shown_as.find(output.name);
+    outputs_.push_back({output, renamed == task.shown_as.end() ? output.name : renamed->second});
   }
   if (!task.outputs.empty())
     std::ranges::sort(outputs_, {},
@@ -121,47 +77,63 @@ TestCase::TestCase(const Algorithm& algorithm, const Lab& lab, const Task& task,
   if (outputs_.empty()) throw InputError(fmt::format("the task {} checks no output", task.name));
 }
 
-std::optional<Difference> TestCase::compare(const Reply& reply) const {
+Comparison TestCase::compare(const Reply& reply) const {
+  Comparison comparison;
   for (const Output& output : outputs_) {
     const auto found = reply.outputs.find(output.name);
     if (found == reply.outputs.end())
       throw InputError(fmt::format("the lab's driver does not hand in the output '{}'", output.name));
     const std::vector<double>& actual = found->second.values;
-    const std::vector<double> expected = values_of(output.expected);
-    if (actual.size() != expected.size()) {
-      return Difference{fmt::format("Expected {} values in {}, and got {}.\n{}", expected.size(),
-                                    output.shown_as, actual.size(), describe_inputs())};
+    const Array<double>& expected = output.values;
+    if (std::ssize(actual) != expected.size()) {
+      return {.difference = fmt::format("Expected {} values in {}, and got {}.\n{}", expected.size(),
+                                        output.shown_as, actual.size(), describe_inputs())};
     }
 
-    std::vector<bool> wrong(expected.size());
-    for (std::size_t i = 0; i < wrong.size(); ++i) {
-      const bool is_same = actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]));
-      wrong[i] = !is_same && !std::islessequal(std::abs(actual[i] - expected[i]), tolerance_);
-    }
-    if (std::ranges::count(wrong, true) == 0) continue;
-    Difference difference{describe(output, actual, wrong) + describe_inputs()};
-    if (output.expected.rank() == 2) difference.picture = draw_difference(output.expected, actual, wrong);
-    if (difference.picture && output.y_upwards) difference.picture->flip_vertically();
-    return difference;
+    const std::vector<double> bounds = bounds_of(output);
+    const Verdict verdict = compare_within(output.shown_as, expected, bounds, AnyArray(expected.shape(), actual));
+    if (comparison.caveat.empty()) comparison.caveat = verdict.caveat;
+    if (verdict.ok()) continue;
+    if (!verdict.mismatch) throw InputError("the lab's tolerance is too large to check anything");
+
+    std::vector<bool> wrong(actual.size());
+    for (Index i = 0; i < expected.size(); ++i) wrong[i] = !is_within_bound(expected[i], bounds[i], actual[i]);
+    comparison.difference = describe(output, actual, wrong) + describe_inputs();
+    if (expected.rank() == 2) comparison.picture = draw_difference(expected, actual, wrong);
+    if (comparison.picture && output.y_upwards) comparison.picture->flip_vertically();
+    break;
   }
-  return {};
+  return comparison;
+}
+
+std::vector<double> TestCase::bounds_of(const Output& output) const {
+  std::vector<double> bounds;
+  bounds.reserve(output.values.size());
+  for (const double value : output.values)
+    bounds.push_back(tolerance_ + (std::isfinite(value) ? relative_tolerance_ * std::abs(value) : 0));
+  return bounds;
 }
 
 std::string TestCase::describe(const Output& output, const std::vector<double>& actual,
                                const std::vector<bool>& wrong) const {
   constexpr Index neighbours = 3;
   const Index first = std::ranges::find(wrong, true) - wrong.begin();
-  const double expected = to_double(output.expected.at(first));
+  const double expected = output.values[first];
   std::vector<app::Row> rows{{"", "expected", "actual", ""}};
   for (Index i = std::max<Index>(first - neighbours, 0); i <= first + neighbours && i < std::ssize(actual);
        ++i) {
-    rows.push_back({output.shown_as + position_of(output.expected, i), show(to_double(output.expected.at(i))),
+    rows.push_back({output.shown_as + position_of(output.values, i), show(output.values[i]),
                     show(actual[i]), wrong[i] ? "wrong" : ""});
   }
   std::string text =
       fmt::format("Wrong values: {} of {}. The first is {}{}.\n{}", std::ranges::count(wrong, true),
-                  wrong.size(), output.shown_as, position_of(output.expected, first), app::lay_out(rows, 1));
-  if (tolerance_ != 0) text += fmt::format("A value may be off by {}.\n", tolerance_);
+                  wrong.size(), output.shown_as, position_of(output.values, first), app::lay_out(rows, 1));
+  if (relative_tolerance_ != 0) {
+    text += fmt::format("A value may be off by {}{} times its size.\n",
+                        tolerance_ == 0 ? "" : fmt::format("{}, plus ", tolerance_), relative_tolerance_);
+  } else if (tolerance_ != 0) {
+    text += fmt::format("A value may be off by {}.\n", tolerance_);
+  }
   if (show(actual[first]) == "unset") {
     text +=
         "\"unset\" is memory that nothing wrote: this value was never stored, or came from outside an "

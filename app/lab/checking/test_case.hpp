@@ -3,6 +3,7 @@
 
 #include <any>
 
+#include <gpuduel/option.hpp>
 #include <gpuduel/picture.hpp>
 
 #include "lab/description.hpp"
@@ -10,41 +11,59 @@
 
 namespace gpuduel::lab {
 
-struct Difference {
-  /// Where the first wrong value is, with its neighbours.
-  std::string text;
-  /// For a grid: what was expected, what came, and where they differ, side by side.
+struct ExpectedOutput {
+  std::string name;
+  Array<double> values;
+  bool y_upwards = false;
+  /// It is checked only if the task names it.
+  bool is_diagnostic = false;
+};
+
+/// What an algorithm's contract, or a lab's problem.cpp, makes of one size and one seed.
+struct Example {
+  std::string size;
+  Settings options;
+  std::map<std::string, Table> inputs;
+  std::vector<ExpectedOutput> outputs;
+  /// The algorithm's own Input. Empty if it is the lab's own problem.
+  std::any algorithms_input;
+};
+
+struct Comparison {
+  /// Empty when the outputs are right. Otherwise where the first wrong value is, with its neighbours.
+  std::string difference;
+  /// For a wrong grid: what was expected, what came, and where they differ, side by side.
   std::optional<Picture> picture;
+  /// What passing does not show.
+  std::string caveat;
 };
 
 class TestCase {
  public:
-  /// Throws InputError if the algorithm refuses this size.
-  TestCase(const Algorithm& algorithm, const Lab& lab, const Task& task, const Test& test, std::string size,
-           std::uint64_t seed);
+  /// Throws InputError if the example lacks the outputs that the task checks.
+  TestCase(const Task& task, const Test& test, Example example);
 
   const std::string& size() const { return size_; }
-  const std::any& input() const { return input_; }
+  const std::any& algorithms_input() const { return algorithms_input_; }
   const Request& request() const { return request_; }
 
-  /// Nothing when the outputs are right. Throws InputError if the driver left one out.
-  std::optional<Difference> compare(const Reply& reply) const;
+  /// Throws InputError if the driver left an output out.
+  Comparison compare(const Reply& reply) const;
 
  private:
-  struct Output {
-    std::string name;
+  struct Output : ExpectedOutput {
     std::string shown_as;
-    AnyArray expected;
-    bool y_upwards = false;
   };
 
+  std::vector<double> bounds_of(const Output& output) const;
   std::string describe(const Output& output, const std::vector<double>& actual,
                        const std::vector<bool>& wrong) const;
   std::string describe_inputs() const;
 
   std::string size_;
   double tolerance_;
-  std::any input_;
+  double relative_tolerance_;
+  std::any algorithms_input_;
   Request request_;
   std::vector<Output> outputs_;
 };

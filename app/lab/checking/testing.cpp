@@ -8,6 +8,9 @@
 #include <gpuduel/generate.hpp>
 #include <gpuduel/option.hpp>
 
+#include "compare/timing.hpp"
+#include "lab/checking/case_maker.hpp"
+#include "lab/checking/limits.hpp"
 #include "lab/checking/student_program.hpp"
 #include "lab/handout.hpp"
 
@@ -42,37 +45,73 @@ std::string counted(long count, const Target& target) {
   return fmt::format("{} {}{}", count, target.side == "gl" ? "pass" : "launch", count == 1 ? "" : "es");
 }
 
-/// At the last test's largest size. The seed is fixed, so that the solution's counts are of the same input.
-Counts count_task(const Registry& registry, const Lab& lab, const Task& task, StudentProgram& program) {
-  const Test& test = task.tests.back();
-  std::vector<TestCase> cases;
-  cases.emplace_back(*registry.algorithm(task.algorithm), lab, task, test, test.sizes.back(), 1);
-  const Outcome outcome = program.run(cases, Measure::counts);
+/// At the largest size of the last test that students have. The seed is fixed, so that the solution's counts
+/// are of the same input.
+Counts count_task(const Task& task, CaseMaker& maker, StudentProgram& program) {
+  const Test& test = *std::find_if(task.tests.rbegin(), task.tests.rend(), [](const Test& one) { return !one.is_hidden; });
+  const Outcome outcome = program.run(maker.make(task, test, {test.sizes.back()}, {1}), Measure::counts);
   return outcome.failure ? Counts{} : sum_launches(outcome.launches, test.sizes.back());
 }
+
+/// What the tasks of one side share.
+class Side {
+ public:
+  Side(const TestSettings& settings, const Target& target, const Files& work)
+      : settings_(settings),
+        work_(work),
+        maker_(settings.registry, settings.lab, settings.problem_cache.empty() ? settings.cache : settings.problem_cache),
+        program_(settings.lab, target, work, settings.cache) {}
+
+  const Files& work() const { return work_; }
+  CaseMaker& maker() { return maker_; }
+  StudentProgram& program() { return program_; }
+
+  /// A GPU counts nothing, so there a test with limits goes to the simulator.
+  StudentProgram& program_for(const Test& test) {
+    if (test.limits.empty() || program_.target().backend != "cuda") return program_;
+    if (!simulated_) simulated_.emplace(settings_.lab, simulator_, work_, settings_.cache);
+    return *simulated_;
+  }
+
+  /// The first task that has given wrong values, if any has.
+  std::string failed_task;
+
+ private:
+  const TestSettings& settings_;
+  const Files& work_;
+  CaseMaker maker_;
+  StudentProgram program_;
+  Target simulator_{.side = "cuda", .backend = "cuda-sim"};
+  std::optional<StudentProgram> simulated_;
+};
 
 /// One task on one side.
 class Part {
  public:
-  Part(const TestSettings& settings, const Task& task, StudentProgram& program, std::string failed_task)
+  Part(const TestSettings& settings, const Task& task, Side& side)
       : settings_(settings),
         task_(task),
-        algorithm_(*settings.registry.algorithm(task.algorithm)),
-        program_(program),
-        failed_task_(std::move(failed_task)),
-        result_{.name = task.name + "/" + program.target().side, .backend = program.target().backend} {}
+        side_(side),
+        program_(side.program()),
+        result_{.name = task.name + "/" + program_.target().side, .backend = program_.target().backend} {}
 
   PartResult run() && {
+    bool is_whole = settings_.size.empty();
     for (const Test& test : task_.tests) {
+      if (!test.runs_on(program_.target().side)) continue;
       const std::string name = result_.name + "/" + test.name;
-      if (selects(settings_.only, name)) result_.tests.push_back(run_test(test, name));
+      if (selects(settings_.only, name)) {
+        result_.tests.push_back(run_test(test, name));
+      } else {
+        is_whole = false;
+      }
     }
     result_.device = program_.device();
-    const bool is_whole = result_.tests.size() == task_.tests.size() && settings_.size.empty();
-    if (!is_whole || !result_.passed()) return std::move(result_);
+    if (is_wrong_ && side_.failed_task.empty()) side_.failed_task = task_.name;
+    if (!is_whole || is_wrong_ || result_.tests.empty()) return std::move(result_);
     if (settings_.is_timed && task_.timed && program_.is_on_gpu()) time();
     if (settings_.is_counted && result_.backend == "cuda-sim") {
-      result_.counts = count_task(settings_.registry, settings_.lab, task_, program_);
+      result_.counts = count_task(task_, side_.maker(), program_);
       if (const auto found = settings_.solution_counts.find(result_.name);
           found != settings_.solution_counts.end())
         result_.solution_counts = found->second;
@@ -82,50 +121,66 @@ class Part {
 
  private:
   /// Each size runs twice with other values, so that an answer kept from the first is wrong for the second.
-  void add_cases(std::vector<TestCase>& cases, const Test& test, const std::string& size) const {
-    for (const Index round : {0, 1})
-      cases.emplace_back(algorithm_, settings_.lab, task_, test, size, random_bits(settings_.seed, round));
+  std::vector<std::uint64_t> seeds() const {
+    return {random_bits(settings_.seed, 0), random_bits(settings_.seed, 1)};
   }
 
+  bool takes_given_size(const Test& test) const { return test.inputs.empty() && !settings_.size.empty(); }
+
   TestResult run_test(const Test& test, const std::string& name) {
-    TestResult result{.name = name, .points = test.points};
+    TestResult result{.name = name, .points = test.points, .is_hidden = test.is_hidden};
     if (!result_.tests.empty() && result_.tests.back().is_in_source) {
       result.output = result_.tests.back().output;
       result.is_in_source = true;
       return result;
     }
 
-    const bool has_sizes = test.inputs.empty();
-    const bool takes_given_size = has_sizes && !settings_.size.empty();
-    std::vector<TestCase> cases;
-    for (const std::string& size : takes_given_size ? std::vector{settings_.size} : test.sizes)
-      add_cases(cases, test, size);
-    Outcome outcome = program_.run(cases);
-    if (result_.notes.empty()) result_.notes = outcome.notes;
-    if (!outcome.failure) {
-      result.passed = true;
-      result.output = counted(outcome.last.dispatches, program_.target());
-      if (has_sizes) result.output += " at size " + cases.back().size();
+    const std::vector<std::string> sizes = takes_given_size(test) ? std::vector{settings_.size} : test.sizes;
+    const bool is_limited = !test.limits.empty() && sizes.back() == test.sizes.back();
+    StudentProgram& program = side_.program_for(test);
+    Outcome outcome = program.run(side_.maker().make(task_, test, sizes, seeds()),
+                                  is_limited ? Measure::counts : Measure::nothing);
+    if (result_.notes.empty() && !test.is_hidden) result_.notes = outcome.notes;
+    if (outcome.failure) {
+      explain_failure(test, outcome, result);
+      is_wrong_ = is_wrong_ || (!test.is_hidden && &program == &program_);
       return result;
     }
 
-    Failure& failure = *outcome.failure;
-    result.is_in_source = failure.is_in_source;
-    if (failure.is_in_source) {
-      result.output = failure.text;
+    const std::string at_size = test.inputs.empty() ? " at size " + sizes.back() : "";
+    const LimitVerdict limits =
+        is_limited ? judge_limits(test, program.target().side, outcome, side_.work()) : LimitVerdict{};
+    result.passed = limits.is_met;
+    if (!result.passed) {
+      result.output = fmt::format("The values are right, but your code misses a limit{}.\n{}{}", at_size,
+                                  limits.text, replay_text(test, name, ""));
       return result;
     }
+    result.output = counted(outcome.last.dispatches, program.target()) + at_size;
+    if (!test.limits.empty())
+      result.output += "; " + (is_limited ? limits.text : "its limits apply only at size " + test.sizes.back());
+    if (!outcome.caveat.empty()) result.output += "; but " + outcome.caveat;
+    return result;
+  }
+
+  void explain_failure(const Test& test, const Outcome& outcome, TestResult& result) {
+    Failure failure = *outcome.failure;
+    if (failure.is_in_source) {
+      // What only the simulator cannot compile may still pass the other tests, on the GPU.
+      result.is_in_source = &side_.program_for(test) == &program_;
+      result.output = (result.is_in_source ? "" : "Limits are counted on the simulator.\n") + failure.text;
+      return;
+    }
     // The search costs a few more runs, so only the part's first failure gets one.
-    const bool is_searched = has_sizes && !takes_given_size && !failure.is_out_of_time && result_.passed();
+    const bool has_sizes = test.inputs.empty();
+    const bool is_searched = has_sizes && !takes_given_size(test) && !failure.is_out_of_time && result_.passed();
     if (is_searched) failure = shrink(test, failure, outcome.passing_sizes);
     result.size = failure.size;
     if (has_sizes)
       result.output =
           fmt::format("{}: {}", is_searched ? "Smallest failing size" : "Failing size", failure.size);
-    result.output += options_text(test) + failure.text + advice() + save_picture(outcome, name);
-    result.output += fmt::format("Replay: {} --on {} --test {}{}\n", settings_.replay, result_.backend, name,
-                                 has_sizes ? " --size " + failure.size : "");
-    return result;
+    result.output += options_text(test) + failure.text + advice() + save_picture(outcome, result.name) +
+                     replay_text(test, result.name, failure.size);
   }
 
   Failure shrink(const Test& test, Failure failure, const std::vector<std::string>& passing_sizes) {
@@ -133,21 +188,23 @@ class Part {
     std::vector<Shape> passing;
     std::ranges::transform(passing_sizes, std::back_inserter(passing), parse_size);
     for (int round = 0; round < most_rounds; ++round) {
-      std::vector<TestCase> cases;
-      for (const std::string& size : sizes_to_try(parse_size(failure.size), passing)) {
-        try {
-          add_cases(cases, test, size);
-        } catch (const InputError&) {
-          passing.push_back(parse_size(size));  // The algorithm does not take it.
-        }
-      }
-      if (cases.empty()) break;
-      const Outcome outcome = program_.run(cases);
+      const MadeCases made =
+          side_.maker().try_to_make(task_, test, sizes_to_try(parse_size(failure.size), passing), seeds());
+      for (const auto& [size, reason] : made.refusals) passing.push_back(parse_size(size));
+      if (made.cases.empty()) break;
+      const Outcome outcome = side_.program_for(test).run(made.cases);
       if (!outcome.failure || outcome.failure->is_out_of_time) break;
       failure = *outcome.failure;
       std::ranges::transform(outcome.passing_sizes, std::back_inserter(passing), parse_size);
     }
     return failure;
+  }
+
+  /// A student could not run a hidden test.
+  std::string replay_text(const Test& test, const std::string& name, const std::string& size) const {
+    if (test.is_hidden) return "";
+    return fmt::format("Replay: {} --on {} --test {}{}\n", settings_.replay,
+                       side_.program_for(test).target().backend, name, size.empty() ? "" : " --size " + size);
   }
 
   /// The task's own options are in the handout, so this has only those that the test changes.
@@ -162,8 +219,8 @@ class Part {
 
   /// What else may lie behind the part's first failure.
   std::string advice() const {
-    if (failed_task_.empty() || !result_.passed()) return "";
-    return fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", failed_task_);
+    if (side_.failed_task.empty() || !result_.passed()) return "";
+    return fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", side_.failed_task);
   }
 
   std::string save_picture(const Outcome& outcome, const std::string& test) const {
@@ -178,34 +235,34 @@ class Part {
 
   void time() {
     result_.timed_size = task_.timed->sizes.back();
-    std::vector<TestCase> cases;
-    const TestCase& test_case = cases.emplace_back(algorithm_, settings_.lab, task_, *task_.timed,
-                                                   result_.timed_size, settings_.seed);
+    const std::vector<TestCase> cases = side_.maker().make(task_, *task_.timed, {result_.timed_size}, {settings_.seed});
     const Outcome outcome = program_.run(cases, Measure::time);
     if (outcome.failure) {
       result_.timing_problem = outcome.failure->text;
       return;
     }
     result_.times["yours"] = outcome.last.milliseconds;
+    if (task_.algorithm.empty()) return;
+    const std::any& input = cases.front().algorithms_input();
     const Target& target = program_.target();
     const Backend backend = target.gpu ? *target.gpu : settings_.registry.open(target.backend);
     for (const Variant& variant : settings_.registry.variants(task_.algorithm)) {
       if (variant.backend != target.backend || (variant.name != "textbook" && variant.name != "tuned"))
         continue;
       const Device::Scope scope(backend.device());
-      Run run = backend.prepare(task_.algorithm, test_case.input(), variant.name);
-      run.upload(test_case.input());
-      result_.times[variant.name] = median_milliseconds([&] { run.compute(); });
+      Run run = backend.prepare(task_.algorithm, input, variant.name);
+      run.upload(input);
+      result_.times[variant.name] = measure(run.device(), {.run = [&] { return run.timed_compute(); }}, timing_budget_ms).timing.median;
     }
   }
 
   const TestSettings& settings_;
   const Task& task_;
-  const Algorithm& algorithm_;
+  Side& side_;
   StudentProgram& program_;
-  /// An earlier one on this side, if any.
-  std::string failed_task_;
   PartResult result_;
+  /// A test that students have has failed, by more than a missed limit.
+  bool is_wrong_ = false;
 };
 
 }  // namespace
@@ -214,12 +271,10 @@ Results run_tests(const TestSettings& settings, const Target& target, const File
   const auto is_selected = [&](const std::string& test) { return selects(settings.only, test); };
   if (std::ranges::none_of(test_names(settings.lab, {target}), is_selected)) return {};
 
-  StudentProgram program(settings.lab, target, work, settings.cache);
+  Side side(settings, target, work);
   Results results;
-  std::string failed_task;
   for (const Task& task : settings.lab.tasks) {
-    PartResult part = Part(settings, task, program, failed_task).run();
-    if (failed_task.empty() && !part.passed()) failed_task = task.name;
+    PartResult part = Part(settings, task, side).run();
     if (!part.tests.empty()) results.push_back(std::move(part));
   }
   return results;
@@ -231,9 +286,10 @@ CountsByPart count_solution(const Registry& registry, const Lab& lab) {
   const Target target{.side = "cuda", .backend = "cuda-sim"};
   const ScratchFolder cache;
   StudentProgram program(lab, target, stock_work(registry, lab, "solution"), cache.path());
+  CaseMaker maker(registry, lab, cache.path());
   CountsByPart counts;
   for (const Task& task : lab.tasks) {
-    if (Counts sums = count_task(registry, lab, task, program); !sums.values.empty())
+    if (Counts sums = count_task(task, maker, program); !sums.values.empty())
       counts[task.name + "/cuda"] = std::move(sums);
   }
   return counts;
@@ -243,8 +299,9 @@ std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& t
   std::vector<std::string> names;
   for (const Target& target : targets) {
     for (const Task& task : lab.tasks) {
-      for (const Test& test : task.tests)
-        names.push_back(fmt::format("{}/{}/{}", task.name, target.side, test.name));
+      for (const Test& test : task.tests) {
+        if (test.runs_on(target.side)) names.push_back(fmt::format("{}/{}/{}", task.name, target.side, test.name));
+      }
     }
   }
   return names;

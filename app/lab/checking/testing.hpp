@@ -22,10 +22,12 @@ struct TestSettings {
   std::string only;
   /// In place of the tests' own sizes.
   std::string size;
-  /// A part that passes is then timed if it runs on a GPU, or counted if it runs on the simulator.
+  /// A part whose values are right is then timed if it runs on a GPU, or counted if it runs on the simulator.
   bool is_timed = false;
   bool is_counted = false;
   CountsByPart solution_counts;
+  /// Keeps the lab's compiled problem.cpp, which is the same for every student. Empty means `cache`.
+  fs::path problem_cache;
 };
 
 /// One result for each task. Throws InputError for a fault of the lab's and DeviceError for the machine's.

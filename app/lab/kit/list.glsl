@@ -1,7 +1,8 @@
 // A texture's side is limited, so a long list is folded into rows of FOLD texels. The checker defines FOLD.
 
 // The index that this fragment writes. In the last row it may lie past the end of the list.
-int own_index() { return int(gl_FragCoord.y) * FOLD + int(gl_FragCoord.x); }
+// It is a macro so that a vertex shader, which has no gl_FragCoord, can include this file too.
+#define own_index() (int(gl_FragCoord.y) * FOLD + int(gl_FragCoord.x))
 
 ivec2 texel_at(int i) { return ivec2(i % FOLD, i / FOLD); }
 

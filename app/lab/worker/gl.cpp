@@ -13,10 +13,12 @@ namespace {
 
 /// What one call of a driver has made.
 struct DriverState {
+  Device& device;
   gl::Workspace& workspace;
   const Files& shaders;
   std::deque<gl::Texture> textures;
-  std::map<std::string, gl::Program> programs;
+  /// By the names of the fragment shader and of any vertex shader.
+  std::map<std::pair<std::string, std::string>, gl::Program> programs;
   Index passes = 0;
 };
 
@@ -32,7 +34,7 @@ Texture keep(gl::Texture texture) {
   return {.id = static_cast<int>(state->textures.size()) - 1, .size = texels};
 }
 
-const gl::Texture& find(Texture handle) {
+gl::Texture& find(Texture handle) {
   if (handle.id < 0 || handle.id >= std::ssize(state->textures))
     throw DriverProblem("a texture was never made");
   return state->textures[handle.id];
@@ -53,12 +55,17 @@ Texture make(Texel type, const Shape& shape, int channels) {
   return made;
 }
 
-const gl::Program& program_of(const std::string& shader) {
-  if (const auto found = state->programs.find(shader); found != state->programs.end()) return found->second;
-  require_plain_shader(shader, state->shaders);
+const gl::Program& program_of(const std::string& fragment, const std::string& vertex = {}) {
+  const std::pair names(fragment, vertex);
+  if (const auto found = state->programs.find(names); found != state->programs.end()) return found->second;
+  gl::ProgramSpec spec{.fragment = fragment, .files = &state->shaders};
+  require_plain_shader(fragment, state->shaders);
+  if (!vertex.empty()) {
+    require_plain_shader(vertex, state->shaders);
+    spec.vertex = vertex;
+  }
   try {
-    const gl::ProgramSpec spec{.fragment = shader, .files = &state->shaders};
-    return state->programs.emplace(shader, state->workspace.program(spec)).first->second;
+    return state->programs.emplace(names, state->workspace.program(spec)).first->second;
   } catch (const DeviceError& error) {
     throw SourceProblem(error.what());
   }
@@ -80,8 +87,8 @@ std::shared_ptr<Device> open_gl() { return gl::open_context({}); }
 void with_gl(Device& device, const Files& shaders, void (*drive)()) {
   const Device::Scope scope(device);
   const std::unique_ptr<Workspace> workspace = device.make_workspace();
-  DriverState current{.workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
-  state = &current;
+  DriverState made{.device = device, .workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
+  state = &made;
   drive();
   state = nullptr;
 }
@@ -108,9 +115,20 @@ std::vector<double> download(Texture texture) {
 void draw(const Pass& pass) { program_of(pass.shader).draw(translate(pass)); }
 long count_fragments(const Pass& pass) { return program_of(pass.shader).count(translate(pass)); }
 
-long detail::finish_passes() {
+void add_points(const char* vertex_shader, int count, const Pass& pass) {
+  gl::Pass points = translate(pass);
+  points.points = count;
+  points.blend = gl::Blend::add;
+  program_of(pass.shader, vertex_shader).draw(points);
+}
+
+void clear(Texture texture) { find(texture).clear(); }
+
+detail::Cost detail::run_passes(void (*draw_all)(const void*), const void* work) {
+  state->passes = 0;
+  const std::optional<double> milliseconds = state->device.time([&] { draw_all(work); });
   state->workspace.finish();
-  return std::exchange(state->passes, 0);
+  return {.dispatches = state->passes, .milliseconds = milliseconds.value_or(0)};
 }
 
 }  // namespace gpuduel::lab

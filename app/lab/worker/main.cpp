@@ -1,11 +1,13 @@
 // The child process in which a student's code runs: `lab-worker gl|cuda MODULE`. The module is a lab's
 // driver, compiled as a shared library. It finds the functions of driver.hpp, and the simulator, in this
-// program.
+// program. `lab-worker problem MODULE` runs a lab's problem.cpp in the same way.
 #include <cstdio>
 
 #include <gpuduel/error.hpp>
 #include <gpuduel/option.hpp>
 
+#include "compare/timing.hpp"
+#include "cuda_backend/runtime/backend.hpp"
 #include "lab/worker/worker.hpp"
 #include "user_code/findings.hpp"
 #include "user_code/library.hpp"
@@ -13,19 +15,14 @@
 namespace gpuduel::lab {
 namespace {
 
-/// The one that is being served.
-struct Exchange {
-  Request request;
-  Reply reply;
-};
+/// Null for kernels, which find their device by themselves.
+Device* gl_device = nullptr;
 
-Exchange current;
+using Entry = void (*)();
 
-using Drive = void (*)();
-
-Drive load(const char* module) {
+Entry load(const char* module, const char* function) {
   try {
-    return user_code::load_function<void()>(module, "drive");
+    return user_code::load_function<void()>(module, function);
   } catch (const InputError& error) {
     throw SourceProblem(error.what());
   } catch (const DeviceError& error) {
@@ -33,55 +30,72 @@ Drive load(const char* module) {
   }
 }
 
-void serve_request(Device* gl, const char* module) {
+void serve_request(std::string_view side, const char* module) {
   try {
-    const Drive drive = load(module);
-    if (gl == nullptr) {
-      drive();
+    if (side == "problem") {
+      pose_problem(load(module, "make_inputs"), load(module, "reference"));
+    } else if (side == "gl") {
+      with_gl(*gl_device, current().request.shaders, load(module, "drive"));
     } else {
-      with_gl(*gl, current.request.shaders, drive);
+      load(module, "drive")();
     }
   } catch (const std::exception& error) {
-    current.reply = {.problem = error.what(),
-                     .is_in_source = dynamic_cast<const SourceProblem*>(&error) != nullptr,
-                     .is_labs_fault = dynamic_cast<const DriverProblem*>(&error) != nullptr};
+    current().reply = {.problem = error.what(),
+                       .is_in_source = dynamic_cast<const SourceProblem*>(&error) != nullptr,
+                       .is_labs_fault = dynamic_cast<const DriverProblem*>(&error) != nullptr};
   }
 }
 
 void serve(std::string_view side, const char* module) {
   const std::shared_ptr<Device> gl = side == "gl" ? open_gl() : nullptr;
+  gl_device = gl.get();
   send(".", 0, gl ? OpenedDevice{gl->info().name, gl->info().kind == DeviceKind::gpu} : OpenedDevice{});
-  for (int number = 0; current.reply.problem.empty(); ++number) {
-    std::optional<Request> request = receive<Request>(".", number);
-    if (!request) return;
-    current = {.request = *std::move(request)};
-    if (number == 0 && current.request.is_checked) {
-      simulator::start_watching(
-          {.counts = current.request.is_counted, .separate_memories = !current.request.uses_thrust});
+  auto& [request, reply] = current();
+  // A size that the problem refuses says nothing about the next.
+  for (int number = 0; reply.problem.empty() || side == "problem"; ++number) {
+    std::optional<Request> received = receive<Request>(".", number);
+    if (!received) return;
+    current() = {.request = *std::move(received)};
+    if (number == 0 && request.is_checked) {
+      simulator::start_watching({.counts = request.is_counted, .separate_memories = !request.uses_thrust});
       simulator::keep_report(report_file);
     }
-    serve_request(gl.get(), module);
+    serve_request(side, module);
     const simulator::Findings findings =
-        current.request.is_checked ? simulator::take_findings() : simulator::Findings{};
-    if (current.request.is_checked) current.reply.findings = simulator::to_json(findings);
-    send(".", number, current.reply);
+        request.is_checked ? simulator::take_findings() : simulator::Findings{};
+    if (request.is_checked) reply.findings = simulator::to_json(findings);
+    send(".", number, reply);
     if (!findings.faults.empty()) return;
   }
 }
 
+/// The one on which the student's kernels run. The sampler flushes its caches.
+std::shared_ptr<Device> open_first_gpu() {
+#if GPUDUEL_HAS_CUDA
+  return cuda::on_gpu::open_gpu({});
+#else
+  throw DeviceError("gpuduel was built without CUDA");
+#endif
+}
+
 }  // namespace
 
-const std::string& task() { return current.request.task; }
+Exchange& current() {
+  static Exchange exchange;
+  return exchange;
+}
+
+const std::string& task() { return current().request.task; }
 
 const Table& input(const std::string& name) {
-  const auto found = current.request.inputs.find(name);
-  if (found == current.request.inputs.end()) throw DriverProblem("the algorithm has no input '" + name + "'");
+  const auto found = current().request.inputs.find(name);
+  if (found == current().request.inputs.end()) throw DriverProblem("the task has no input '" + name + "'");
   return found->second;
 }
 
 std::string option(const std::string& name) {
-  const auto found = current.request.options.find(name);
-  return found == current.request.options.end() ? "" : found->second;
+  const auto found = current().request.options.find(name);
+  return found == current().request.options.end() ? "" : found->second;
 }
 
 double number(const std::string& name) {
@@ -95,15 +109,22 @@ double number(const std::string& name) {
 }
 
 void hand_in(const std::string& name, std::vector<double> values) {
-  current.reply.outputs[name] = {
+  current().reply.outputs[name] = {
       .rows = static_cast<int>(values.size()), .columns = 1, .values = std::move(values)};
 }
 
 void fail(const std::string& problem) { throw std::runtime_error(problem); }
 
-void detail::measure(long (*run)(const void*), const void* work) {
-  current.reply.dispatches = run(work);
-  if (current.request.is_timed) current.reply.milliseconds = median_milliseconds([&] { run(work); });
+void detail::measure(Cost (*run)(const void*), const void* work) {
+  current().reply.dispatches = run(work).dispatches;
+  if (!current().request.is_timed) return;
+  const auto sample = [&] {
+    const double milliseconds = run(work).milliseconds;
+    return milliseconds > 0 ? std::optional(milliseconds) : std::nullopt;
+  };
+  const std::shared_ptr<Device> gpu = gl_device == nullptr ? open_first_gpu() : nullptr;
+  current().reply.milliseconds =
+      gpuduel::measure(gpu ? *gpu : *gl_device, {.run = sample}, timing_budget_ms).timing.median;
 }
 
 }  // namespace gpuduel::lab

@@ -9,12 +9,20 @@
 
 namespace gpuduel::lab {
 
+/// The request that is being served, and its reply so far.
+struct Exchange {
+  Request request;
+  Reply reply;
+};
+
+Exchange& current();
+
 /// A fault in the text of a student's file, whatever the input.
 struct SourceProblem : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A fault in the lab's driver.
+/// A fault in the lab's driver, or in its problem.cpp.
 struct DriverProblem : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -26,5 +34,8 @@ std::shared_ptr<Device> open_gl();
 
 /// Calls `drive`, whose textures and passes go to this device.
 void with_gl(Device& device, const Files& shaders, void (*drive)());
+
+/// Fills the reply with the inputs and the right outputs.
+void pose_problem(void (*make_inputs)(), void (*reference)());
 
 }  // namespace gpuduel::lab

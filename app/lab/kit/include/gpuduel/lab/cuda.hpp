@@ -39,6 +39,30 @@ inline void require(cudaError_t status) {
     fail(std::string("CUDA reported an error: ") + cudaGetErrorString(status) + advice);
 }
 
+#ifdef GPUDUEL_SIMULATED
+template <class Work>
+double milliseconds_of(const Work& work) {
+  work();
+  return 0;
+}
+#else
+/// Students launch on the default stream, so the events must be on that one too.
+template <class Work>
+double milliseconds_of(const Work& work) {
+  static cudaEvent_t start = nullptr;
+  static cudaEvent_t stop = nullptr;
+  if (start == nullptr) require(cudaEventCreate(&start));
+  if (stop == nullptr) require(cudaEventCreate(&stop));
+  require(cudaEventRecord(start));
+  work();
+  require(cudaEventRecord(stop));
+  require(cudaEventSynchronize(stop));
+  float milliseconds = 0;
+  require(cudaEventElapsedTime(&milliseconds, start, stop));
+  return milliseconds;
+}
+#endif
+
 /// Device memory between two guard zones. It remembers what it was filled with.
 class Memory {
  public:
@@ -138,10 +162,10 @@ void compute(const Work& work) {
   detail::measure(
       [](const void* address) {
         const long before = detail::launch_count();
-        (*static_cast<const Work*>(address))();
+        const double milliseconds = detail::milliseconds_of(*static_cast<const Work*>(address));
         detail::require(cudaGetLastError());
         detail::require(cudaDeviceSynchronize());
-        return detail::launch_count() - before;
+        return detail::Cost{detail::launch_count() - before, milliseconds};
       },
       &work);
   detail::Memory::require_all_intact();

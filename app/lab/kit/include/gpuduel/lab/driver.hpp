@@ -14,6 +14,8 @@ struct Table {
   std::vector<double> values;
 
   int size() const { return rows * columns; }
+  double at(int row, int column) const { return values.at(row * columns + column); }
+  double& at(int row, int column) { return values.at(row * columns + column); }
 };
 
 /// Each driver defines this. It is called once for each input.
@@ -22,14 +24,14 @@ extern "C" void drive();
 /// The task that is being checked, by its name in lab.json.
 const std::string& task();
 
-/// One of the algorithm's inputs, by its name in `gpuduel list --json`.
+/// One of the inputs, by the name that problem.cpp or `gpuduel list --json` gives it.
 const Table& input(const std::string& name);
 
-/// One of the algorithm's options, as it would be typed. Empty when it is not set.
+/// One of the options, as it would be typed. Empty when it is not set.
 std::string option(const std::string& name);
 double number(const std::string& name);
 
-/// Gives one of the algorithm's outputs, row by row.
+/// Gives one of the outputs, row by row.
 void hand_in(const std::string& name, std::vector<double> values);
 
 /// Fails the test, and tells the student why.
@@ -37,9 +39,16 @@ void hand_in(const std::string& name, std::vector<double> values);
 
 namespace detail {
 
-/// Calls `run(work)`, which waits for the device and returns its number of passes or launches. For a timing
-/// it does so many times.
-void measure(long (*run)(const void* work), const void* work);
+/// What one run of a driver's work took.
+struct Cost {
+  /// Passes or launches.
+  long dispatches = 0;
+  /// By the device's own timer, or 0 if it has none.
+  double milliseconds = 0;
+};
+
+/// Calls `run(work)`, which waits for the device. For a timing it does so many times.
+void measure(Cost (*run)(const void* work), const void* work);
 
 }  // namespace detail
 }  // namespace gpuduel::lab

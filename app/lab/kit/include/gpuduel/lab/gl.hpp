@@ -52,21 +52,26 @@ void draw(const Pass& pass);
 /// Draws, and returns how many fragments were not discarded: an occlusion query.
 long count_fragments(const Pass& pass);
 
+/// Draws `count` points, which the vertex shader places by gl_VertexID. Blending adds each point's fragment to
+/// the target, which must hold floats.
+void add_points(const char* vertex_shader, int count, const Pass& pass);
+
+/// Fills it with zeros.
+void clear(Texture texture);
+
 namespace detail {
 
-/// Waits for the device, and returns the number of passes since the last call.
-long finish_passes();
+/// Calls `draw_all(work)`, and waits for the device.
+Cost run_passes(void (*draw_all)(const void* work), const void* work);
 
 }  // namespace detail
 
 /// Wraps the passes that are counted and timed. `work` may be called many times.
 template <class Work>
 void compute(const Work& work) {
-  detail::finish_passes();
   detail::measure(
       [](const void* address) {
-        (*static_cast<const Work*>(address))();
-        return detail::finish_passes();
+        return detail::run_passes([](const void* same) { (*static_cast<const Work*>(same))(); }, address);
       },
       &work);
 }
