@@ -80,16 +80,18 @@ void declare_start(const Syntax& family, const Registry& registry) {
 
 void declare_new(const Syntax& family) {
   const auto folder = std::make_shared<std::string>();
-  const Syntax command =
-      family.command("new", "Write a small lab with a problem of its own, to start yours from", [folder](Console& console) {
+  const Syntax command = family.command(
+      "new", "Write a small lab with a problem of its own, to start yours from", [folder](Console& console) {
         if (folder->empty()) throw InputError("the folder needs a name");
         // Its last part, however the path ends.
-        const lab::fs::path name = (lab::fs::absolute(*folder) / "").lexically_normal().parent_path().filename();
+        const lab::fs::path name =
+            (lab::fs::absolute(*folder) / "").lexically_normal().parent_path().filename();
         lab::start_folder(*folder, lab::new_lab(name));
-        console.print(fmt::format(
-            "Wrote a lab that works. Change problem.cpp, lab.json, the drivers, solution/, starter/ and the handout.\n"
-            "This tries the solution on every test: gpuduel lab check {}\n",
-            lab::shell_word(*folder)));
+        console.print(
+            fmt::format("Wrote a lab that works. Change problem.cpp, lab.json, the drivers, solution/, "
+                        "starter/ and the handout.\n"
+                        "This tries the solution on every test: gpuduel lab check {}\n",
+                        lab::shell_word(*folder)));
         return fine;
       });
   command.word("folder", "Made if need be. Nothing in it is overwritten", *folder, Need::required);
@@ -97,7 +99,8 @@ void declare_new(const Syntax& family) {
 
 /// What `check` and `hint` share.
 void declare_student_folder(const Syntax& command, lab::CheckRequest& request) {
-  command.word("folder", "What `lab start` made; or a lab's own folder, for its solution", request.folder, Need::required);
+  command.word("folder", "What `lab start` made; or a lab's own folder, for its solution", request.folder,
+               Need::required);
   declare_backends(command, request.backends);
   command.text({"--test", "NAME", "Only this task, part or test, such as heat, heat/gl or heat/gl/edges"},
                request.test);

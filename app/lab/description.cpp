@@ -69,8 +69,8 @@ std::vector<Limit> read_limits(const JsonField& test) {
 }
 
 Test read_test(const JsonField& object, Test test) {
-  require_known_keys(
-      object, {"name", "points", "sizes", "inputs", "pattern", "options", "whole_numbers", "tolerance", "relative_tolerance", "at_most", "at_least", "hidden"});
+  require_known_keys(object, {"name", "points", "sizes", "inputs", "pattern", "options", "whole_numbers",
+                              "tolerance", "relative_tolerance", "at_most", "at_least", "hidden"});
   read_kind_of_input(object, test);
   object.read_optional("points", test.points);
   object.read_optional("hidden", test.is_hidden);
@@ -107,8 +107,7 @@ Task read_task(const JsonField& object, std::set<std::string>& task_names) {
                               "options", "whole_numbers", "tolerance", "relative_tolerance"});
   Test inherited;
   read_kind_of_input(object, inherited);
-  Task task{.name = read_name(object["name"], task_names),
-            .options = inherited.options};
+  Task task{.name = read_name(object["name"], task_names), .options = inherited.options};
   object.read_optional("algorithm", task.algorithm);
   if (const auto type = object.find("type")) task.type = read_type(*type);
   object.read_optional("outputs", task.outputs);
@@ -135,7 +134,8 @@ void require_drivers_for_limits(const Lab& lab, const Task& task) {
   for (const Test& test : task.tests) {
     for (const Limit& limit : test.limits) {
       if (const std::string driver = fmt::format("{}_driver.cpp", limit.side()); !lab.files.contains(driver))
-        throw InputError(fmt::format("the test {} limits {}, but there is no {}", test.name, limit.count, driver));
+        throw InputError(
+            fmt::format("the test {} limits {}, but there is no {}", test.name, limit.count, driver));
     }
   }
 }
@@ -233,7 +233,8 @@ Lab read_lab(const fs::path& folder) {
   for (const JsonField& item : some_items(root["files"])) {
     lab.student_files.push_back(read_name(item, names));
     const fs::path file = lab.student_files.back();
-    if (!ends_in(file, {".frag", ".vert", ".glsl", ".cu", ".cuh"})) item.fail("must end in .frag, .vert, .glsl, .cu or .cuh");
+    if (!ends_in(file, {".frag", ".vert", ".glsl", ".cu", ".cuh"}))
+      item.fail("must end in .frag, .vert, .glsl, .cu or .cuh");
     if (!fs::exists(folder / "starter" / file)) item.fail("is not in the folder starter/");
   }
   names.clear();

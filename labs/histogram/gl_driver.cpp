@@ -6,7 +6,8 @@ void gpuduel::lab::drive() {
   const Texture counts = make_grid(f32, 1, static_cast<int>(number("bins")));
   compute([&] {
     clear(counts);
-    add_points("place.vert", values.size, {.shader = "add_one.frag", .into = counts, .textures = {{"values", values}}});
+    add_points("place.vert", values.size,
+               {.shader = "add_one.frag", .into = counts, .textures = {{"values", values}}});
   });
   hand_in("counts", download(counts));
 }

@@ -27,11 +27,15 @@ class Stock(KernelTest):
         self.assertEqual(list(lost), ["coalesced", "no-conflicts"])
         self.assertRegex(lost["coalesced"], r"global load sectors +1536 +at most 1700\n")
         self.assertRegex(lost["coalesced"], r"global store sectors +12288 +at most 1700 +missed")
-        self.assertRegex(lost["coalesced"], place_of("transpose-slow", "out[x * h + y]") + r" costs most.*\n.*out\[x")
+        self.assertRegex(
+            lost["coalesced"], place_of("transpose-slow", "out[x * h + y]") + r" costs most.*\n.*out\[x"
+        )
 
         lost = self.lost("transpose-slow", WAY="unpadded")
         self.assertEqual(list(lost), ["no-conflicts"])
-        self.assertRegex(lost["no-conflicts"], place_of("transpose-slow", "= t[a][b]") + ".* 11904 bank conflicts")
+        self.assertRegex(
+            lost["no-conflicts"], place_of("transpose-slow", "= t[a][b]") + ".* 11904 bank conflicts"
+        )
         self.assertIn("bank `i % 32`", self.lab("hint", "transpose", "--on", "cuda-sim", WAY="unpadded"))
         self.check(self.scratch / "transpose", "--on", "cuda-sim", "--size", "40", code=0, WAY="direct")
 
@@ -49,7 +53,10 @@ class Stock(KernelTest):
 class Added(KernelTest):
     def test_a_tile_must_be_used(self) -> None:
         folder = self.start("matmul", "work", "--solution")
-        add_test(folder, {"name": "tiled", "sizes": ["32"], "at_most": {"global_load_requests": 300, "launches": 1}})
+        add_test(
+            folder,
+            {"name": "tiled", "sizes": ["32"], "at_most": {"global_load_requests": 300, "launches": 1}},
+        )
         only = ("--on", "cuda-sim", "--test", "matmul/cuda/tiled")
         replace(folder / "matmul.cu", "a_tile[y][t] * b_tile", "a[row * k + first + t] * b_tile")
         output = outputs(self.check(folder, *only, code=1))["matmul/cuda/tiled"]

@@ -23,7 +23,11 @@ class OwnProblem(LabTest):
         solved = self.check(self.own, code=0)
         self.assertEqual((solved["extra_data"]["lab"], solved["score"]), ("week-3", 9))
         self.assertEqual(
-            {test["name"].split("/")[-1] for test in solved["tests"] if test.get("visibility") == "after_published"},
+            {
+                test["name"].split("/")[-1]
+                for test in solved["tests"]
+                if test.get("visibility") == "after_published"
+            },
             {"secret", "long-rows"},
         )
         self.assertIn("never overwritten", self.lab("new", self.own, code=2))
@@ -37,18 +41,24 @@ class OwnProblem(LabTest):
         self.assertEqual((started["score"], started["max_score"]), (0, 5))
 
     def test_the_manuals_softmax_is_judged_by_its_tolerance(self) -> None:
-        (self.own / "problem.cpp").write_text(re.findall(r"```cpp\n(.*?)```", MANUAL.read_text(), re.DOTALL)[0])
+        (self.own / "problem.cpp").write_text(
+            re.findall(r"```cpp\n(.*?)```", MANUAL.read_text(), re.DOTALL)[0]
+        )
         replace(self.own / "gl_driver.cpp", 'input("grid")', 'input("scores")')
         replace(self.own / "gl_driver.cpp", '"result"', '"shares"')
         shader = self.own / "solution/normalise.frag"
         replace(shader, "value * value", "exp(value)")
-        replace(shader, "texelFetch(grid, own, 0).r / sqrt(squares)", "exp(texelFetch(grid, own, 0).r) / squares")
+        replace(
+            shader, "texelFetch(grid, own, 0).r / sqrt(squares)", "exp(texelFetch(grid, own, 0).r) / squares"
+        )
         self.check(self.own, "--on", "gl", code=0)
 
         replace(shader, "/ squares", "/ squares * (width > 40 ? 1.0002 : 1.0)")
         failed = outputs(self.check(self.own, "--on", "gl", code=1))
         self.assertEqual(list(failed), ["normalise/gl/any-shape", "normalise/gl/long-rows"])
-        self.assertRegex(failed["normalise/gl/any-shape"], r"Smallest failing size: 41x1\n.*The first is shares\[0\]\[0\]")
+        self.assertRegex(
+            failed["normalise/gl/any-shape"], r"Smallest failing size: 41x1\n.*The first is shares\[0\]\[0\]"
+        )
         self.assertNotIn("Replay", failed["normalise/gl/long-rows"])
 
         replace(self.own / "lab.json", '"relative_tolerance": 1e-4', '"tolerance": 0.5')
@@ -86,6 +96,9 @@ class OwnProblem(LabTest):
                 (self.own / "lab.json").write_text(right.replace(old, new).replace(', "hidden": true}', "}"))
                 self.assertIn(complaint, self.lab("check", self.own, code=2))
         (self.own / "lab.json").write_text(right)
-        for file, complaint in [("problem.cpp", "there is no problem.cpp"), ("cuda_driver.cpp", "no cuda_driver.cpp")]:
+        for file, complaint in [
+            ("problem.cpp", "there is no problem.cpp"),
+            ("cuda_driver.cpp", "no cuda_driver.cpp"),
+        ]:
             (self.own / file).unlink()
             self.assertIn(complaint, self.lab("check", self.own, code=2))

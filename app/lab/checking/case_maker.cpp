@@ -48,7 +48,8 @@ void read_into(std::any& input, const InputField& field, const fs::path& file, E
 void make_whole(std::any& input, const InputField& field, double factor) {
   if (field.get_matrix) {
     const SparseMatrix matrix = field.get_matrix(input);
-    field.set_matrix(input, sparse::with_values(matrix, as_whole_numbers(matrix.values(), factor).as<float>()));
+    field.set_matrix(input,
+                     sparse::with_values(matrix, as_whole_numbers(matrix.values(), factor).as<float>()));
   } else {
     field.set(input, as_whole_numbers(field.get(input), factor));
   }
@@ -56,7 +57,8 @@ void make_whole(std::any& input, const InputField& field, double factor) {
 
 Example example_of(const Algorithm& algorithm, std::string size, const std::any& input) {
   algorithm.require_valid(input);
-  Example example{.size = std::move(size), .options = algorithm.settings_of(input), .algorithms_input = input};
+  Example example{
+      .size = std::move(size), .options = algorithm.settings_of(input), .algorithms_input = input};
   example.options.erase("seed");  // Grading keeps it secret.
   for (const InputField& field : algorithm.inputs) {
     if (field.get_matrix) {
@@ -71,7 +73,8 @@ Example example_of(const Algorithm& algorithm, std::string size, const std::any&
   const std::any expected = algorithm.run_reference(input);
   for (const OutputField& field : algorithm.outputs) {
     if (const std::optional<AnyArray> array = field.get(expected))
-      example.outputs.push_back({field.name, {array->shape(), values_of(*array)}, field.y_upwards, field.diagnostic});
+      example.outputs.push_back(
+          {field.name, {array->shape(), values_of(*array)}, field.y_upwards, field.diagnostic});
   }
   return example;
 }
@@ -100,7 +103,8 @@ MadeCases CaseMaker::try_to_make(const Task& task, const Test& test, const std::
   return task.algorithm.empty() ? by_problem(task, test, wanted) : by_algorithm(task, test, wanted);
 }
 
-std::vector<TestCase> CaseMaker::make(const Task& task, const Test& test, const std::vector<std::string>& sizes,
+std::vector<TestCase> CaseMaker::make(const Task& task, const Test& test,
+                                      const std::vector<std::string>& sizes,
                                       const std::vector<std::uint64_t>& seeds) {
   MadeCases made = try_to_make(task, test, sizes, seeds);
   for (const std::string& size : sizes) {
@@ -109,13 +113,16 @@ std::vector<TestCase> CaseMaker::make(const Task& task, const Test& test, const 
   return std::move(made.cases);
 }
 
-MadeCases CaseMaker::by_algorithm(const Task& task, const Test& test, const std::vector<Wanted>& wanted) const {
+MadeCases CaseMaker::by_algorithm(const Task& task, const Test& test,
+                                  const std::vector<Wanted>& wanted) const {
   const Algorithm& algorithm = *registry_.algorithm(task.algorithm);
   MadeCases made;
   for (const auto& [size, seed] : wanted) {
     try {
-      const Case recipe{.size = size, .pattern = test.pattern, .type = task.type, .options = test.options, .seed = seed};
-      std::any input = test.inputs.empty() ? algorithm.make_input(recipe) : algorithm.input_with(test.options);
+      const Case recipe{
+          .size = size, .pattern = test.pattern, .type = task.type, .options = test.options, .seed = seed};
+      std::any input =
+          test.inputs.empty() ? algorithm.make_input(recipe) : algorithm.input_with(test.options);
       for (const InputField& field : algorithm.inputs) {
         if (const auto file = test.inputs.find(field.name); file != test.inputs.end()) {
           read_into(input, field, lab_.folder / file->second, task.type);
@@ -134,7 +141,8 @@ MadeCases CaseMaker::by_algorithm(const Task& task, const Test& test, const std:
 MadeCases CaseMaker::by_problem(const Task& task, const Test& test, const std::vector<Wanted>& wanted) {
   Request request{.task = task.name, .options = test.options, .pattern = test.pattern};
   for (const auto& [input, file] : test.inputs)
-    request.inputs[input] = table_of(read_array(lab_.folder / file, {.form = Form::table, .type = task.type}));
+    request.inputs[input] =
+        table_of(read_array(lab_.folder / file, {.form = Form::table, .type = task.type}));
   const ScratchFolder folder;
   for (int number = 0; number < std::ssize(wanted); ++number) {
     if (test.inputs.empty()) request.size = parse_size(wanted[number].size);
@@ -154,8 +162,9 @@ MadeCases CaseMaker::by_problem(const Task& task, const Test& test, const std::v
       made.cases.emplace_back(task, test, example_of(task, test, size, *std::move(reply)));
       continue;
     }
-    made.refusals[size] = fmt::format("the lab's {}{}: {}", problem_file, size.empty() ? "" : ", at size " + size,
-                                      reply ? reply->problem : "it " + ending.how);
+    made.refusals[size] =
+        fmt::format("the lab's {}{}: {}", problem_file, size.empty() ? "" : ", at size " + size,
+                    reply ? reply->problem : "it " + ending.how);
     if (!ending.printed.empty()) made.refusals[size] += "\nIt printed:\n" + ending.printed;
   }
   return made;
@@ -165,7 +174,8 @@ const fs::path& CaseMaker::compiled_problem() {
   if (!compiled_problem_.empty()) return compiled_problem_;
   // From the files that travel with the lab, so that it compiles here only if it does for students.
   Files sources = lab_.files;
-  std::erase_if(sources, [](const auto& file) { return file.first != problem_file && !file.first.ends_with(".hpp"); });
+  std::erase_if(sources,
+                [](const auto& file) { return file.first != problem_file && !file.first.ends_with(".hpp"); });
   const ScratchFolder folder;
   write_folder(folder.path(), sources);
   const user_code::Library library = user_code::compile({.folder = folder.path(),

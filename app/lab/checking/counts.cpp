@@ -27,7 +27,9 @@ constexpr std::array accesses{Access{&simulator::Counts::global_loads, "global_l
 using Tally = simulator::Counts;
 
 double per_request(const simulator::Traffic& traffic) {
-  return traffic.requests == 0 ? 0 : static_cast<double>(traffic.transfers) / static_cast<double>(traffic.requests);
+  return traffic.requests == 0
+             ? 0
+             : static_cast<double>(traffic.transfers) / static_cast<double>(traffic.requests);
 }
 
 /// A count that each line has too, besides a whole launch.
@@ -86,7 +88,8 @@ std::string most_launched(const std::vector<simulator::LaunchCounts>& launches) 
   std::map<std::string, int> times;
   for (const simulator::LaunchCounts& launch : launches) ++times[launch.kernel];
   if (times.empty()) return "";
-  const auto& [kernel, count] = *std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; });
+  const auto& [kernel, count] =
+      *std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; });
   return fmt::format("The kernel {} costs most, with {} of the launches.\n", kernel, count);
 }
 
@@ -98,7 +101,8 @@ std::string quoted_line(const simulator::SourceLine& where, const Files& work) {
   const std::string& line = lines[where.line - 1];
   const std::size_t first = line.find_first_not_of(" \t\r");
   if (first == std::string::npos) return "";
-  return fmt::format("{:>7} | {}\n", where.line, line.substr(first, line.find_last_not_of(" \t\r") + 1 - first));
+  return fmt::format("{:>7} | {}\n", where.line,
+                     line.substr(first, line.find_last_not_of(" \t\r") + 1 - first));
 }
 
 /// A line that takes less than twice the ideal is not worth a remark: an offset of one value can cost that.
@@ -161,7 +165,8 @@ Counts sum_launches(const std::vector<simulator::LaunchCounts>& launches, std::s
     threads = std::max(threads, launch.blocks * launch.threads_per_block);
   }
   Counts sums{.size = std::move(size),
-              .values = {{"launches", static_cast<double>(launches.size())}, {"threads", static_cast<double>(threads)}},
+              .values = {{"launches", static_cast<double>(launches.size())},
+                         {"threads", static_cast<double>(threads)}},
               .worst_line = worst_line_of(sum_by_line(launches))};
   for (const LineCount& count : line_counts)
     sums.values[std::string(count.name)] = to_one_decimal(count.value(total));

@@ -8,7 +8,8 @@
 
 namespace gpuduel::lab {
 
-LimitVerdict judge_limits(const Test& test, std::string_view side, const Outcome& outcome, const Files& work) {
+LimitVerdict judge_limits(const Test& test, std::string_view side, const Outcome& outcome,
+                          const Files& work) {
   std::map<std::string, double> counts = sum_launches(outcome.launches, "").values;
   counts["passes"] = static_cast<double>(outcome.last.dispatches);
 

@@ -61,7 +61,8 @@ std::vector<Target> choose_targets(const Registry& registry, const Lab& lab,
 }
 
 bool is_for(const Target& target, const fs::path& file) {
-  const bool is_shader = file.extension() == ".frag" || file.extension() == ".vert" || file.extension() == ".glsl";
+  const bool is_shader =
+      file.extension() == ".frag" || file.extension() == ".vert" || file.extension() == ".glsl";
   return is_shader == (target.side == "gl");
 }
 

@@ -65,9 +65,11 @@ TestCase::TestCase(const Task& task, const Test& test, Example example)
       tolerance_(test.tolerance),
       relative_tolerance_(test.relative_tolerance),
       algorithms_input_(std::move(example.algorithms_input)),
-      request_{.task = task.name, .options = std::move(example.options), .inputs = std::move(example.inputs)} {
+      request_{
+          .task = task.name, .options = std::move(example.options), .inputs = std::move(example.inputs)} {
   for (const ExpectedOutput& output : example.outputs) {
-    if (task.outputs.empty() ? output.is_diagnostic : std::ranges::count(task.outputs, output.name) == 0) continue;
+    if (task.outputs.empty() ? output.is_diagnostic : std::ranges::count(task.outputs, output.name) == 0)
+      continue;
     const auto renamed = task.shown_as.find(output.name);
     outputs_.push_back({output, renamed == task.shown_as.end() ? output.name : renamed->second});
   }
@@ -91,13 +93,15 @@ Comparison TestCase::compare(const Reply& reply) const {
     }
 
     const std::vector<double> bounds = bounds_of(output);
-    const Verdict verdict = compare_within(output.shown_as, expected, bounds, AnyArray(expected.shape(), actual));
+    const Verdict verdict =
+        compare_within(output.shown_as, expected, bounds, AnyArray(expected.shape(), actual));
     if (comparison.caveat.empty()) comparison.caveat = verdict.caveat;
     if (verdict.ok()) continue;
     if (!verdict.mismatch) throw InputError("the lab's tolerance is too large to check anything");
 
     std::vector<bool> wrong(actual.size());
-    for (Index i = 0; i < expected.size(); ++i) wrong[i] = !is_within_bound(expected[i], bounds[i], actual[i]);
+    for (Index i = 0; i < expected.size(); ++i)
+      wrong[i] = !is_within_bound(expected[i], bounds[i], actual[i]);
     comparison.difference = describe(output, actual, wrong) + describe_inputs();
     if (expected.rank() == 2) comparison.picture = draw_difference(expected, actual, wrong);
     if (comparison.picture && output.y_upwards) comparison.picture->flip_vertically();
@@ -122,8 +126,8 @@ std::string TestCase::describe(const Output& output, const std::vector<double>& 
   std::vector<app::Row> rows{{"", "expected", "actual", ""}};
   for (Index i = std::max<Index>(first - neighbours, 0); i <= first + neighbours && i < std::ssize(actual);
        ++i) {
-    rows.push_back({output.shown_as + position_of(output.values, i), show(output.values[i]),
-                    show(actual[i]), wrong[i] ? "wrong" : ""});
+    rows.push_back({output.shown_as + position_of(output.values, i), show(output.values[i]), show(actual[i]),
+                    wrong[i] ? "wrong" : ""});
   }
   std::string text =
       fmt::format("Wrong values: {} of {}. The first is {}{}.\n{}", std::ranges::count(wrong, true),

@@ -48,7 +48,8 @@ std::string counted(long count, const Target& target) {
 /// At the largest size of the last test that students have. The seed is fixed, so that the solution's counts
 /// are of the same input.
 Counts count_task(const Task& task, CaseMaker& maker, StudentProgram& program) {
-  const Test& test = *std::find_if(task.tests.rbegin(), task.tests.rend(), [](const Test& one) { return !one.is_hidden; });
+  const Test& test =
+      *std::find_if(task.tests.rbegin(), task.tests.rend(), [](const Test& one) { return !one.is_hidden; });
   const Outcome outcome = program.run(maker.make(task, test, {test.sizes.back()}, {1}), Measure::counts);
   return outcome.failure ? Counts{} : sum_launches(outcome.launches, test.sizes.back());
 }
@@ -59,7 +60,8 @@ class Side {
   Side(const TestSettings& settings, const Target& target, const Files& work)
       : settings_(settings),
         work_(work),
-        maker_(settings.registry, settings.lab, settings.problem_cache.empty() ? settings.cache : settings.problem_cache),
+        maker_(settings.registry, settings.lab,
+               settings.problem_cache.empty() ? settings.cache : settings.problem_cache),
         program_(settings.lab, target, work, settings.cache) {}
 
   const Files& work() const { return work_; }
@@ -158,7 +160,8 @@ class Part {
     }
     result.output = counted(outcome.last.dispatches, program.target()) + at_size;
     if (!test.limits.empty())
-      result.output += "; " + (is_limited ? limits.text : "its limits apply only at size " + test.sizes.back());
+      result.output +=
+          "; " + (is_limited ? limits.text : "its limits apply only at size " + test.sizes.back());
     if (!outcome.caveat.empty()) result.output += "; but " + outcome.caveat;
     return result;
   }
@@ -173,7 +176,8 @@ class Part {
     }
     // The search costs a few more runs, so only the part's first failure gets one.
     const bool has_sizes = test.inputs.empty();
-    const bool is_searched = has_sizes && !takes_given_size(test) && !failure.is_out_of_time && result_.passed();
+    const bool is_searched =
+        has_sizes && !takes_given_size(test) && !failure.is_out_of_time && result_.passed();
     if (is_searched) failure = shrink(test, failure, outcome.passing_sizes);
     result.size = failure.size;
     if (has_sizes)
@@ -220,7 +224,8 @@ class Part {
   /// What else may lie behind the part's first failure.
   std::string advice() const {
     if (side_.failed_task.empty() || !result_.passed()) return "";
-    return fmt::format("The task {} fails too. If this one builds on it, mend that first.\n", side_.failed_task);
+    return fmt::format("The task {} fails too. If this one builds on it, mend that first.\n",
+                       side_.failed_task);
   }
 
   std::string save_picture(const Outcome& outcome, const std::string& test) const {
@@ -235,7 +240,8 @@ class Part {
 
   void time() {
     result_.timed_size = task_.timed->sizes.back();
-    const std::vector<TestCase> cases = side_.maker().make(task_, *task_.timed, {result_.timed_size}, {settings_.seed});
+    const std::vector<TestCase> cases =
+        side_.maker().make(task_, *task_.timed, {result_.timed_size}, {settings_.seed});
     const Outcome outcome = program_.run(cases, Measure::time);
     if (outcome.failure) {
       result_.timing_problem = outcome.failure->text;
@@ -252,7 +258,8 @@ class Part {
       const Device::Scope scope(backend.device());
       Run run = backend.prepare(task_.algorithm, input, variant.name);
       run.upload(input);
-      result_.times[variant.name] = measure(run.device(), {.run = [&] { return run.timed_compute(); }}, timing_budget_ms).timing.median;
+      result_.times[variant.name] =
+          measure(run.device(), {.run = [&] { return run.timed_compute(); }}, timing_budget_ms).timing.median;
     }
   }
 
@@ -300,7 +307,8 @@ std::vector<std::string> test_names(const Lab& lab, const std::vector<Target>& t
   for (const Target& target : targets) {
     for (const Task& task : lab.tasks) {
       for (const Test& test : task.tests) {
-        if (test.runs_on(target.side)) names.push_back(fmt::format("{}/{}/{}", task.name, target.side, test.name));
+        if (test.runs_on(target.side))
+          names.push_back(fmt::format("{}/{}/{}", task.name, target.side, test.name));
       }
     }
   }

@@ -92,7 +92,8 @@ class Grader {
                                  .pictures = folder,
                                  .replay = "gpuduel lab check .",
                                  .is_counted = true,
-                                 .solution_counts = solution_counts_},
+                                 .solution_counts = solution_counts_,
+                                 .problem_cache = shared_.path()},
                                 target, work);
     if (std::ranges::all_of(results, &PartResult::passed)) return results;
     const bool doubts_compiler = has_own_module && results[0].tests[0].is_in_source;

@@ -87,7 +87,8 @@ std::shared_ptr<Device> open_gl() { return gl::open_context({}); }
 void with_gl(Device& device, const Files& shaders, void (*drive)()) {
   const Device::Scope scope(device);
   const std::unique_ptr<Workspace> workspace = device.make_workspace();
-  DriverState made{.device = device, .workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
+  DriverState made{
+      .device = device, .workspace = dynamic_cast<gl::Workspace&>(*workspace), .shaders = shaders};
   state = &made;
   drive();
   state = nullptr;

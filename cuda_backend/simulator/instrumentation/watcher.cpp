@@ -124,7 +124,8 @@ void Watcher::count(const Touch& touch, const Array& array, unsigned widest) {
   if (array.kind == MemoryKind::constant) return;
   const OutsideKernel outside;
   if (touch.operation == Operation::atomic_update || touch.operation == Operation::atomic_exchange) {
-    counters_.visit(*touch.site, touch.thread, array.kind == MemoryKind::shared ? Event::shared_atomic : Event::global_atomic);
+    counters_.visit(*touch.site, touch.thread,
+                    array.kind == MemoryKind::shared ? Event::shared_atomic : Event::global_atomic);
     return;
   }
   const bool loads = is_load(touch.operation);

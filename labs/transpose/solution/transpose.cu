@@ -18,7 +18,8 @@ __global__ void turn_tile(const float* grid, float* result, int width, int heigh
   }
 }
 
-// The grid has `height` rows of `width` floats, and the result `width` rows of `height`. Both are in device memory.
+// The grid has `height` rows of `width` floats, and the result `width` rows of `height`. Both are in device
+// memory.
 void transpose(const float* grid, float* result, int width, int height) {
   const dim3 threads(side, block_rows);
   const dim3 blocks((width + side - 1) / side, (height + side - 1) / side);

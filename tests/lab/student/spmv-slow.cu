@@ -1,7 +1,8 @@
 // Right but slow: $LANES lanes share each row.
 #include <cstdlib>
 
-__global__ void rows_of(const int* starts, const int* c, const float* v, const float* x, float* y, int rows, int lanes) {
+__global__ void rows_of(const int* starts, const int* c, const float* v, const float* x, float* y, int rows,
+                        int lanes) {
   int t = blockIdx.x * 32 + threadIdx.x, row = t / lanes;
   if (row >= rows) return;
   float sum = 0;

@@ -6,7 +6,10 @@ void gpuduel::lab::drive() {
   const Texture from = upload_grid(f32, grid);
   const Texture to = make_grid(f32, grid.rows, grid.columns);
   compute([&] {
-    draw({.shader = "normalise.frag", .into = to, .textures = {{"grid", from}}, .uniforms = {{"width", grid.columns}}});
+    draw({.shader = "normalise.frag",
+          .into = to,
+          .textures = {{"grid", from}},
+          .uniforms = {{"width", grid.columns}}});
   });
   hand_in("result", download(to));
 }

@@ -52,8 +52,8 @@ void draw(const Pass& pass);
 /// Draws, and returns how many fragments were not discarded: an occlusion query.
 long count_fragments(const Pass& pass);
 
-/// Draws `count` points, which the vertex shader places by gl_VertexID. Blending adds each point's fragment to
-/// the target, which must hold floats.
+/// Draws `count` points, which the vertex shader places by gl_VertexID. Blending adds each point's fragment
+/// to the target, which must hold floats.
 void add_points(const char* vertex_shader, int count, const Pass& pass);
 
 /// Fills it with zeros.

@@ -11,7 +11,8 @@ namespace gpuduel::lab {
 extern "C" void make_inputs();
 extern "C" void reference();
 
-/// One number of the test's size: of "33x17", size(0) is 33 and size(1) is 17. The last stands for any after it.
+/// One number of the test's size: of "33x17", size(0) is 33 and size(1) is 17. The last stands for any after
+/// it.
 int size(int place);
 
 /// The test's, from lab.json. Empty when it has none.
