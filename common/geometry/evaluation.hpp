@@ -1,10 +1,13 @@
 // What `envelope` and the measures ask of a device. An evaluation tries a range of functions at a list of
-// samples. A sample is a place (x, y) with a question of four floats, and gets an answer of four floats.
+// samples. A sample is a place with a question of four floats, and gets an answer of four floats. The
+// measures may work in 3D, where places and points gain a z.
 #pragma once
 
 #include <limits>
 
 #include <gpuduel/array.hpp>
+
+#include "geometry/space.hpp"
 
 namespace gpuduel {
 
@@ -15,7 +18,7 @@ enum class Family {
   projection,  ///< (p, q) gives p x + q y: the point's dual plane, which is sampled at directions.
 };
 
-constexpr int words_of(Family family) { return family == Family::plane ? 4 : 2; }
+constexpr int words_of(Family family, int dimensions = 2) { return family == Family::plane ? 4 : words_of_point(dimensions); }
 
 /// How the values at a sample become its answer. A surplus is a count less the evaluation's `rank`.
 /// shaders/envelope/combine.glsl is its twin.
@@ -29,7 +32,8 @@ enum class Combine {
   counts,
   /// Asks (low, high, tie, r). A distance d has the weight -1 if its square is at most low, else `tie` if it
   /// is at most high, else 1. Answers with the weighted sum of the distances, its gradient, and the most that
-  /// the terms of negative weight can bend away from their tangents within the radius r.
+  /// the terms of negative weight can bend away from their tangents within the radius r. In 3D the gradient
+  /// takes three floats, so the first is the sum less that bend; with r = 0 it is the sum.
   sums,
 };
 

@@ -54,23 +54,9 @@ struct Axes {
 
 }  // namespace
 
-Bounds box_of(const Array<double>& points) {
-  Bounds box{.x0 = points[0], .y0 = points[1], .x1 = points[0], .y1 = points[1]};
-  for (Index i = 0; i < points.size(); i += 2) {
-    box = {.x0 = std::min(box.x0, points[i]),
-           .y0 = std::min(box.y0, points[i + 1]),
-           .x1 = std::max(box.x1, points[i]),
-           .y1 = std::max(box.y1, points[i + 1])};
-  }
-  return box;
-}
+Bounds box_of(const Array<double>& points) { return Box3::around(points).flat(); }
 
-Bounds box_around(const Bounds& a, const Bounds& b) {
-  return {.x0 = std::min(a.x0, b.x0),
-          .y0 = std::min(a.y0, b.y0),
-          .x1 = std::max(a.x1, b.x1),
-          .y1 = std::max(a.y1, b.y1)};
-}
+Bounds box_around(const Bounds& a, const Bounds& b) { return Box3::around(a, b).flat(); }
 
 Bounds bounds_for(const Array<double>& points, const std::optional<Bounds>& given) {
   if (given) return *given;
@@ -133,17 +119,10 @@ Array<float> cell_centres(double low, double high, Index cells) {
   return centres;
 }
 
-Placement::Placement(const Bounds& box, const Bounds& seen)
-    : x((box.x0 + box.x1) / 2),
-      y((box.y0 + box.y1) / 2),
-      reach(std::max({x - seen.x0, seen.x1 - x, y - seen.y0, seen.y1 - y})),
-      scale(std::isfinite(reach) ? scale_for(reach) : 1) {}
-
-Bounds Placement::place(const Bounds& bounds) const {
-  return {.x0 = (bounds.x0 - x) * scale,
-          .y0 = (bounds.y0 - y) * scale,
-          .x1 = (bounds.x1 - x) * scale,
-          .y1 = (bounds.y1 - y) * scale};
+Placement::Placement(const Box3& box, const Box3& seen) : centre(box.centre()) {
+  for (Index axis = 0; axis < 3; ++axis)
+    reach = std::max({reach, centre[axis] - seen.low[axis], seen.high[axis] - centre[axis]});
+  if (std::isfinite(reach)) scale = scale_for(reach);
 }
 
 Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture) {

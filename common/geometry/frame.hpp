@@ -7,6 +7,8 @@
 #include <gpuduel/picture.hpp>
 #include <gpuduel/plane.hpp>
 
+#include "geometry/space.hpp"
+
 namespace gpuduel {
 
 /// The smallest rectangle that holds the points.
@@ -53,20 +55,29 @@ Array<float> cell_centres(double low, double high, Index cells);
 /// The conditioning of a PlacedGrid, for points that need no grid.
 struct Placement {
   /// Puts the origin at the centre of `box`, and scales so that `seen` lies within 1/4 of it.
-  Placement(const Bounds& box, const Bounds& seen);
+  Placement(const Box3& box, const Box3& seen);
 
-  Bounds place(const Bounds& bounds) const;
+  Point3 place(Point3 point) const { return scale * (point - centre); }
+  Box3 place(const Box3& box) const { return {place(box.low), place(box.high)}; }
+  Point3 original(Point3 placed) const { return (1 / scale) * placed + centre; }
 
+  /// Adds words_of_point numbers for each row.
   template <class T>
   void append(const Array<double>& points, std::vector<T>& placed) const {
-    for (Index i = 0; i < points.size(); ++i)
-      placed.push_back(static_cast<T>((points[i] - (i % 2 == 0 ? x : y)) * scale));
+    const Index columns = points.columns();
+    const int words = words_of_point(columns);
+    placed.resize(placed.size() + words * points.rows());
+    T* to = placed.data() + placed.size() - words * points.rows();
+    for (const double* row = points.begin(); row != points.end(); row += columns, to += words) {
+      to[0] = static_cast<T>((row[0] - centre.x) * scale);
+      to[1] = static_cast<T>((row[1] - centre.y) * scale);
+      if (columns == 3) to[2] = static_cast<T>((row[2] - centre.z) * scale);
+    }
   }
 
-  double x;
-  double y;
-  double reach;
-  double scale;
+  Point3 centre;
+  double reach = 0;
+  double scale = 1;
 };
 
 /// Where a point lies in a picture of `bounds`, with y upwards.

@@ -8,15 +8,17 @@
 
 #include "core/host_memory.hpp"
 #include "geometry/frame.hpp"
+#include "geometry/point_sets.hpp"
 
 namespace gpuduel {
 
-std::array<Array<double>, 2> generate_two_sets(const Recipe& recipe) {
+std::array<Array<double>, 2> generate_two_sets(const Recipe& recipe, std::optional<int> dimensions) {
   if (recipe.size.empty() || recipe.size.size() > 2) throw InputError("the size of two sets is N or NxM");
-  const Index values = element_count({recipe.size.front(), 2}) + element_count({recipe.size.back(), 2});
+  const Index columns = dimensions.value_or(2);
+  const Index values = element_count({recipe.size.front(), columns}) + element_count({recipe.size.back(), columns});
   require_host_memory(8 * static_cast<double>(values),
-                      "a pair of sets of " + to_text(values / 2) + " points in all");
-  return {generate_points(recipe, recipe.size.front()), generate_points(recipe.next(), recipe.size.back())};
+                      "a pair of sets of " + to_text(values / columns) + " points in all");
+  return {generate_point_set(recipe, recipe.size.front(), dimensions), generate_point_set(recipe.next(), recipe.size.back(), dimensions)};
 }
 
 std::string size_of_two_sets(const Array<double>& points, const Array<double>& others) {
@@ -25,7 +27,7 @@ std::string size_of_two_sets(const Array<double>& points, const Array<double>& o
 
 TwoSets::TwoSets(const Hausdorff::Input& input) {
   const FloatMode same_for_every_caller(Subnormals::flush);
-  const Bounds both = box_around(box_of(input.points), box_of(input.others));
+  const Box3 both = box_of_both(input);
   const Placement placement(both, both);
   const auto placed = [&](const Array<double>& points) {
     std::vector<float> words;

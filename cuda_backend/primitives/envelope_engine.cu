@@ -2,22 +2,22 @@
 
 #include <algorithm>
 
+#include "primitives/point_arithmetic.cuh"
+
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
 
-template <Family family>
-using Function = std::conditional_t<family == Family::plane, float4, float2>;
+template <Family family, class Point>
+using Function = std::conditional_t<family == Family::plane, float4, Point>;
 
-template <Family family>
-__device__ float value_at(float2 place, Function<family> function) {
+template <Family family, class Point>
+__device__ float value_at(Point place, Function<family, Point> function) {
   if constexpr (family == Family::distance) {
-    const float dx = place.x - function.x;
-    const float dy = place.y - function.y;
-    return dx * dx + dy * dy;
+    return squared_distance(place, function);
   } else if constexpr (family == Family::plane) {
     return (function.x * place.x + function.y * place.y) + function.z;
   } else {
-    return fmaf(function.x, place.x, function.y * place.y);  // Only measures use it, within a bound.
+    return dot_product(function, place);
   }
 }
 
@@ -29,8 +29,8 @@ __device__ float4 nothing() {
   return {0, 0, 0, 0};
 }
 
-template <Family family, Combine combine>
-__device__ void take(float4& tally, float2 place, float4 question, Function<family> function) {
+template <Family family, Combine combine, class Point>
+__device__ void take(float4& tally, Point place, float4 question, Function<family, Point> function) {
   const float value = value_at<family>(place, function);
   const auto count_up_to = [value](float limit, float& count) {
     if (value <= limit) count += 1;
@@ -53,10 +53,16 @@ __device__ void take(float4& tally, float2 place, float4 question, Function<fami
     const float weight = value <= question.x ? -1.0F : unless_near;
     const float inverse = rsqrtf(fmaxf(value, least_squared));
     const float radius = question.w;
-    tally.x = fmaf(weight * inverse, value, tally.x);
+    const float bend = fminf(2 * radius, 0.5F * radius * radius * inverse);
     tally.y = fmaf(weight * inverse, place.x - function.x, tally.y);
     tally.z = fmaf(weight * inverse, place.y - function.y, tally.z);
-    tally.w = fmaf(fmaxf(-weight, 0), fminf(2 * radius, 0.5F * radius * radius * inverse), tally.w);
+    if constexpr (has_z<Point>) {
+      tally.x += fmaf(weight * inverse, value, fminf(weight, 0) * bend);
+      tally.w = fmaf(weight * inverse, place.z - function.z, tally.w);
+    } else {
+      tally.x = fmaf(weight * inverse, value, tally.x);
+      tally.w = fmaf(fmaxf(-weight, 0), bend, tally.w);
+    }
   }
 }
 
@@ -92,14 +98,14 @@ struct Total {
 
 /// A thread takes a group of samples through one slice of the functions, so that each load serves them all.
 /// The lanes of a warp mostly share a slice, and one load is broadcast to them.
-template <Family family, Combine combine, int group_size>
-__global__ void evaluate_slices(Span<const Function<family>> functions, Span<const float2> places,
+template <Family family, Combine combine, class Point, int group_size>
+__global__ void evaluate_slices(Span<const Function<family, Point>> functions, Span<const Point> places,
                                 Span<const float4> questions, Slicing slicing, Span<float4> partials) {
   const Index slice = thread_index() / slicing.groups;
   const Index first_sample = thread_index() % slicing.groups * group_size;
   if (slice >= slicing.slices) return;
 
-  float2 place[group_size];
+  Point place[group_size];
   float4 question[group_size];
   Total<combine> total[group_size];
   bool is_open = combine != Combine::bracket;
@@ -122,7 +128,7 @@ __global__ void evaluate_slices(Span<const Function<family>> functions, Span<con
     for (float4& empty : tally) empty = nothing<combine>();
 #pragma unroll 8
     for (int next = 0; next < static_cast<int>(run.size); ++next) {
-      const Function<family> function = run[next];
+      const Function<family, Point> function = run[next];
 #pragma unroll
       for (int i = 0; i < group_size; ++i) take<family, combine>(tally[i], place[i], question[i], function);
     }
@@ -146,45 +152,46 @@ __global__ void merge_slices(Span<const float4> partials, Index slices, Index ra
   answers[sample] = total.less(rank);
 }
 
-EvaluationMethod method_for(const Workspace& gpu, Index functions) {
+EvaluationMethod method_for(const Workspace& gpu, Index functions, int dimensions) {
   EvaluationMethod method = in_groups;
-  // A group's strided stores cost more than sharing so few loads saves.
-  if (functions < 32) method.group_size = 1;
+  // A group's strided stores cost more than sharing so few loads saves. That matters on `envelope`'s grids.
+  if (functions < 32 && dimensions == 2) method.group_size = 1;
   method.threads_wanted *= gpu.multiprocessors();
   return method;
 }
 
 }  // namespace
 
-EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity)
+EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity, int dimensions)
     : gpu_(gpu),
-      method_(method_for(gpu, function_count)),
+      method_(method_for(gpu, function_count, dimensions)),
       family_(family),
+      dimensions_(dimensions),
       partials_(gpu.scratch<float>(
           "answers of slices", {4 * method_.most_threads(capacity, function_count) * method_.group_size})),
       answers_(gpu.scratch<float>("answers", {4 * capacity})) {}
 
-template <Family family, Combine combine>
+template <Family family, Combine combine, class Point>
 void EnvelopeEngine::launch(const Evaluation& evaluation, const Lists& lists) {
   const Slicing slicing = method_.slice(evaluation.samples, evaluation.functions);
   const Launch threads{.blocks = ceil_div(slicing.threads(), 128), .threads = 128};
   const auto range =
-      lists.functions.as<Function<family>>().subspan(evaluation.first_function, evaluation.functions);
-  const auto where = lists.places.as<float2>().subspan(0, evaluation.samples);
+      lists.functions.as<Function<family, Point>>().subspan(evaluation.first_function, evaluation.functions);
+  const auto where = lists.places.as<Point>().subspan(0, evaluation.samples);
   const auto asked = lists.questions.as<float4>();
   const auto partials = partials_.span().as<float4>();
-  if (method_.group_size == 1) {
-    gpu_.launch<evaluate_slices<family, combine, 1>>(threads, range, where, asked, slicing, partials);
-  } else {
-    gpu_.launch<evaluate_slices<family, combine, in_groups.group_size>>(threads, range, where, asked, slicing,
-                                                                        partials);
+  if (method_.group_size != 1) {
+    gpu_.launch<evaluate_slices<family, combine, Point, in_groups.group_size>>(threads, range, where, asked, slicing, partials);
+  } else if constexpr (!has_z<Point>) {
+    gpu_.launch<evaluate_slices<family, combine, Point, 1>>(threads, range, where, asked, slicing, partials);
   }
   gpu_.launch<merge_slices<combine>>({.blocks = ceil_div(evaluation.samples, 64), .threads = 64}, partials,
                                      slicing.slices, evaluation.rank,
                                      answers_.span().as<float4>().subspan(0, evaluation.samples));
 }
 
-Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation, const Lists& lists) {
+template <class Point>
+void EnvelopeEngine::choose_kernel(const Evaluation& evaluation, const Lists& lists) {
   using enum Family;
   using enum Combine;
   // Only these pairs are used, and each costs compile time.
@@ -192,22 +199,26 @@ Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation, const Lists
     return family_ == family && evaluation.combine == combine;
   };
   if (is(distance, extremes)) {
-    launch<distance, extremes>(evaluation, lists);
-  } else if (is(distance, bracket)) {
-    launch<distance, bracket>(evaluation, lists);
+    launch<distance, extremes, Point>(evaluation, lists);
+  } else if (is(distance, bracket) && !has_z<Point>) {
+    launch<distance, bracket, float2>(evaluation, lists);
   } else if (is(distance, counts)) {
-    launch<distance, counts>(evaluation, lists);
+    launch<distance, counts, Point>(evaluation, lists);
   } else if (is(distance, sums)) {
-    launch<distance, sums>(evaluation, lists);
-  } else if (is(plane, extremes)) {
-    launch<plane, extremes>(evaluation, lists);
-  } else if (is(plane, bracket)) {
-    launch<plane, bracket>(evaluation, lists);
+    launch<distance, sums, Point>(evaluation, lists);
+  } else if (is(plane, extremes) && !has_z<Point>) {
+    launch<plane, extremes, float2>(evaluation, lists);
+  } else if (is(plane, bracket) && !has_z<Point>) {
+    launch<plane, bracket, float2>(evaluation, lists);
   } else if (is(projection, extremes)) {
-    launch<projection, extremes>(evaluation, lists);
+    launch<projection, extremes, Point>(evaluation, lists);
   } else {
     throw std::logic_error("no kernel combines this family in this way");
   }
+}
+
+Span<const float4> EnvelopeEngine::run(const Evaluation& evaluation, const Lists& lists) {
+  dimensions_ == 3 ? choose_kernel<float4>(evaluation, lists) : choose_kernel<float2>(evaluation, lists);
   return answers_.span().as<float4>().subspan(0, evaluation.samples);
 }
 

@@ -15,9 +15,9 @@ inline constexpr EvaluationMethod in_groups{
 class EnvelopeEngine {
  public:
   /// For evaluations of up to `capacity` samples.
-  EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity);
+  EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity, int dimensions = 2);
 
-  /// Lists of floats: words_of(family) for each function, two for each place and four for each question.
+  /// Lists of floats: words_of for each function, words_of_point for each place and four for each question.
   struct Lists {
     Span<const float> functions;
     Span<const float> places;
@@ -28,12 +28,16 @@ class EnvelopeEngine {
   Span<const float4> run(const Evaluation& evaluation, const Lists& lists);
 
  private:
-  template <Family family, Combine combine>
+  template <class Point>
+  void choose_kernel(const Evaluation& evaluation, const Lists& lists);
+
+  template <Family family, Combine combine, class Point>
   void launch(const Evaluation& evaluation, const Lists& lists);
 
   Workspace& gpu_;
   EvaluationMethod method_;
   Family family_;
+  int dimensions_;
   Buffer<float> partials_;
   Buffer<float> answers_;
 };

@@ -5,7 +5,7 @@
 namespace gpuduel::gl {
 
 EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, const std::vector<Combine>& combines,
-                               Index functions, Index capacity)
+                               Index functions, Index capacity, int dimensions)
     : partials_(
           gpu.scratch({.name = "answers of slices",
                        .shape = {ceil_div(in_groups.most_threads(capacity, functions), fragments_across) *
@@ -22,6 +22,7 @@ EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, const std::vector<
                     {"FAMILY", 0}};
     Program merge = gpu.program("envelope/merge.frag", defines);  // All families share it.
     defines["FAMILY"] = family == Family::distance ? 0 : 1;
+    defines["DIMENSIONS"] = dimensions;
     programs_.emplace(combine, Programs{.evaluate = gpu.program("envelope/sweep.frag", defines),
                                         .merge = std::move(merge)});
   }

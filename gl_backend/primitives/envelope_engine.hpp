@@ -17,7 +17,7 @@ class EnvelopeEngine {
  public:
   /// For evaluations of up to `capacity` samples and `functions` functions.
   EnvelopeEngine(Workspace& gpu, Family family, const std::vector<Combine>& combines, Index functions,
-                 Index capacity);
+                 Index capacity, int dimensions = 2);
 
   /// Returns the answers.
   const Texture& run(const Evaluation& evaluation, const Texture& functions, const Texture& places,

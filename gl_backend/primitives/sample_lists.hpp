@@ -15,13 +15,14 @@ namespace gpuduel::gl {
 /// a few of them should fill several rows.
 inline constexpr Index fragments_across = 64;
 
-inline TextureSpec function_list(Family family, Index functions) {
-  const int words = words_of(family);
+inline TextureSpec function_list(Family family, Index functions, int dimensions = 2) {
+  const int words = words_of(family, dimensions);
   return {.name = "functions", .shape = {words * functions}, .packing = {.channels = words}};
 }
 
-inline TextureSpec place_list(Index samples) {
-  return {.name = "places", .shape = {2 * samples}, .packing = rg};
+inline TextureSpec place_list(Index samples, int dimensions = 2) {
+  const int words = words_of_point(dimensions);
+  return {.name = "places", .shape = {words * samples}, .packing = {.channels = words}};
 }
 
 /// Questions or answers.

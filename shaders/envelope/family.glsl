@@ -1,7 +1,6 @@
 // The functions, and the places at which they are sampled. common/geometry/evaluation.hpp names the families.
 
-#include "common/distance.glsl"
-#include "common/fold.glsl"
+#include "common/point.glsl"
 
 #define DISTANCE 0
 
@@ -13,9 +12,11 @@ uniform sampler2D places;
 uniform uint sample_count;
 
 // A texture of two channels reads as c = 0, which makes each point its dual plane.
-float value_at(vec2 place, vec4 function) {
+float value_at(Point place, vec4 function) {
 #if FAMILY == DISTANCE
-  return squared_length(place - function.xy);
+  return squared_length(place - Point(function));
+#elif DIMENSIONS == 3
+  return dot(place, function.xyz);
 #else
   precise float height = (function.x * place.x + function.y * place.y) + function.z;
   return height;

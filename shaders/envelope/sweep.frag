@@ -18,14 +18,14 @@ void main() {
   uint first = first_function + fragment / groups * slice_size;
   uint end = min(first + slice_size, end_function);
 
-  vec2 place[GROUP];
+  Point place[GROUP];
   vec4 question[GROUP];
   dvec4 total[GROUP];
   bool is_open = COMBINE != BRACKET;
-  bool is_in_one_row = COMBINE == EXTREMES;
+  bool is_in_one_row = COMBINE == EXTREMES && DIMENSIONS == 2;
   for (int i = 0; i < GROUP; ++i) {
     uint own = min(fragment % groups * uint(GROUP) + uint(i), sample_count - 1u);
-    place[i] = fetch(places, own).xy;
+    place[i] = fetch_point(places, own);
     question[i] = fetch(questions, own);
     total[i] = NOTHING;
     is_open = is_open || question[i].y != question[i].z;
@@ -40,7 +40,11 @@ void main() {
       // The compiler sees the same y, and works out its term once for the whole group.
       for (uint next = run; next < end_of_run; ++next) {
         vec4 function = fetch(functions, next);
-        for (int i = 0; i < GROUP; ++i) take(tally[i], vec2(place[i].x, place[0].y), question[i], function);
+        for (int i = 0; i < GROUP; ++i) {
+          Point in_row = place[i];
+          in_row.y = place[0].y;
+          take(tally[i], in_row, question[i], function);
+        }
       }
     } else {
       for (uint next = run; next < end_of_run; ++next) {

@@ -11,14 +11,19 @@ uniform uint target_count;
 uniform uint sample_size;
 out uint bits;
 
+// How many cells to each side are tried.
+const ivec3 AROUND = DIMENSIONS == 2 ? ivec3(3, 3, 0) : ivec3(2);
+
 void main() {
-  vec2 point = fetch(points, OWN_INDEX).xy;
-  ivec2 home = cell_of(point);
+  Point point = fetch_point(points, OWN_INDEX);
+  Cell home = cell_of(point);
   float least = BEYOND_REACH;
-  for (int y = -3; y <= 3; ++y) {
-    for (int x = -3; x <= 3; ++x) {
-      vec2 target = texelFetch(residents, clamp(home + ivec2(x, y), 0, side - 1), 0).xy;
-      least = min(least, squared_length(point - target));
+  for (int z = -AROUND.z; z <= AROUND.z; ++z) {
+    for (int y = -AROUND.y; y <= AROUND.y; ++y) {
+      for (int x = -AROUND.x; x <= AROUND.x; ++x) {
+        Cell cell = clamp(home + Cell(ivec3(x, y, z)), 0, side - 1);
+        least = min(least, squared_length(point - Point(texelFetch(residents, texel_of_cell(cell), 0))));
+      }
     }
   }
   // The sample is scrambled, since every nth point of a raster may be a single column.

@@ -7,7 +7,7 @@ uniform usampler2D least_so_far;
 out uint bits;
 
 void main() {
-  vec2 point = fetch(points, OWN_INDEX).xy;
+  Point point = fetch_point(points, OWN_INDEX);
   float least = first_target == 0u ? BEYOND_REACH : uintBitsToFloat(fetch(least_so_far, OWN_INDEX).r);
   for (uint target = first_target; target < end_target; ++target) least = min(least, squared_to(point, target));
   bits = floatBitsToUint(least);

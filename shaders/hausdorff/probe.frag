@@ -7,4 +7,4 @@
 uniform usampler2D worst_guess;
 out uint bits;
 
-void main() { bits = floatBitsToUint(squared_to(fetch(points, fetch(worst_guess, 0u).x).xy, OWN_INDEX)); }
+void main() { bits = floatBitsToUint(squared_to(fetch_point(points, fetch(worst_guess, 0u).x), OWN_INDEX)); }

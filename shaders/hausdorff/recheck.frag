@@ -9,7 +9,7 @@ uniform uint point_count;
 out uint bits;
 
 void main() {
-  vec2 point = fetch(points, OWN_INDEX).xy;
+  Point point = fetch_point(points, OWN_INDEX);
   float least = OWN_INDEX < point_count ? uintBitsToFloat(fetch(least_so_far, OWN_INDEX).r) : 0.0;
   // The key of a float that is not negative is its bits and the sign bit.
   float enough = uintBitsToFloat(fetch(probed, 0u).y & 0x7fffffffu);

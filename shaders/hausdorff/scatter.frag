@@ -1,6 +1,6 @@
 #version 410 core
 
-flat in vec2 target;
-out vec2 resident;
+flat in vec4 target;
+out vec4 resident;
 
 void main() { resident = target; }

@@ -5,9 +5,9 @@
 #include "hausdorff/grid.glsl"
 #include "hausdorff/sets.glsl"
 
-flat out vec2 target;
+flat out vec4 target;
 
 void main() {
-  target = fetch(targets, uint(gl_VertexID)).xy;
-  gl_Position = position_of(cell_of(target), ivec2(side));
+  target = fetch(targets, uint(gl_VertexID));
+  gl_Position = position_of(texel_of_cell(cell_of(Point(target))), ivec2(side * layers_across));
 }

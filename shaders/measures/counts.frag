@@ -7,5 +7,5 @@ void main() {
   Task task = own_task();
   partial = vec4(0.0);
   for (uint i = task.first; i < task.end; ++i)
-    partial += step(squared_length(task.place - fetch(points, i).xy), task.question);
+    partial += step(squared_length(task.place - fetch_point(points, i)), task.question);
 }

@@ -10,7 +10,7 @@ void main() {
   float least = BEYOND;
   float greatest = -BEYOND;
   for (uint i = task.first; i < task.end; ++i) {
-    vec2 point = fetch(points, i).xy;
+    Point point = fetch_point(points, i);
     float value = IS_DISTANCE == 1 ? squared_length(task.place - point) : dot(task.place, point);
     least = min(least, value);
     greatest = max(greatest, value);

@@ -1,7 +1,6 @@
 // A fragment takes one sample through one slice of the points. The target has ACROSS fragments in a row.
 
-#include "common/distance.glsl"
-#include "common/fold.glsl"
+#include "common/point.glsl"
 
 uniform sampler2D points;
 uniform sampler2D places;
@@ -12,7 +11,7 @@ uniform uint end_point;
 out vec4 partial;
 
 struct Task {
-  vec2 place;
+  Point place;
   vec4 question;
   uint first, end;
 };
@@ -21,5 +20,5 @@ Task own_task() {
   uint fragment = uint(gl_FragCoord.y) * uint(ACROSS) + uint(gl_FragCoord.x);
   uint own = fragment % sample_count;
   uint first = first_point + fragment / sample_count * uint(SLICE);
-  return Task(fetch(places, own).xy, fetch(questions, own), first, min(first + uint(SLICE), end_point));
+  return Task(fetch_point(places, own), fetch(questions, own), first, min(first + uint(SLICE), end_point));
 }

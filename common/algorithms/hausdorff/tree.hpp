@@ -9,15 +9,18 @@
 
 #include <gpuduel/array.hpp>
 
+#include "geometry/space.hpp"
+
 namespace gpuduel {
 
-/// Points are given as x and y in turn, and lie less than 1 apart.
+/// Points are given as words_of_point floats each, and lie less than 1 apart.
+template <int dimensions>
 class PointTree {
  public:
-  using Point = std::array<float, 2>;
+  using Point = std::array<float, dimensions>;
 
-  explicit PointTree(const Array<float>& points) : nodes_(points.size() / 2) {
-    for (Index i = 0; i < std::ssize(nodes_); ++i) nodes_[i].point = {points[2 * i], points[2 * i + 1]};
+  explicit PointTree(const Array<float>& points) : nodes_(points.size() / words) {
+    for (Index i = 0; i < std::ssize(nodes_); ++i) nodes_[i].point = point_at(points, words * i);
     arrange(nodes_);
   }
 
@@ -40,13 +43,13 @@ class PointTree {
 
   /// The one of `points` that lies farthest from the tree's.
   Pair farthest_of(const Array<float>& points) const {
-    const Point first{points[0], points[1]};
+    const Point first = point_at(points, 0);
     Pair farthest{first, nearest_to(first)};
     // Coarse passes find a long distance early, whatever the points' order, and that cuts most searches
     // short.
     for (const Index stride : {4096, 64, 1}) {
-      for (Index i = 0; i < points.size(); i += 2 * stride) {
-        const Point from{points[i], points[i + 1]};
+      for (Index i = 0; i < points.size(); i += words * stride) {
+        const Point from = point_at(points, i);
         const Neighbour nearest = nearest_to(from, farthest.nearest.squared);
         if (nearest.squared > farthest.nearest.squared) farthest = {from, nearest};
       }
@@ -55,6 +58,8 @@ class PointTree {
   }
 
  private:
+  static constexpr int words = words_of_point(dimensions);
+
   /// The middle one of a range is its root, and knows the box around all of it.
   struct Node {
     Point point;
@@ -63,8 +68,17 @@ class PointTree {
     int axis;
   };
 
+  static Point point_at(const Array<float>& points, Index first) {
+    Point point{};
+    std::copy_n(points.begin() + first, dimensions, point.begin());
+    return point;
+  }
+
   static float squared(Point a, Point b) {
-    return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]);
+    const auto along = [&](int axis) { return (a[axis] - b[axis]) * (a[axis] - b[axis]); };
+    float sum = along(0) + along(1);
+    if constexpr (dimensions == 3) sum += along(2);
+    return sum;
   }
 
   static void arrange(std::span<Node> range) {
@@ -72,10 +86,13 @@ class PointTree {
     Point low = range.front().point;
     Point high = low;
     for (const Node& node : range) {
-      low = {std::min(low[0], node.point[0]), std::min(low[1], node.point[1])};
-      high = {std::max(high[0], node.point[0]), std::max(high[1], node.point[1])};
+      for (int i = 0; i < dimensions; ++i) {
+        low[i] = std::min(low[i], node.point[i]);
+        high[i] = std::max(high[i], node.point[i]);
+      }
     }
-    const int axis = high[1] - low[1] > high[0] - low[0] ? 1 : 0;
+    int axis = 0;
+    for (int i = 1; i < dimensions; ++i) axis = high[i] - low[i] > high[axis] - low[axis] ? i : axis;
     const auto middle = range.begin() + std::ssize(range) / 2;
     std::ranges::nth_element(range, middle, {}, [axis](const Node& node) { return node.point[axis]; });
     *middle = {middle->point, low, high, axis};
@@ -88,8 +105,8 @@ class PointTree {
     if (range.empty() || nearest.squared <= enough) return;
     const std::size_t middle = range.size() / 2;
     const Node& root = range[middle];
-    const Point rim{std::clamp(from[0], root.low[0], root.high[0]),
-                    std::clamp(from[1], root.low[1], root.high[1])};
+    Point rim = from;
+    for (int i = 0; i < dimensions; ++i) rim[i] = std::clamp(from[i], root.low[i], root.high[i]);
     if (squared(from, rim) >= nearest.squared) return;
     if (const float to_root = squared(from, root.point); to_root < nearest.squared)
       nearest = {root.point, to_root};

@@ -11,6 +11,7 @@
 
 #include "algorithms/measures/checks.hpp"
 #include "algorithms/measures/reference.hpp"
+#include "geometry/point_sets.hpp"
 #include "geometry/two_sets.hpp"
 
 namespace gpuduel {
@@ -30,9 +31,13 @@ void validate_options(const Measure& measure, const Input& input) {
     throw InputError("--tolerance must be a number above 0");
   if (input.work_limit < least_work_limit || input.work_limit > Index{1} << 24)
     throw InputError(fmt::format("--work-limit must be from 128 to 16777216, not {}", input.work_limit));
-  if (input.bounds && !measure.seeks_centre())
+  if ((input.bounds || input.z_bounds) && !measure.seeks_centre())
     throw InputError(fmt::format("{} seeks a direction, so it takes no bounds", measure.name));
   require_valid_bounds(input.bounds);
+  if (!input.z_bounds) return;
+  if (!input.bounds) throw InputError("z_bounds goes only with bounds");
+  const double depth = input.z_bounds->back() - input.z_bounds->front();
+  if (!std::isfinite(depth) || depth <= 0) throw InputError("--bounds needs finite numbers with Z0 < Z1");
 }
 
 void validate(const Measure& measure, const Input& input) {
@@ -40,6 +45,10 @@ void validate(const Measure& measure, const Input& input) {
   if (measure.takes_two_sets != (input.others.size() > 0)) {
     throw InputError(measure.takes_two_sets ? "there are no points in the second set"
                                             : fmt::format("{} takes one set of points", measure.name));
+  }
+  if (const bool is_3d = input.points.columns() == 3; input.bounds && is_3d != input.z_bounds.has_value()) {
+    throw InputError(is_3d ? "the points are in 3D, so --bounds needs six numbers X0,Y0,Z0,X1,Y1,Z1"
+                           : "the points are in 2D, so --bounds needs four numbers X0,Y0,X1,Y1");
   }
   require_fitting_reach(Frame(measure, input).placement.reach);
 }
@@ -55,21 +64,23 @@ std::vector<std::string> warnings(const Measure& measure, const Input& input, co
             ? "the work limit was reached first, as on a flat objective; --work-limit raises it"
             : "floats are too coarse for that"));
   }
-  if (!measure.seeks_centre() || output.where.size() != 2) return found;
+  if (!measure.seeks_centre() || output.where.size() != frame.dimensions) return found;
 
   // A smooth objective fixes its centre only to about the root of the tolerance.
   const double rim = std::clamp(std::sqrt(input.tolerance), 0.01, 0.07);
-  const Point centre = reference.cell_for({.x = output.where[0], .y = output.where[1]});
+  const Point centre = frame.cell_of(Point::of(output.where.values()));
   // Bounds wider than the default ones do not widen the rim.
-  const double default_side = 3 * std::max(frame.box.width(), frame.box.height());
-  const auto is_near_end = [&](double at, double low, double high) {
+  const double default_side = 3 * frame.box.longest_side();
+  const auto is_near_end = [&](int axis) {
+    const double at = centre[axis];
+    const double low = frame.domain.low[axis];
+    const double high = frame.domain.high[axis];
     return std::min(at - low, high - at) <
            rim * (default_side > 0 ? std::min(high - low, default_side) : high - low);
   };
-  const Bounds& domain = frame.domain;
   // Nothing outside could beat a value of 0.
   if (output.lower > 0 &&
-      (is_near_end(centre.x, domain.x0, domain.x1) || is_near_end(centre.y, domain.y0, domain.y1))) {
+      (is_near_end(0) || is_near_end(1) || (frame.dimensions == 3 && is_near_end(2)))) {
     found.emplace_back(
         "the best centre is on the edge of the bounds, so a better one may lie outside; --bounds widens "
         "them");
@@ -81,10 +92,14 @@ std::string summarise(const Measure& measure, const Input& input, const Output& 
   std::string text =
       fmt::format("value: {:.8g}\nlower: {}\nupper: {}\n{}: [{}]\n", output.value, output.lower, output.upper,
                   measure.name_of_where(), fmt::join(output.where, ", "));
+  if (output.axes) {
+    const std::span<const double> axes = output.axes->values();
+    text += fmt::format("axes: [[{}], [{}], [{}]]\n", fmt::join(axes.first(3), ", "), fmt::join(axes.subspan(3, 3), ", "), fmt::join(axes.last(3), ", "));
+  }
   if (measure.figure == measure::Figure::ring) {
     Reference reference(measure, input);
     const measure::Reading ring =
-        reference.read({reference.cell_for({.x = output.where[0], .y = output.where[1]})}, 0).front();
+        reference.read({reference.frame().cell_of(Point::of(output.where.values()))}, 0).front();
     const double unscale = reference.frame().unscale;
     text += measure.unit == measure::Unit::sum
                 ? fmt::format("radius: {:.6g}\n", ring.high * unscale)
@@ -93,14 +108,16 @@ std::string summarise(const Measure& measure, const Input& input, const Output& 
   return text + fmt::format("cells: {}\n", output.cells);
 }
 
-/// The least is one look at each point. The reference takes some thousands.
+/// The least is one look at each point. The reference takes some thousands, and in 3D up to millions.
 Work work(const Measure& measure, const Input& input) {
   const auto points = static_cast<double>(measure.point_count(input));
-  const double evaluations = measure.combines.size() > 1 ? 6e3 : 2e3;
-  return {.bytes_read = 8 * points,
+  const int dimensions = measure::dimensions_of(input);
+  double evaluations = measure.combines.size() > 1 ? 6e3 : 2e3;
+  if (dimensions == 3) evaluations *= measure.has_axes(dimensions) ? 500 : 50;
+  return {.bytes_read = 4 * dimensions * points,
           .bytes_written = 40,
-          .operations = 6 * points,
-          .reference_operations = 6 * evaluations * points};
+          .operations = 3 * dimensions * points,
+          .reference_operations = 3 * dimensions * evaluations * points};
 }
 
 TestPlan test_plan(const Measure& measure) {
@@ -117,7 +134,46 @@ TestPlan test_plan(const Measure& measure) {
   if (measure.seeks_centre())
     plan.cases.push_back({.size = "33", .options = {{"bounds", "0.7,-3,0.9,0.25"}}});
   if (measure.takes_two_sets) plan.cases.insert(plan.cases.end(), {{.size = "1x300"}, {.size = "257x2"}});
+
+  // A search in 3D takes far more cells, so most of these ask for less.
+  const auto in_3d = [](const char* size, const std::string& pattern, const char* tolerance) {
+    return Case{.size = size, .pattern = pattern, .options = {{"dimensions", "3"}, {"tolerance", tolerance}}};
+  };
+  plan.cases.insert(plan.cases.end(), {in_3d("1", "far", "1e-4"), in_3d("5", "far", "0.02"), in_3d("37", "lattice", "0.05")});
+  plan.large_cases.insert(plan.large_cases.end(), {in_3d("16411", "clustered", "0.03"), in_3d("257", "uniform", "1e-4")});
+  if (measure.seeks_centre()) {
+    plan.cases.push_back(in_3d("33", "cocircular", "0.02"));
+    plan.cases.back().options["bounds"] = "0.7,-3,0,0.9,0.25,1";
+  }
   return plan;
+}
+
+/// Four numbers, or six in 3D.
+Option bounds_option() {
+  const auto set = [](std::any& any, std::string_view text) {
+    auto& input = std::any_cast<Input&>(any);
+    std::vector<double> numbers;
+    from_text(text, numbers);
+    if (numbers.size() == 6) {
+      input.bounds = Bounds{.x0 = numbers[0], .y0 = numbers[1], .x1 = numbers[3], .y1 = numbers[4]};
+      input.z_bounds = {numbers[2], numbers[5]};
+    } else if (numbers.size() == 4) {
+      from_text(text, input.bounds);
+      input.z_bounds.reset();
+    } else {
+      throw InputError(fmt::format("'{}' is not four numbers X0,Y0,X1,Y1, nor six for 3D", text));
+    }
+  };
+  const auto get = [](const std::any& any) {
+    const auto& input = std::any_cast<const Input&>(any);
+    if (!input.bounds || !input.z_bounds) return to_text(input.bounds);
+    const auto [x0, y0, x1, y1] = *input.bounds;
+    return fmt::format("{},{},{},{},{},{}", x0, y0, input.z_bounds->front(), x1, y1, input.z_bounds->back());
+  };
+  return {.name = "bounds",
+          .help = "X0,Y0,X1,Y1 or X0,Y0,Z0,X1,Y1,Z1 in which to seek the centre; else the points' box, grown by its longest side",
+          .set = set,
+          .get = get};
 }
 
 Description describe(const Measure& measure) {
@@ -129,7 +185,7 @@ Description describe(const Measure& measure) {
       .inputs = {input("points", &Input::points, table)},
       .options = {option("tolerance", &Input::tolerance,
                          "The gap allowed between the bounds, relative to the points' box"),
-                  option("work-limit", &Input::work_limit, "The most cells to evaluate")},
+                  option("work-limit", &Input::work_limit, "The most cells to evaluate"), dimensions_option(&Input::dimensions)},
       .outputs = {output("value", &Output::value), output("lower", &Output::lower),
                   output("upper", &Output::upper), output(measure.name_of_where(), &Output::where),
                   output("cells", &Output::cells, {.diagnostic = true})},
@@ -137,22 +193,23 @@ Description describe(const Measure& measure) {
       .presets = {.quick = {.size = "64"}, .full = {.size = "2^17"}},
       .tests = test_plan(measure)};
   if (measure.takes_two_sets) description.inputs.push_back(input("others", &Input::others, table));
-  if (measure.seeks_centre()) {
-    description.options.push_back(
-        option("bounds", &Input::bounds,
-               "X0,Y0,X1,Y1 in which to seek the centre; else the points' box, grown by its longer side"));
-  }
+  if (measure.seeks_centre()) description.options.push_back(bounds_option());
+  if (measure.has_axes(3)) description.outputs.push_back(output("axes", &Output::axes));
   return description;
 }
 
 void generate(const Measure& measure, Input& input, const Recipe& recipe) {
   if (measure.takes_two_sets) {
-    const auto [points, others] = generate_two_sets(recipe);
+    const auto [points, others] = generate_two_sets(recipe, input.dimensions);
     input.points = points;
     input.others = others;
   } else {
-    input.points = generate_points(recipe, recipe.length());
+    input.points = generate_point_set(recipe, recipe.length(), input.dimensions);
   }
+}
+
+Picture picture(const Measure& measure, const Input& input, const Output& output) {
+  return input.points.columns() == 3 ? measure::draw_in_3d(measure, input, output) : measure::draw(measure, input, output);
 }
 
 /// All measures have the same types, so one of them can lend its own to `define`.
@@ -167,7 +224,7 @@ Algorithm contract_of(std::string_view name) {
       .rule = [](const Input&) { return Rule::within_bound; },
       .judge = with_measure(measure::judge),
       .check_part = with_measure(measure::check_by_subset),
-      .picture = with_measure(measure::draw),
+      .picture = with_measure(picture),
       .summarise = with_measure(summarise),
       .warnings = with_measure(warnings),
       .validate_options = with_measure(validate_options)};

@@ -30,15 +30,18 @@ Readings extremes(Evaluator& evaluator, const Frame& frame, const Cells& cells) 
 
 Readings crossed_extremes(Evaluator& evaluator, const Frame& frame, const Cells& cells) {
   std::vector<Sample> samples;
-  for (const Sample& along : samples_of(frame, cells))
-    samples.insert(samples.end(), {along, {.place = {.x = -along.place.y, .y = along.place.x}}});
+  for (const Point& centre : cells.centres) {
+    const Axes axes = frame.axes_of(centre);
+    for (int axis = 0; axis < frame.dimensions; ++axis) samples.push_back({.place = axes.at(axis)});
+  }
   const std::vector<Answer> answers = evaluator.evaluate({.functions = frame.count}, samples);
   Readings readings;
-  for (std::size_t i = 0; i < answers.size(); i += 2) {
+  for (std::size_t i = 0; i < answers.size(); i += frame.dimensions) {
     readings.push_back({.low = answers[i][0],
                         .high = answers[i][1],
                         .low_across = answers[i + 1][0],
-                        .high_across = answers[i + 1][1]});
+                        .high_across = answers[i + 1][1],
+                        .depth = frame.dimensions == 3 ? answers[i + 2][1] - answers[i + 2][0] : 0});
   }
   return readings;
 }
@@ -52,12 +55,21 @@ Readings facing_extremes(Evaluator& evaluator, const Frame& frame, const Cells& 
   return readings;
 }
 
-Readings weighted_sums(Evaluator& evaluator, const Frame& frame, Point half,
-                       const std::vector<Sample>& samples) {
+Readings weighted_sums(Evaluator& evaluator, const Frame& frame, Point half, std::vector<Sample> samples) {
+  const std::size_t count = samples.size();
+  // An answer in 3D has the bend taken off its sum. So each question is asked again, with no radius to bend in.
+  const bool asks_twice = frame.dimensions == 3 && samples.front().question[3] > 0;
+  for (std::size_t i = 0; asks_twice && i < count; ++i) {
+    const Sample same = samples[i];
+    samples.emplace_back(same).question[3] = 0;
+  }
+  const std::vector<Answer> answers = evaluator.evaluate({.combine = Combine::sums, .functions = frame.count}, samples);
   Readings readings;
-  for (const auto& [sum, slope_x, slope_y, bend] :
-       evaluator.evaluate({.combine = Combine::sums, .functions = frame.count}, samples)) {
-    readings.push_back({.sum = sum, .fall = half.x * std::abs(slope_x) + half.y * std::abs(slope_y) + bend});
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [first, slope_x, slope_y, last] = answers[i];
+    const double sum = asks_twice ? answers[count + i][0] : first;
+    const double rest = frame.dimensions == 3 ? half.z * std::abs(last) + (sum - first) : last;
+    readings.push_back({.sum = sum, .fall = half.x * std::abs(slope_x) + half.y * std::abs(slope_y) + rest});
   }
   return readings;
 }
@@ -65,7 +77,7 @@ Readings weighted_sums(Evaluator& evaluator, const Frame& frame, Point half,
 Readings plain_sums(Evaluator& evaluator, const Frame& frame, const Cells& cells) {
   std::vector<Sample> samples = samples_of(frame, cells);
   for (Sample& sample : samples) sample.question = {-1, -1, 0, 0};  // Every weight is 1.
-  return weighted_sums(evaluator, frame, cells.half, samples);
+  return weighted_sums(evaluator, frame, cells.half, std::move(samples));
 }
 
 /// Two squared distances with the k-th between them: count(<= low) < k <= count(<= high).
@@ -101,7 +113,7 @@ std::vector<Bracket> bracket_medians(Evaluator& evaluator, const Frame& frame, c
                                      Index rank) {
   constexpr int most_rounds = 12;  // 5^12 is past the precision of a float.
   const auto count = static_cast<double>(frame.count);
-  const double radius = std::hypot(cells.half.x, cells.half.y);
+  const double radius = length(cells.half);
   std::vector<Bracket> brackets;
   std::vector<double> harmless;
   for (const Point& centre : cells.centres) {
@@ -140,9 +152,9 @@ Readings sums_about_median(Evaluator& evaluator, const Frame& frame, const Cells
     const double near_less_far =
         static_cast<double>(2 * rank - frame.count) + median.low_surplus + median.high_surplus;
     samples[i].question = {median.low, median.high, static_cast<float>(near_less_far / median.members()),
-                           static_cast<float>(std::hypot(cells.half.x, cells.half.y))};
+                           static_cast<float>(length(cells.half))};
   }
-  Readings readings = weighted_sums(evaluator, frame, cells.half, samples);
+  Readings readings = weighted_sums(evaluator, frame, cells.half, std::move(samples));
   for (std::size_t i = 0; i < readings.size(); ++i) {
     readings[i].low = brackets[i].inner();
     readings[i].high = brackets[i].outer();
@@ -172,6 +184,23 @@ Estimate box_area(const Reading& at, const Cell& cell) {
           .error = 4 * cell.diagonal * cell.value_error};
 }
 
+Estimate box_volume(const Reading& at, const Cell& cell) {
+  const Point sides{.x = at.high - at.low, .y = at.high_across - at.low_across, .z = at.depth};
+  // A rotation turns through twice the angle between the quaternions.
+  const double cosine = std::cos(2 * cell.radius);
+  const double sine = std::sin(2 * cell.radius);
+  const auto turned = [&](double side, double second, double third) {
+    return std::max(side * cosine - std::sqrt(second * second + third * third) * sine, 0.0);
+  };
+  return {.value = sides.x * sides.y * sides.z,
+          .bound = turned(sides.x, sides.y, sides.z) * turned(sides.y, sides.z, sides.x) * turned(sides.z, sides.x, sides.y),
+          .error = 11 * cell.diagonal * cell.diagonal * cell.value_error};
+}
+
+Estimate box_size(const Reading& at, const Cell& cell) {
+  return cell.dimensions == 3 ? box_volume(at, cell) : box_area(at, cell);
+}
+
 Estimate farthest_distance(const Reading& at, const Cell& cell) {
   return {.value = at.high, .bound = at.high - cell.radius, .error = cell.value_error};
 }
@@ -197,20 +226,20 @@ const std::vector<Description>& descriptions() {
        .seeks_largest = true,
        .figure = Figure::pair},
       {.name = Width::name,
-       .summary = "The width of the narrowest strip that holds the points",
+       .summary = "The width of the narrowest strip or slab that holds the points",
        .turn = 0.5,
        .read = extremes,
        .objective = narrowest_extent,
        .figure = Figure::strip},
       {.name = BoundingBox::name,
-       .summary = "The area of the smallest rectangle, at any angle, that holds the points",
+       .summary = "The area or volume of the smallest box, at any angle, that holds the points",
        .turn = 0.25,
        .read = crossed_extremes,
-       .objective = box_area,
-       .unit = Unit::area,
+       .objective = box_size,
+       .unit = Unit::area_or_volume,
        .figure = Figure::box},
       {.name = EnclosingBall::name,
-       .summary = "The radius of the smallest circle that holds the points",
+       .summary = "The radius of the smallest circle or sphere that holds the points",
        .read = extremes,
        .objective = farthest_distance,
        .figure = Figure::disc},
@@ -221,12 +250,12 @@ const std::vector<Description>& descriptions() {
        .objective = sum_of_distances,
        .unit = Unit::sum},
       {.name = Annulus::name,
-       .summary = "The width of the thinnest ring that holds the points",
+       .summary = "The width of the thinnest ring or shell that holds the points",
        .read = extremes,
        .objective = ring_width,
        .figure = Figure::ring},
       {.name = FitCircle::name,
-       .summary = "The least sum of distances from one circle to the points",
+       .summary = "The least sum of distances from one circle or sphere to the points",
        .read = sums_about_median,
        .combines = {Combine::counts, Combine::sums},
        .objective = sum_of_distances,

@@ -6,7 +6,8 @@ namespace gpuduel::measure {
 
 DeviceJob::DeviceJob(const Description& measure, const Input& shapes, Index longest_slice)
     : measure_(measure),
-      capacity_(samples_at_once(4096, measure.point_count(shapes), longest_slice)),
+      dimensions_(dimensions_of(shapes)),
+      capacity_(samples_at_once(dimensions_ == 3 ? 16384 : 4096, measure.point_count(shapes), longest_slice)),
       work_limit_(shapes.work_limit) {}
 
 void DeviceJob::upload(const Input& input) {
@@ -17,6 +18,7 @@ void DeviceJob::compute() { output_ = refine(measure_, *frame_, work_limit_, *th
 
 std::vector<Answer> DeviceJob::evaluate(Evaluation evaluation, const std::vector<Sample>& samples) {
   std::vector<Answer> answers;
+  answers.reserve(samples.size());
   for (Index first = 0; first < std::ssize(samples); first += capacity_) {
     evaluation.samples = std::min(capacity_, std::ssize(samples) - first);
     std::vector<float> places;
@@ -24,6 +26,7 @@ std::vector<Answer> DeviceJob::evaluate(Evaluation evaluation, const std::vector
     for (const Sample& sample : std::span(samples).subspan(first, evaluation.samples)) {
       places.push_back(static_cast<float>(sample.place.x));
       places.push_back(static_cast<float>(sample.place.y));
+      if (dimensions_ == 3) places.insert(places.end(), {static_cast<float>(sample.place.z), 0});
       questions.insert(questions.end(), sample.question.begin(), sample.question.end());
     }
     const std::vector<float> words = evaluate_batch(evaluation, std::move(places), std::move(questions));

@@ -30,9 +30,11 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   /// The most samples in a batch.
   Index capacity() const { return capacity_; }
 
+  int dimensions() const { return dimensions_; }
+
   virtual void upload_points(const Array<float>& points) = 0;
 
-  /// Takes two floats of place and four of question for each sample, and returns four of answer.
+  /// Takes words_of_point floats of place and four of question for each sample, and returns four of answer.
   virtual std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
                                             std::vector<float> questions) = 0;
 
@@ -40,6 +42,7 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   std::vector<Answer> evaluate(Evaluation evaluation, const std::vector<Sample>& samples) final;
 
   const Description& measure_;
+  int dimensions_;
   Index capacity_;
   Index work_limit_;
   std::optional<Frame> frame_;

@@ -16,10 +16,14 @@ namespace gpuduel::measure {
 using Input = ShapeMeasure::Input;
 using Output = ShapeMeasure::Output;
 
-struct Point {
-  double x = 0;
-  double y = 0;
-};
+using Point = Point3;
+using Axes = std::array<Point, 3>;
+
+inline int dimensions_of(const Input& input) { return static_cast<int>(input.points.columns()); }
+
+inline Axes axes_in(const Array<double>& rows) {
+  return {Point::of_row(rows, 0), Point::of_row(rows, 1), Point::of_row(rows, 2)};
+}
 
 struct Sample {
   Point place;
@@ -41,11 +45,15 @@ class Evaluator {
 
 struct Description;
 
-/// An input in the moved and scaled coordinates in which the search works.
+/// An input in the moved and scaled coordinates in which the search works. A point of its domain is
+/// - a centre; or
+/// - in 2D, the angle x of a direction; or
+/// - in 3D, the direction of (x, y) on face number z of a cube; or
+/// - for a box in 3D, the rotation by the quaternion (x, y, z, 1).
 struct Frame {
   Frame(const Description& measure, const Input& input);
 
-  /// x and y of `points`, and then of `others`.
+  /// words_of_point numbers for each of `points`, and then of `others`.
   template <class T>
   std::vector<T> placed(const Input& input) const {
     std::vector<T> words;
@@ -54,8 +62,14 @@ struct Frame {
     return words;
   }
 
-  /// The direction at the angle `cell.x`, or the centre `cell` itself.
+  /// The centre or the unit direction that a point of the domain stands for.
   Point place_of(Point cell) const;
+
+  /// The way back, from a direction or a centre in the original units. One direction tells no rotation.
+  Point cell_of(Point where) const;
+
+  /// The directions of a box's edges.
+  Axes axes_of(Point cell) const;
 
   /// In the original units.
   double asked_gap() const { return allowed_gap * unscale; }
@@ -64,18 +78,23 @@ struct Frame {
   double reach_from(Point centre) const;
 
   Family family;
+  int dimensions;
   Index first_count;
   Index count;
   Placement placement;
-  Bounds box;
-  /// Of centres; or of angles, from x0 to x1.
-  Bounds domain;
+  Box3 box;
+  Box3 domain;
+  /// How many faces of a cube repeat the domain, if it is of directions in 3D.
+  int faces = 0;
   /// Turns the objective back into the original units.
   double unscale;
   double allowed_gap;
+
+ private:
+  Frame(const Description& measure, const Input& input, const Box3& original);
 };
 
-/// Equal rectangles of the domain.
+/// Equal boxes of the domain.
 struct Cells {
   std::vector<Point> centres;
   Point half;
@@ -89,6 +108,8 @@ struct Reading {
   /// The same at a right angle.
   double low_across = 0;
   double high_across = 0;
+  /// The extent at a right angle to both, in 3D.
+  double depth = 0;
   double sum = 0;
   /// The most that the sum can fall within the cell.
   double fall = 0;
@@ -98,7 +119,8 @@ struct Reading {
 
 /// What an objective needs to know of a cell.
 struct Cell {
-  /// To a corner; for directions, half the angle.
+  int dimensions;
+  /// To a corner. A direction or a quaternion in the cell is at most this angle from the centre's.
   double radius;
   /// Of the points' box.
   double diagonal;
@@ -116,13 +138,13 @@ struct Estimate {
   double error;
 };
 
-enum class Unit { length, area, sum };
+enum class Unit { length, area_or_volume, sum };
 enum class Figure { pair, strip, box, disc, centre, ring };
 
 struct Description {
   std::string_view name;
   std::string_view summary;
-  /// The domain: directions through this part of a full turn, or with 0, centres.
+  /// The domain: this share of all directions, or with 0, centres.
   double turn = 0;
   bool takes_two_sets = false;
   /// The combining step, and the evaluations that it uses.
@@ -135,6 +157,7 @@ struct Description {
 
   Family family() const { return turn == 0 ? Family::distance : Family::projection; }
   bool seeks_centre() const { return family() == Family::distance; }
+  bool has_axes(int dimensions) const { return figure == Figure::box && dimensions == 3; }
   const char* name_of_where() const { return seeks_centre() ? "centre" : "direction"; }
   Index point_count(const Input& input) const {
     return input.points.rows() + (takes_two_sets ? input.others.rows() : 0);

@@ -15,7 +15,7 @@ constexpr Colour white{.red = 255, .green = 255, .blue = 255};
 
 /// A square around the points and the centre that was found, in the frame's coordinates.
 Bounds view_of(const Frame& frame, Point centre) {
-  const Bounds seen = box_around(frame.box, {.x0 = centre.x, .y0 = centre.y, .x1 = centre.x, .y1 = centre.y});
+  const Bounds seen = Box3::around(frame.box, {centre, centre}).flat();
   const double longer = std::max(seen.width(), seen.height());
   const double half = longer == 0 ? 1 : 0.75 * longer;
   const Point middle{.x = (seen.x0 + seen.x1) / 2, .y = (seen.y0 + seen.y1) / 2};
@@ -33,7 +33,7 @@ Picture background(Reference& reference, const Bounds& view) {
     for (int column = 0; column <= steps; ++column) {
       const Point place{.x = view.x0 + view.width() * column / steps,
                         .y = view.y1 - view.height() * row / steps};
-      cells.push_back(frame.family == Family::distance ? place : reference.cell_for(place));
+      cells.push_back(frame.family == Family::distance ? place : frame.cell_of(place));
     }
   }
   const std::vector<Reading> readings = reference.read(cells, 10);
@@ -130,7 +130,7 @@ void annotate(const Description& measure, const Frame& frame, const Output& outp
 Picture draw(const Description& measure, const Input& input, const Output& output) {
   Reference reference(measure, input);
   const Frame& frame = reference.frame();
-  const Point cell = reference.cell_for({.x = output.where[0], .y = output.where[1]});
+  const Point cell = frame.cell_of(Point::of(output.where.values()));
   const Point where = frame.place_of(cell);
   const Bounds view = view_of(frame, frame.family == Family::distance ? where : Point{});
   Picture picture = background(reference, view);

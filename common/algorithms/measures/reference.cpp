@@ -2,60 +2,75 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include <gpuduel/reference.hpp>
 
 namespace gpuduel::measure {
 namespace {
 
-/// x and y in turn.
-using Points = std::span<const double>;
+/// The points of one evaluation, as Frame::placed lays them out.
+template <int dimensions>
+class Points {
+ public:
+  Points(const std::vector<double>& words, const Evaluation& evaluation)
+      : first_(words.data() + stride * evaluation.first_function), end_(first_ + stride * evaluation.functions) {}
 
-double squared_distance(Point from, Points points, std::size_t i) {
-  const double dx = from.x - points[i];
-  const double dy = from.y - points[i + 1];
-  return dx * dx + dy * dy;
-}
-
-Answer extremes(Family family, Points points, Point place) {
-  double least = beyond;
-  double greatest = -beyond;
-  for (std::size_t i = 0; i < points.size(); i += 2) {
-    const double value = family == Family::distance ? squared_distance(place, points, i)
-                                                    : points[i] * place.x + points[i + 1] * place.y;
-    least = std::min(least, value);
-    greatest = std::max(greatest, value);
+  Answer extremes(Family family, Point place) const {
+    double least = beyond;
+    double greatest = -beyond;
+    for (const double* point = first_; point != end_; point += stride) {
+      const double value = family == Family::distance ? squared_distance(place, point) : product(place, at(point));
+      least = std::min(least, value);
+      greatest = std::max(greatest, value);
+    }
+    return {least, greatest};
   }
-  return {least, greatest};
-}
 
-Answer surpluses(Points points, const Sample& sample, Index rank) {
-  std::array<Index, 4> counts{};
-  for (std::size_t i = 0; i < points.size(); i += 2) {
-    const double squared = squared_distance(sample.place, points, i);
-    for (std::size_t j = 0; j < 4; ++j) counts[j] += squared <= sample.question[j] ? 1 : 0;
+  Answer surpluses(const Sample& sample, Index rank) const {
+    std::array<Index, 4> counts{};
+    for (const double* point = first_; point != end_; point += stride) {
+      const double squared = squared_distance(sample.place, point);
+      for (std::size_t j = 0; j < 4; ++j) counts[j] += squared <= sample.question[j] ? 1 : 0;
+    }
+    Answer answer{};
+    std::ranges::transform(counts, answer.begin(),
+                           [rank](Index count) { return static_cast<double>(count - rank); });
+    return answer;
   }
-  Answer answer{};
-  std::ranges::transform(counts, answer.begin(),
-                         [rank](Index count) { return static_cast<double>(count - rank); });
-  return answer;
-}
 
-Answer sums(Points points, const Sample& sample) {
-  const auto [low, high, tie, radius] = sample.question;
-  const std::array<double, 3> weights{-1, tie, 1};
-  Answer answer{};
-  for (std::size_t i = 0; i < points.size(); i += 2) {
-    const double squared = squared_distance(sample.place, points, i);
-    const double weight = weights[(squared > low ? 1 : 0) + (squared > high ? 1 : 0)];
-    const double inverse = 1 / std::sqrt(std::max<double>(squared, least_squared));
-    answer[0] += weight * squared * inverse;
-    answer[1] += weight * (sample.place.x - points[i]) * inverse;
-    answer[2] += weight * (sample.place.y - points[i + 1]) * inverse;
-    answer[3] += (std::abs(weight) - weight) / 2 * radius * std::min(2.0, radius * inverse / 2);
+  Answer sums(const Sample& sample) const {
+    const auto [low, high, tie, radius] = sample.question;
+    const std::array<double, 3> weights{-1, tie, 1};
+    double sum = 0;
+    double bend = 0;
+    Point slope;
+    for (const double* point = first_; point != end_; point += stride) {
+      const double squared = squared_distance(sample.place, point);
+      const double weight = weights[(squared > low ? 1 : 0) + (squared > high ? 1 : 0)];
+      const double inverse = 1 / std::sqrt(std::max<double>(squared, least_squared));
+      sum += weight * squared * inverse;
+      slope = slope + inverse * (weight * (sample.place - at(point)));
+      bend += (std::abs(weight) - weight) / 2 * radius * std::min(2.0, radius * inverse / 2);
+    }
+    return dimensions == 3 ? Answer{sum - bend, slope.x, slope.y, slope.z} : Answer{sum, slope.x, slope.y, bend};
   }
-  return answer;
+
+ private:
+  static constexpr int stride = words_of_point(dimensions);
+
+  static Point at(const double* point) { return {point[0], point[1], dimensions == 3 ? point[2] : 0}; }
+  static double product(Point a, Point b) { return dimensions == 3 ? dot(a, b) : a.x * b.x + a.y * b.y; }
+  static double squared_distance(Point from, const double* point) { return product(from - at(point), from - at(point)); }
+
+  const double* first_;
+  const double* end_;
+};
+
+template <int dimensions>
+Answer answer_in(const std::vector<double>& words, Family family, const Evaluation& evaluation, const Sample& sample) {
+  const Points<dimensions> points(words, evaluation);
+  if (evaluation.combine == Combine::extremes) return points.extremes(family, sample.place);
+  return evaluation.combine == Combine::counts ? points.surpluses(sample, evaluation.rank) : points.sums(sample);
 }
 
 }  // namespace
@@ -68,10 +83,11 @@ Reference::Reference(const Description& measure, const Input& input)
 
 Output Reference::solve() { return refine(measure_, frame_, work_limit_, *this); }
 
-Point Reference::cell_for(Point where) const {
-  if (frame_.family == Family::projection) return {.x = std::atan2(where.y, where.x)};
-  const Placement& placement = frame_.placement;
-  return {.x = (where.x - placement.x) * placement.scale, .y = (where.y - placement.y) * placement.scale};
+double Reference::volume_along(const Axes& axes) {
+  double volume = frame_.unscale;
+  for (const Answer& ends : evaluate({.functions = frame_.count}, {{axes[0]}, {axes[1]}, {axes[2]}}))
+    volume *= ends[1] - ends[0];
+  return volume;
 }
 
 std::vector<Reading> Reference::read(const std::vector<Point>& cells, double tolerance) {
@@ -88,17 +104,14 @@ Estimate Reference::estimate(Point cell, const Reading& reading) const {
 }
 
 double Reference::reachable_gap(const Array<double>& where) const {
-  if (where.size() != 2) return frame_.asked_gap();
-  return std::max(frame_.asked_gap(), 4 * estimate(cell_for({.x = where[0], .y = where[1]}), {}).error);
+  if (where.size() != frame_.dimensions) return frame_.asked_gap();
+  return std::max(frame_.asked_gap(), 4 * estimate(frame_.cell_of(Point::of(where.values())), {}).error);
 }
 
 std::vector<Answer> Reference::evaluate(Evaluation evaluation, const std::vector<Sample>& samples) {
   if (samples.empty()) return {};
-  const Points points = Points(points_).subspan(2 * evaluation.first_function, 2 * evaluation.functions);
   const auto answer = [&](const Sample& sample) {
-    if (evaluation.combine == Combine::extremes) return extremes(frame_.family, points, sample.place);
-    return evaluation.combine == Combine::counts ? surpluses(points, sample, evaluation.rank)
-                                                 : sums(points, sample);
+    return (frame_.dimensions == 3 ? answer_in<3> : answer_in<2>)(points_, frame_.family, evaluation, sample);
   };
   std::vector<Answer> answers(samples.size());
   parallel_for(std::ssize(samples), evaluation.functions, [&](Index begin, Index end) {

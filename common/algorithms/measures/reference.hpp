@@ -12,8 +12,8 @@ class Reference final : private Evaluator {
   const Frame& frame() const { return frame_; }
   Output solve();
 
-  /// The cell of the domain for a direction or a centre in the original units.
-  Point cell_for(Point where) const;
+  /// Of the box around the points that has these edges, in the original units.
+  double volume_along(const Axes& axes);
 
   /// At cells with no size. A median is as sharp as `tolerance` asks, relative to the input's.
   std::vector<Reading> read(const std::vector<Point>& cells, double tolerance);
@@ -35,5 +35,6 @@ class Reference final : private Evaluator {
 
 /// The points over the objective, with the figure that was found.
 Picture draw(const Description& measure, const Input& input, const Output& output);
+Picture draw_in_3d(const Description& measure, const Input& input, const Output& output);
 
 }  // namespace gpuduel::measure

@@ -5,9 +5,10 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::hausdorff {
 namespace {
 
-__global__ void find_nearest(Points points, Points targets, Span<float> squared) {
+template <class Point>
+__global__ void find_nearest(Span<const Point> points, Span<const Point> targets, Span<float> squared) {
   if (thread_index() >= points.size) return;
-  const float2 point = points[thread_index()];
+  const Point point = points[thread_index()];
   float least = beyond_reach;
   for (Index target = 0; target < targets.size; ++target)
     least = fminf(least, squared_distance(point, targets[target]));
@@ -16,14 +17,19 @@ __global__ void find_nearest(Points points, Points targets, Span<float> squared)
 
 class EveryPair {
  public:
-  EveryPair(Workspace& gpu, Index points, Index)
+  EveryPair(Workspace& gpu, Index points, Index, Index dimensions)
       : gpu_(gpu),
+        dimensions_(dimensions),
         squared_(gpu.scratch<float>("squared distances", {points})),
         farthest_(gpu, points, {Reduce::Op::max}) {}
 
-  void run(Span<const float> points, Span<const float> targets, const Bounds&) {
-    gpu_.launch<find_nearest>(thread_per(squared_.size()), points.as<float2>(), targets.as<float2>(),
-                              squared_);
+  void run(Span<const float> points, Span<const float> targets, const Box3&) {
+    const Launch threads = thread_per(squared_.size());
+    if (dimensions_ == 3) {
+      gpu_.launch<find_nearest<float4>>(threads, points.as<float4>(), targets.as<float4>(), squared_);
+    } else {
+      gpu_.launch<find_nearest<float2>>(threads, points.as<float2>(), targets.as<float2>(), squared_);
+    }
     farthest_.run(squared_);
   }
 
@@ -31,6 +37,7 @@ class EveryPair {
 
  private:
   Workspace& gpu_;
+  Index dimensions_;
   Buffer<float> squared_;
   TreeReduction<Extreme<float>> farthest_;
 };

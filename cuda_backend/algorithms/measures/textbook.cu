@@ -3,24 +3,20 @@
 #include <algorithm>
 
 #include "algorithms/measures/uploads.cuh"
+#include "primitives/point_arithmetic.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::measures {
 namespace {
 
-using Points = Span<const float2>;
-
-__device__ float squared_length(float dx, float dy) { return dx * dx + dy * dy; }
-
 /// The least and the greatest squared distance from a centre, or projection on a direction.
-template <Family family>
-__device__ float4 extremes(Points points, float2 place, float4) {
+template <Family family, class Point>
+__device__ float4 extremes(Span<const Point> points, Point place, float4) {
   float least = beyond;
   float greatest = -beyond;
 #pragma unroll 16  // With so few threads, only loads that are in flight together hide the wait for memory.
   for (int i = 0; i < static_cast<int>(points.size); ++i) {
-    const float2 point = points[i];
-    const float value = family == Family::distance ? squared_length(place.x - point.x, place.y - point.y)
-                                                   : fmaf(place.x, point.x, place.y * point.y);
+    const Point point = points[i];
+    const float value = family == Family::distance ? squared_distance(place, point) : dot_product(place, point);
     least = fminf(least, value);
     greatest = fmaxf(greatest, value);
   }
@@ -28,12 +24,12 @@ __device__ float4 extremes(Points points, float2 place, float4) {
 }
 
 /// The question is four squared distances. Counts the points within each.
-__device__ float4 counts(Points points, float2 place, float4 question) {
+template <class Point>
+__device__ float4 counts(Span<const Point> points, Point place, float4 question) {
   float4 count{};
 #pragma unroll 16
   for (int i = 0; i < static_cast<int>(points.size); ++i) {
-    const float2 point = points[i];
-    const float squared = squared_length(place.x - point.x, place.y - point.y);
+    const float squared = squared_distance(place, points[i]);
     if (squared <= question.x) count.x += 1;
     if (squared <= question.y) count.y += 1;
     if (squared <= question.z) count.z += 1;
@@ -43,39 +39,44 @@ __device__ float4 counts(Points points, float2 place, float4 question) {
 }
 
 /// A weighted sum of distances, its gradient, and the most that it can bend within a radius.
-__device__ float4 sums(Points points, float2 place, float4 question) {
+template <class Point>
+__device__ float4 sums(Span<const Point> points, Point place, float4 question) {
   // Short runs are added as floats, and the runs as doubles, which keeps the rounding error small.
   double total[4]{};
   for (Index first = 0; first < points.size; first += float_run) {
-    const Points run = points.subspan(first, std::min(Index{float_run}, points.size - first));
+    const auto run = points.subspan(first, std::min(Index{float_run}, points.size - first));
     float sum[4]{};
 #pragma unroll 16
     for (int i = 0; i < static_cast<int>(run.size); ++i) {
-      const float2 point = run[i];
-      const float dx = place.x - point.x;
-      const float dy = place.y - point.y;
-      const float squared = squared_length(dx, dy);
+      const Point point = run[i];
+      const float squared = squared_distance(place, point);
       const float unless_near = squared <= question.y ? question.z : 1.0F;
       const float weight = squared <= question.x ? -1.0F : unless_near;
       const float inverse = rsqrtf(fmaxf(squared, least_squared));
       const float radius = question.w;
-      sum[0] = fmaf(weight * inverse, squared, sum[0]);
-      sum[1] = fmaf(weight * inverse, dx, sum[1]);
-      sum[2] = fmaf(weight * inverse, dy, sum[2]);
-      sum[3] = fmaf(fmaxf(-weight, 0), fminf(2 * radius, 0.5F * radius * radius * inverse), sum[3]);
+      const float bend = fminf(2 * radius, 0.5F * radius * radius * inverse);
+      sum[1] = fmaf(weight * inverse, place.x - point.x, sum[1]);
+      sum[2] = fmaf(weight * inverse, place.y - point.y, sum[2]);
+      if constexpr (has_z<Point>) {  // The bend has no float of its own.
+        sum[0] += fmaf(weight * inverse, squared, fminf(weight, 0) * bend);
+        sum[3] = fmaf(weight * inverse, place.z - point.z, sum[3]);
+      } else {
+        sum[0] = fmaf(weight * inverse, squared, sum[0]);
+        sum[3] = fmaf(fmaxf(-weight, 0), bend, sum[3]);
+      }
     }
     for (int i = 0; i < 4; ++i) total[i] += sum[i];
   }
   return make_float4(total[0], total[1], total[2], total[3]);
 }
 
-template <float4 (*combine)(Points, float2, float4)>
-__global__ void try_points(Points points, Points places, Span<const float4> questions,
+template <class Point, float4 (*combine)(Span<const Point>, Point, float4)>
+__global__ void try_points(Span<const Point> points, Span<const Point> places, Span<const float4> questions,
                            Span<float4> partials) {
   if (thread_index() >= partials.size) return;
   const Index sample = thread_index() % places.size;
   const Index first = thread_index() / places.size * measure::textbook_slice;
-  const Points slice = points.subspan(first, std::min(Index{measure::textbook_slice}, points.size - first));
+  const auto slice = points.subspan(first, std::min(Index{measure::textbook_slice}, points.size - first));
   partials[thread_index()] = combine(slice, places[sample], questions[sample]);
 }
 
@@ -109,20 +110,25 @@ class Textbook final : public MeasureJob {
 
  private:
   Span<const float4> answer(const Evaluation& evaluation) override {
-    const auto points = points_.span().as<float2>().subspan(evaluation.first_function, evaluation.functions);
-    const auto places = places_.span().as<float2>().subspan(0, evaluation.samples);
+    return dimensions() == 3 ? answer_with<float4>(evaluation) : answer_with<float2>(evaluation);
+  }
+
+  template <class Point>
+  Span<const float4> answer_with(const Evaluation& evaluation) {
+    const auto points = points_.span().as<Point>().subspan(evaluation.first_function, evaluation.functions);
+    const auto places = places_.span().as<Point>().subspan(0, evaluation.samples);
     const auto questions = questions_.span().as<float4>();
     const auto partials = partials_.span().as<float4>().subspan(0, places.size * slices_of(points.size));
     const auto answers = answers_.span().as<float4>().subspan(0, places.size);
     const Launch threads = thread_per(partials.size);
     if (evaluation.combine == Combine::sums) {
-      gpu_.launch<try_points<sums>>(threads, points, places, questions, partials);
+      gpu_.launch<try_points<Point, sums<Point>>>(threads, points, places, questions, partials);
     } else if (evaluation.combine == Combine::counts) {
-      gpu_.launch<try_points<counts>>(threads, points, places, questions, partials);
+      gpu_.launch<try_points<Point, counts<Point>>>(threads, points, places, questions, partials);
     } else if (family_ == Family::distance) {
-      gpu_.launch<try_points<extremes<Family::distance>>>(threads, points, places, questions, partials);
+      gpu_.launch<try_points<Point, extremes<Family::distance, Point>>>(threads, points, places, questions, partials);
     } else {
-      gpu_.launch<try_points<extremes<Family::projection>>>(threads, points, places, questions, partials);
+      gpu_.launch<try_points<Point, extremes<Family::projection, Point>>>(threads, points, places, questions, partials);
     }
     gpu_.launch<merge_slices>(thread_per(answers.size), partials, evaluation.combine == Combine::extremes,
                               evaluation.rank, answers);

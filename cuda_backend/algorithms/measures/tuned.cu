@@ -9,7 +9,7 @@ class Tuned final : public MeasureJob {
  public:
   Tuned(Workspace& gpu, const measure::Description& measure, const Input& shapes)
       : MeasureJob(gpu, measure, shapes, in_groups.longest_slice),
-        engine_(gpu, measure.family(), measure.point_count(shapes), capacity()) {}
+        engine_(gpu, measure.family(), measure.point_count(shapes), capacity(), dimensions()) {}
 
  private:
   Span<const float4> answer(const Evaluation& evaluation) override {

@@ -14,8 +14,8 @@ class MeasureJob : public measure::DeviceJob {
   MeasureJob(Workspace& gpu, const measure::Description& measure, const Input& shapes, Index longest_slice)
       : DeviceJob(measure, shapes, longest_slice),
         gpu_(gpu),
-        points_(gpu.input<float>("functions", {2 * measure.point_count(shapes)})),
-        places_(gpu.scratch<float>("places", {2 * capacity()})),
+        points_(gpu.input<float>("functions", {words_of_point(dimensions()) * measure.point_count(shapes)})),
+        places_(gpu.scratch<float>("places", {words_of_point(dimensions()) * capacity()})),
         questions_(gpu.scratch<float>("questions", {4 * capacity()})) {}
 
   /// Returns the answers to `questions_` at `places_`.

@@ -17,7 +17,8 @@ inline TextureSpec squares(std::string name, Index count) {
 }
 
 inline Texture point_list(Workspace& gpu, const char* name, const AnyArray& points) {
-  return gpu.input({.name = name, .shape = {points.size()}, .packing = rg});
+  const int words = words_of_point(points.columns());
+  return gpu.input({.name = name, .shape = {words * points.rows()}, .packing = {.channels = words}});
 }
 
 template <class Direction>

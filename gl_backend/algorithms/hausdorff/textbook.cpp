@@ -9,13 +9,13 @@ namespace {
 
 class EveryPair {
  public:
-  EveryPair(Workspace& gpu, Index points, Index targets)
+  EveryPair(Workspace& gpu, Index points, Index targets, Index dimensions)
       : target_count_(targets),
         least_(gpu.ping_pong(squares("squared distances", points))),
         farthest_(gpu, ElementType::f32, points, Reduce::Op::max, by_pairs),
-        nearest_(gpu.program("hausdorff/nearest.frag")) {}
+        nearest_(gpu.program("hausdorff/nearest.frag", {{"DIMENSIONS", dimensions}})) {}
 
-  void run(const Texture& points, const Texture& targets, const Bounds&) {
+  void run(const Texture& points, const Texture& targets, const Box3&) {
     // A shader's loops are limited, so a pass takes one batch of targets.
     const Index batch = std::min(target_count_, max_turns / 2);
     for (Index first = 0; first < target_count_; first += batch) {

@@ -29,7 +29,8 @@ class Textbook final : public MeasureJob {
     if (slices_of(measure.point_count(shapes)) > max_turns)
       throw Unsupported("a fragment's loops cannot merge this many points");
     const Defines defines{{"ACROSS", fragments_across},
-                          {"SLICE", measure::textbook_slice},
+                          {"DIMENSIONS", dimensions()},
+{"SLICE", measure::textbook_slice},
                           {"IS_DISTANCE", measure.family() == Family::distance ? 1 : 0}};
     for (const Combine combine : measure.combines)
       programs_.emplace(combine, gpu.program(shader_for(combine), defines));

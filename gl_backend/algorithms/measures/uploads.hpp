@@ -13,8 +13,8 @@ class MeasureJob : public measure::DeviceJob {
  protected:
   MeasureJob(Workspace& gpu, const measure::Description& measure, const Input& shapes, Index longest_slice)
       : DeviceJob(measure, shapes, longest_slice),
-        points_(gpu.input(function_list(measure.family(), measure.point_count(shapes)))),
-        places_(gpu.scratch(place_list(capacity()))),
+        points_(gpu.input(function_list(measure.family(), measure.point_count(shapes), dimensions()))),
+        places_(gpu.scratch(place_list(capacity(), dimensions()))),
         questions_(gpu.scratch(quad_list("questions", capacity()))) {}
 
   /// Returns the answers to `questions_` at `places_`.
