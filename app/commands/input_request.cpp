@@ -93,7 +93,7 @@ void declare_input(const Syntax& command, const Invocation& invocation, InputReq
   const Algorithm* const named = find_algorithm(invocation, command.name());
   command.word("ALGORITHM", "One of those below", input.algorithm, algorithm);
   command.words("FILE",
-                "CSV, .npy, .npz, PNG, JPEG, PGM, TSPLIB, Matrix Market, DIMACS or a list of edges, also as "
+                "CSV, .npy, .npz, PNG, JPEG, PGM, OBJ, PLY, TSPLIB, Matrix Market, DIMACS or a list of edges, also as "
                 ".gz; - is standard input. With none, the input is generated",
                 input.files, Need::optional);
   command.footer(help_footer(invocation.registry, named, command.name()));

@@ -60,6 +60,7 @@ struct Placement {
   Point3 place(Point3 point) const { return scale * (point - centre); }
   Box3 place(const Box3& box) const { return {place(box.low), place(box.high)}; }
   Point3 original(Point3 placed) const { return (1 / scale) * placed + centre; }
+  Box3 original(const Box3& placed) const { return {original(placed.low), original(placed.high)}; }
 
   /// Adds words_of_point numbers for each row.
   template <class T>

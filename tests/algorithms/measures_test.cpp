@@ -9,68 +9,18 @@
 #include "support/exact_geometry.hpp"
 #include "support/half_precision.hpp"
 #include "support/maps.hpp"
+#include "support/measure_testing.hpp"
 
 namespace gpuduel {
 namespace {
 
-using Input = ShapeMeasure::Input;
-using Output = ShapeMeasure::Output;
+using namespace measure_testing;
 using testing::contains;
 
-const Algorithm& algorithm_of(std::string_view name) { return *testing::registry().algorithm(name); }
-
-Output reference(std::string_view name, const Input& input) {
-  return std::any_cast<Output>(algorithm_of(name).run_reference(input));
+void require_maps(const Tested& variant, double for_berlin, double for_airports) {
+  variant.require({berlin()}, for_berlin, 1e-7);
+  variant.require({airports()}, for_airports, 1e-7);
 }
-
-Bounds box_of_both(const Input& input) {
-  return input.others.size() == 0 ? box_of(input.points)
-                                  : box_around(box_of(input.points), box_of(input.others));
-}
-
-double longer_side(const Input& input) {
-  return std::max(box_of_both(input).width(), box_of_both(input).height());
-}
-
-/// What the tolerance is relative to.
-double unit_of(std::string_view name, const Input& input) {
-  const double side = longer_side(input);
-  if (name == BoundingBox::name) return side * side;
-  return name == OneMedian::name || name == FitCircle::name ? side * static_cast<double>(input.points.rows())
-                                                            : side;
-}
-
-/// Any measure's variant.
-struct Tested {
-  const Backend& backend;
-  const Variant& info;
-
-  template <class A>
-  Tested(const testing::Subject<A>& subject) : backend(subject.backend), info(subject.info) {}
-
-  Output run(const Input& input) const {
-    const auto output = std::any_cast<Output>(backend.run(info.algorithm, input, info.name));
-    CHECK(output.lower <= output.value);
-    CHECK(output.value <= output.upper);
-    return output;
-  }
-
-  /// `digits` is how exactly the truth is known, relative to the unit.
-  Output require(const Input& input, double truth, double digits = 1e-9) const {
-    const Output output = run(input);
-    const double unit = unit_of(info.algorithm, input);
-    CAPTURE(truth, output.cells);
-    CHECK(output.lower <= truth + digits * unit);
-    CHECK(output.upper >= truth - digits * unit);
-    CHECK(output.upper - output.lower <= input.tolerance * unit);
-    return output;
-  }
-
-  void require_maps(double for_berlin, double for_airports) const {
-    require({berlin()}, for_berlin, 1e-7);
-    require({airports()}, for_airports, 1e-7);
-  }
-};
 
 Array<double> rectangle(double x = 0, double y = 0) {
   return {{4, 2}, {x, y, x + 4, y, x, y + 3, x + 4, y + 3}};
@@ -172,27 +122,21 @@ GPUDUEL_VARIANT_TEST(PenetrationDepth, "encloses the depth in the hull of differ
   }
 }
 
-GPUDUEL_VARIANT_TEST(Diameter, "real maps", "[data]") { Tested(variant).require_maps(1716.0492, 324.46435); }
-GPUDUEL_VARIANT_TEST(Width, "real maps", "[data]") { Tested(variant).require_maps(1101.6999, 84.412273); }
+GPUDUEL_VARIANT_TEST(Diameter, "real maps", "[data]") { require_maps(variant, 1716.0492, 324.46435); }
+GPUDUEL_VARIANT_TEST(Width, "real maps", "[data]") { require_maps(variant, 1101.6999, 84.412273); }
 GPUDUEL_VARIANT_TEST(BoundingBox, "real maps", "[data]") {
-  Tested(variant).require_maps(1874082.5, 26945.236);
+  require_maps(variant, 1874082.5, 26945.236);
 }
 GPUDUEL_VARIANT_TEST(EnclosingBall, "real maps", "[data]") {
-  Tested(variant).require_maps(869.81555, 162.23310);
+  require_maps(variant, 869.81555, 162.23310);
 }
-GPUDUEL_VARIANT_TEST(OneMedian, "real maps", "[data]") { Tested(variant).require_maps(19907.967, 59987.267); }
-GPUDUEL_VARIANT_TEST(Annulus, "real maps", "[data]") { Tested(variant).require_maps(723.68107, 72.935749); }
-GPUDUEL_VARIANT_TEST(FitCircle, "real maps", "[data]") { Tested(variant).require_maps(7694.4351, 16828.911); }
+GPUDUEL_VARIANT_TEST(OneMedian, "real maps", "[data]") { require_maps(variant, 19907.967, 59987.267); }
+GPUDUEL_VARIANT_TEST(Annulus, "real maps", "[data]") { require_maps(variant, 723.68107, 72.935749); }
+GPUDUEL_VARIANT_TEST(FitCircle, "real maps", "[data]") { require_maps(variant, 7694.4351, 16828.911); }
 
 GPUDUEL_VARIANT_TEST(PenetrationDepth, "the halves of a real map", "[data]") {
   const auto [first, second] = halves_of(berlin());
   Tested(variant).require({first, second}, 986.87200, 1e-7);
-}
-
-std::string warnings_of(std::string_view name, const Input& input, const Output& output) {
-  std::string text;
-  for (const std::string& warning : algorithm_of(name).warnings(input, output)) text += warning;
-  return text;
 }
 
 GPUDUEL_VARIANT_TEST(Width, "a search that is cut short says so, and still encloses the value", "") {
@@ -213,13 +157,6 @@ GPUDUEL_VARIANT_TEST(EnclosingBall, "a centre on the edge of the bounds gets a w
   const Input held{.points = rectangle(), .bounds = Bounds{3.6, -9, 20, 9}};
   CHECK_THAT(warnings_of(EnclosingBall::name, held, Tested(variant).require(held, 3.9)), contains("edge"));
   CHECK(warnings_of(EnclosingBall::name, {rectangle()}, variant.run({rectangle()})).empty());
-}
-
-/// `change` gets each coordinate and its position.
-Array<double> changed(const Array<double>& points, const std::function<double(double, Index)>& change) {
-  std::vector<double> words = points.to_vector();
-  for (Index i = 0; i < points.size(); ++i) words[i] = change(words[i], i);
-  return {points.shape(), words};
 }
 
 TEST_CASE("measures: planted faults break the bound", "[measures]") {

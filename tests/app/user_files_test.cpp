@@ -126,6 +126,27 @@ TEST_CASE("two tables with the same names are matched by name", "[commands][form
   CHECK_THAT(run_on_files("hausdorff --columns 1,2", files).out, contains("value: 152.6"));
 }
 
+TEST_CASE("points are in 3D only if an option or a mesh says so", "[commands][formats]") {
+  const std::string table = "x,y,z\n0,0,0\n3,4,12\n";
+  const std::string mesh = "v 0 0 0\nv 3 4 12\nl 1 2\n";
+  const auto value_of = [](const std::string& words, const std::vector<std::string>& files) {
+    const Outcome outcome = run_on_files(words, files);
+    const std::size_t at = outcome.out.find("value: ");
+    return at == std::string::npos ? -1 : std::round(std::stod(outcome.out.substr(at + 7)));
+  };
+  CHECK_THAT(run_on_files("diameter", {table}).err, contains("needs 2 numeric columns, not 3") && contains("--dimensions 3"));
+  CHECK(value_of("diameter --dimensions 3", {table}) == 13);
+  CHECK(value_of("diameter --columns x,y,z", {table}) == 13);
+  CHECK(value_of("diameter --columns x,y", {table}) == 5);
+  CHECK(value_of("diameter", {mesh}) == 13);
+  CHECK(value_of("diameter --columns 2,3", {mesh}) == 5);
+  CHECK(value_of("hausdorff", {"z,y,x\n12,4,3\n", mesh}) == 13);
+  CHECK(value_of("enclosing-ball --bounds 3,4,12,4,5,13", {mesh}) == 13);
+  CHECK_THAT(run_on_files("diameter --dimensions 2", {mesh}).err, contains("needs 2 numeric columns, not 3"));
+  CHECK_THAT(run_on_files("hausdorff", {mesh, "1,2\n"}).err, contains("b: hausdorff needs 3 numeric columns, not 2"));
+  CHECK_THAT(run_on_files("diameter", {mesh + "v 1 inf 1\n"}).err, contains("a, line 4: inf is not a finite"));
+}
+
 TEST_CASE("a distance below what floats resolve gets a warning", "[commands][formats]") {
   const std::string survey = "x,y\n500000.5,4000000.5\n4400000.5,7900000.5\n";
   const std::string moved = "x,y\n500000.53,4000000.54\n4400000.53,7900000.54\n";

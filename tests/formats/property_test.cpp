@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "formats/made_files.hpp"
 #include "formats/reading.hpp"
 #include "fuzz/readers.hpp"
 
@@ -144,6 +145,60 @@ TEST_CASE("a table with a header reads the same in any mix of dialects", "[forma
     INFO(file);
     REQUIRE(Reading(file, {.form = Form::table, .type = ElementType::f32}).result ==
             spelled_out(AnyArray(shape, values)));
+  }
+}
+
+/// The same vertices in each kind of mesh, with other data between them.
+struct Meshes {
+  std::vector<double> values;
+  std::string obj;
+  std::string text_records;
+  std::string little_records;
+  std::string big_records;
+
+  void add_vertex(Dice& dice, const std::string& line_end) {
+    obj += dice.one_of({"", "", "vt 0.5 1", "vn 0 0 1", "# v 1 2 3", "g part", "f 1 1 1"}) + line_end + "v";
+    for (int axis = 0; axis < 3; ++axis) {
+      const float value = dice.below(2) == 0 ? dice.any_float() : -dice.any_float();
+      values.push_back(value);
+      obj += fmt::format("{}{}", dice.one_of({" ", "  ", "\t", " \\" + line_end}), values.back());
+      add(fmt::format("{} ", values.back()), std::bit_cast<std::uint32_t>(value), 4);
+      if (axis != 1) continue;
+      const std::uint64_t length = dice.below(4);
+      add(fmt::format("{} ", length), length, 1);
+      for (std::uint64_t i = 0; i < length; ++i) add("2573 ", 2573, 2);  // Its bytes are CR and LF.
+    }
+    obj += dice.one_of({"", " 1", " 0.5 0.5 1", " # remark"}) + line_end;
+    text_records += line_end;
+  }
+
+  void add(const std::string& text, std::uint64_t bits, int size) {
+    text_records += text;
+    little_records += little_endian(bits, size);
+    big_records += big_endian(bits, size);
+  }
+
+  std::string ply(const char* format, const std::string& line_end, const std::string& records) const {
+    return fmt::format(
+        "ply{0}format {1} 1.0{0}element vertex {2}{0}property float x{0}property float y{0}"
+        "property list uchar short near{0}property float z{0}end_header{0}{3}",
+        line_end, format, values.size() / 3, records);
+  }
+};
+
+TEST_CASE("a mesh gives the same vertices as OBJ and as each kind of PLY", "[formats]") {
+  Dice dice;
+  for (int round = 0; round < 1000; ++round) {
+    const std::string line_end = dice.one_of({"\n", "\r\n", "\r"});
+    const auto count = static_cast<Index>(1 + dice.below(5));
+    Meshes meshes;
+    for (Index vertex = 0; vertex < count; ++vertex) meshes.add_vertex(dice, line_end);
+    for (const std::string& file : {meshes.obj, meshes.ply("ascii", line_end, meshes.text_records),
+                                    meshes.ply("binary_little_endian", line_end, meshes.little_records),
+                                    meshes.ply("binary_big_endian", line_end, meshes.big_records)}) {
+      INFO(file);
+      REQUIRE(Reading(file, {.type = ElementType::f64}).result == spelled_out(AnyArray({count, 3}, meshes.values)));
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// The two real point sets of the test data.
+// The real point sets of the test data.
 #pragma once
 
 #include <array>
@@ -15,11 +15,17 @@ inline Array<double> airports() {
   return read_array<double>(testing::data_file("airports.csv"), {.columns = {"longitude", "latitude"}});
 }
 
+/// Two meshes, and a scan that lies 5.6 million from the origin.
+inline std::array<Array<double>, 3> real_solids() {
+  return {read_array<double>(testing::data_file("spot.obj")), read_array<double>(testing::data_file("fuze.ply")),
+          read_array<double>(testing::data_file("points_agisoft.xyz"), {.columns = {"1", "2", "3"}})};
+}
+
 inline std::array<Array<double>, 2> halves_of(const Array<double>& points) {
   const Index half = points.rows() / 2;
-  const double* const middle = points.begin() + 2 * half;
-  return {Array<double>({half, 2}, {points.begin(), middle}),
-          Array<double>({points.rows() - half, 2}, {middle, points.end()})};
+  const double* const middle = points.begin() + points.columns() * half;
+  return {Array<double>({half, points.columns()}, {points.begin(), middle}),
+          Array<double>({points.rows() - half, points.columns()}, {middle, points.end()})};
 }
 
 /// Whether the red of a drawn figure lies within two pixels of a position.

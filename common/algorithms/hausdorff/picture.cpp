@@ -49,7 +49,7 @@ Picture draw_sets_in_2d(const Hausdorff::Input& input, int from, const std::stri
 
   const Placement placement(box_of_both(input), box_of_both(input));
   notes.title = title;
-  notes.panels = {panel_of(Box3(placement.original(view.low), placement.original(view.high)).flat())};
+  notes.panels = {panel_of(placement.original(view).flat())};
   notes.legend.push_back({notes.marks.front().colour, "farthest pair", Annotations::LegendEntry::Symbol::line});
   if (notes.colour_bar) notes.colour_bar->name = from == 0 ? "distance to the second set" : "distance to the first set";
   return drawn;

@@ -109,10 +109,7 @@ void annotate(const Description& measure, const Frame& frame, const Output& outp
   const Placement& placement = frame.placement;
   annotations.title = fmt::format("{} {:.6g}, {} ({:.6g}, {:.6g})", measure.name, output.value,
                                   measure.name_of_where(), output.where[0], output.where[1]);
-  annotations.panels = {panel_of({.x0 = placement.x + view.x0 / placement.scale,
-                                  .y0 = placement.y + view.y0 / placement.scale,
-                                  .x1 = placement.x + view.x1 / placement.scale,
-                                  .y1 = placement.y + view.y1 / placement.scale})};
+  annotations.panels = {panel_of(placement.original(Box3(view)).flat())};
   annotations.legend = {{white, measure.takes_two_sets ? "the first set" : "the points"}};
   if (measure.takes_two_sets) annotations.legend.push_back({Colour{}, "the second set"});
   annotations.legend.push_back({Mark{}.colour,

@@ -17,7 +17,7 @@ struct LoadedArray {
   /// The rows are the vertices of a mesh, so that the columns are known to be coordinates.
   bool is_mesh = false;
 
-  // The rest is empty unless the file is text.
+  // The rest is empty unless the file is text or a mesh.
   formats::RowLines lines;
   /// The rows that lacked a value, counted from 0 among all rows of data.
   std::vector<Index> skipped_rows;

@@ -13,6 +13,7 @@
 #include "formats/arrays/npz.hpp"
 #include "formats/gzip.hpp"
 #include "formats/images/images.hpp"
+#include "formats/meshes/meshes.hpp"
 #include "formats/sparse/dimacs.hpp"
 #include "formats/sparse/matrix_market.hpp"
 #include "formats/text/columns.hpp"
@@ -45,6 +46,14 @@ AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
   return array.reshaped(form == Form::grid ? Shape{1, array.size()} : Shape{array.size(), 1});
 }
 
+/// The formats whose columns have names.
+LoadedArray read_rows(std::string_view bytes, const Source& source) {
+  if (is_ply(bytes)) return read_ply(bytes, source);
+  if (is_dimacs(bytes)) source.fail("is a DIMACS file, which only the algorithms for graphs read");
+  if (is_obj(bytes, source)) return read_obj(bytes, source);
+  return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+}
+
 }  // namespace
 
 LoadedArray decode(std::string bytes, const Source& source) {
@@ -60,15 +69,14 @@ LoadedArray decode(std::string bytes, const Source& source) {
   } else if (bytes.starts_with(jpeg_magic)) {
     stored = select_columns(decode_jpeg(bytes, source), source);
   } else {
-    if (!is_netpbm(bytes)) bytes = to_utf8(std::move(bytes), source);  // Which may uncover a PGM in text.
+    // This may uncover a PGM or a PLY in text.
+    if (!is_netpbm(bytes) && !is_ply(bytes)) bytes = to_utf8(std::move(bytes), source);
     if (is_netpbm(bytes)) {
       stored = select_columns(decode_pgm(bytes, source), source);
     } else if (is_matrix_market(bytes, source)) {
       stored = select_columns(read_dense_matrix_market(bytes, source), source);
     } else {
-      if (is_dimacs(bytes)) source.fail("is a DIMACS file, which only the algorithms for graphs read");
-      LoadedArray table =
-          is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
+      LoadedArray table = read_rows(bytes, source);
       if (source.options().form == Form::channels) table.array = in_wanted_form(table.array, source);
       return table;
     }

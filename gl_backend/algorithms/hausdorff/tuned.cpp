@@ -48,7 +48,7 @@ class GuessAndRecheck {
         probes_(gpu.scratch(squares("squared distances from the worst guess", targets))),
         nearest_probe_(gpu, ElementType::f32, targets, Reduce::Op::min, by_pairs),
         recheck_(gpu.program("hausdorff/recheck.frag", {{"DIMENSIONS", dimensions}})),
-        scatter_(gpu.program({.fragment = "hausdorff/scatter.frag", .vertex = "hausdorff/scatter.vert", .defines = {{"DIMENSIONS", dimensions}}})),
+        scatter_(gpu.program({.fragment = "hausdorff/scatter.frag", .defines = {{"DIMENSIONS", dimensions}}, .vertex = "hausdorff/scatter.vert"})),
         guess_(gpu.program("hausdorff/guess.frag", {{"DIMENSIONS", dimensions}})),
         probe_(gpu.program("hausdorff/probe.frag", {{"DIMENSIONS", dimensions}})) {}
 
