@@ -92,10 +92,11 @@ std::string help_footer(const Registry& registry, const Algorithm* algorithm, co
 void declare_input(const Syntax& command, const Invocation& invocation, InputRequest& input, Need algorithm) {
   const Algorithm* const named = find_algorithm(invocation, command.name());
   command.word("ALGORITHM", "One of those below", input.algorithm, algorithm);
-  command.words("FILE",
-                "CSV, .npy, .npz, PNG, JPEG, PGM, OBJ, PLY, TSPLIB, Matrix Market, DIMACS or a list of edges, also as "
-                ".gz; - is standard input. With none, the input is generated",
-                input.files, Need::optional);
+  command.words(
+      "FILE",
+      "CSV, .npy, .npz, PNG, JPEG, PGM, OBJ, PLY, TSPLIB, Matrix Market, DIMACS or a list of edges, also as "
+      ".gz; - is standard input. With none, the input is generated",
+      input.files, Need::optional);
   command.footer(help_footer(invocation.registry, named, command.name()));
   if (named != nullptr) declare_options(command.under("Options of " + named->name), *named, input);
   declare_recipe(command.under("The input"), named, input);

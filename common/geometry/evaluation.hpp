@@ -18,7 +18,9 @@ enum class Family {
   projection,  ///< (p, q) gives p x + q y: the point's dual plane, which is sampled at directions.
 };
 
-constexpr int words_of(Family family, int dimensions = 2) { return family == Family::plane ? 4 : words_of_point(dimensions); }
+constexpr int words_of(Family family, int dimensions = 2) {
+  return family == Family::plane ? 4 : words_of_point(dimensions);
+}
 
 /// How the values at a sample become its answer. A surplus is a count less the evaluation's `rank`.
 /// shaders/envelope/combine.glsl is its twin.

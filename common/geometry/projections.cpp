@@ -18,7 +18,8 @@ constexpr int shown_axes[3][2] = {{0, 1}, {0, 2}, {1, 2}};
 Projections::Projections(const Box3& seen, const std::vector<std::string>& axis_names)
     : picture_(2 * panel_step + panel_side, panel_side),
       middle_(seen.centre()),
-      half_side_(seen.longest_side() > 0 ? 0.55 * seen.longest_side() : std::max(1.0, length(middle_) / 1024)) {
+      half_side_(seen.longest_side() > 0 ? 0.55 * seen.longest_side()
+                                         : std::max(1.0, length(middle_) / 1024)) {
   const auto axis = [&](int number) {
     Annotations::Axis made{.from = middle_[number] - half_side_, .to = middle_[number] + half_side_};
     made.name = axis_names.empty() ? std::string(1, "xyz"[number]) : axis_names.at(number);
@@ -44,7 +45,8 @@ Pixel Projections::pixel_in(int panel, Point3 point) const {
 }
 
 void Projections::add_points(const Array<double>& points, Colour colour, const std::string& name) {
-  const double radius = std::clamp(panel_side / 8.0 / std::sqrt(static_cast<double>(points.rows())), 0.5, 3.0);
+  const double radius =
+      std::clamp(panel_side / 8.0 / std::sqrt(static_cast<double>(points.rows())), 0.5, 3.0);
   for (Index row = 0; row < points.rows(); ++row) {
     for (int panel = 0; panel < 3; ++panel)
       picture_.draw_dot(pixel_in(panel, Point3::of_row(points, row)), radius, colour);
@@ -67,8 +69,8 @@ void Projections::mark_lines(const std::vector<Point3>& through) {
 }
 
 void Projections::mark_sphere(Point3 centre, double radius) {
-  mark_in_each_panel({.kind = Annotations::Mark::Kind::circle, .radius = radius * panel_side / (2 * half_side_)},
-                     {centre});
+  mark_in_each_panel(
+      {.kind = Annotations::Mark::Kind::circle, .radius = radius * panel_side / (2 * half_side_)}, {centre});
 }
 
 Picture Projections::finish(const std::string& title, const std::string& marked) {

@@ -35,7 +35,8 @@ struct Point3 {
     return {.x = a.y * b.z - a.z * b.y, .y = a.z * b.x - a.x * b.z, .z = a.x * b.y - a.y * b.x};
   }
 
-  static constexpr double Point3::* members[] = {&Point3::x, &Point3::y, &Point3::z};
+  using Member = double Point3::*;
+  static constexpr Member members[] = {&Point3::x, &Point3::y, &Point3::z};
 };
 
 struct Box3 {

@@ -15,10 +15,12 @@ namespace gpuduel {
 std::array<Array<double>, 2> generate_two_sets(const Recipe& recipe, std::optional<int> dimensions) {
   if (recipe.size.empty() || recipe.size.size() > 2) throw InputError("the size of two sets is N or NxM");
   const Index columns = dimensions.value_or(2);
-  const Index values = element_count({recipe.size.front(), columns}) + element_count({recipe.size.back(), columns});
+  const Index values =
+      element_count({recipe.size.front(), columns}) + element_count({recipe.size.back(), columns});
   require_host_memory(8 * static_cast<double>(values),
                       "a pair of sets of " + to_text(values / columns) + " points in all");
-  return {generate_point_set(recipe, recipe.size.front(), dimensions), generate_point_set(recipe.next(), recipe.size.back(), dimensions)};
+  return {generate_point_set(recipe, recipe.size.front(), dimensions),
+          generate_point_set(recipe.next(), recipe.size.back(), dimensions)};
 }
 
 std::string size_of_two_sets(const Array<double>& points, const Array<double>& others) {

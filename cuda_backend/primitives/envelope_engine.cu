@@ -162,7 +162,8 @@ EvaluationMethod method_for(const Workspace& gpu, Index functions, int dimension
 
 }  // namespace
 
-EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity, int dimensions)
+EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, Index function_count, Index capacity,
+                               int dimensions)
     : gpu_(gpu),
       method_(method_for(gpu, function_count, dimensions)),
       family_(family),
@@ -181,7 +182,8 @@ void EnvelopeEngine::launch(const Evaluation& evaluation, const Lists& lists) {
   const auto asked = lists.questions.as<float4>();
   const auto partials = partials_.span().as<float4>();
   if (method_.group_size != 1) {
-    gpu_.launch<evaluate_slices<family, combine, Point, in_groups.group_size>>(threads, range, where, asked, slicing, partials);
+    gpu_.launch<evaluate_slices<family, combine, Point, in_groups.group_size>>(threads, range, where, asked,
+                                                                               slicing, partials);
   } else if constexpr (!has_z<Point>) {
     gpu_.launch<evaluate_slices<family, combine, Point, 1>>(threads, range, where, asked, slicing, partials);
   }

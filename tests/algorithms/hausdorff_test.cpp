@@ -70,11 +70,13 @@ GPUDUEL_VARIANT_TEST(Hausdorff, "points in a plane or on a line in 3D give what 
     return Array<double>({points.rows(), 3}, words);
   };
   const Hausdorff::Input flat{generate_points(recipe, 300), generate_points(recipe.next(), 200)};
-  CHECK(values_of(variant.run({lifted(flat.points), lifted(flat.others), 3})) == values_of(variant.run(flat)));
+  CHECK(values_of(variant.run({lifted(flat.points), lifted(flat.others), 3})) ==
+        values_of(variant.run(flat)));
 }
 
 GPUDUEL_VARIANT_TEST(Hausdorff, "the halves of real solids", "[data]") {
-  constexpr double known[3][2] = {{0.49970049, 0.10834358}, {0.033347727, 0.022944921}, {2.0311429, 27.682125}};
+  constexpr double known[3][2] = {
+      {0.49970049, 0.10834358}, {0.033347727, 0.022944921}, {2.0311429, 27.682125}};
   const std::array<Array<double>, 3> solids = real_solids();
   for (std::size_t i = 0; i < solids.size(); ++i) {
     const auto [first, second] = halves_of(solids.at(i));
@@ -109,12 +111,13 @@ TEST_CASE("hausdorff: the reference's tree gives the bits of all pairs, and one 
   const Index dimensions = GENERATE(2, 3);
   for (const std::string& pattern : hausdorff.patterns) {
     CAPTURE(size, pattern, dimensions);
-    const auto input =
-        std::any_cast<Hausdorff::Input>(hausdorff.make_input({.size = size, .pattern = pattern, .options = {{"dimensions", to_text(dimensions)}}}));
+    const auto input = std::any_cast<Hausdorff::Input>(hausdorff.make_input(
+        {.size = size, .pattern = pattern, .options = {{"dimensions", to_text(dimensions)}}}));
     const TwoSets placed(input);
     const auto& [points, others] = placed.sets;
-    const Hausdorff::Output right = hausdorff_output(farthest_by_all_pairs(points, others, dimensions),
-                                                     farthest_by_all_pairs(others, points, dimensions), placed.unscale);
+    const Hausdorff::Output right =
+        hausdorff_output(farthest_by_all_pairs(points, others, dimensions),
+                         farthest_by_all_pairs(others, points, dimensions), placed.unscale);
     Checker checker(hausdorff, input);
     CHECK(checker.check(right).describe() == "identical");
     for (const float towards : {-1.0F, 1e30F}) {

@@ -36,9 +36,11 @@ Array<double> brick() {
 std::vector<Array<double>> hard_solids(Index count) {
   const Array<double> line({3, 3}, {0, 0, 1, 0, 0, 2, 0, 0, 7});
   const Array<double> flat({5, 3}, {0, 0, 2, 4, 1, 2, 1, 3, 2, 2, 1, 2, 5, 4, 2});
-  std::vector<Array<double>> sets{{{1, 3}, {7, -7, 1}}, {{2, 3}, {5, 5, 5, 5, 5, 5}}, line, flat, turned(flat)};
+  std::vector<Array<double>> sets{
+      {{1, 3}, {7, -7, 1}}, {{2, 3}, {5, 5, 5, 5, 5, 5}}, line, flat, turned(flat)};
   for (const std::string& pattern : point_patterns())
-    sets.push_back(generate_point_set({.pattern = pattern, .seed = count + sets.size()}, count + std::ssize(sets) % 2, 3));
+    sets.push_back(generate_point_set({.pattern = pattern, .seed = count + sets.size()},
+                                      count + std::ssize(sets) % 2, 3));
   return sets;
 }
 
@@ -68,7 +70,8 @@ GPUDUEL_VARIANT_TEST(OneMedian, "in 3D, encloses Weiszfeld's value", "") {
 }
 
 GPUDUEL_VARIANT_TEST(Annulus, "in 3D, encloses the value at the best meeting of bisectors", "") {
-  require_solids(variant, 0, 0.1, [](const solid::Vectors& points) { return solid::best_vertex(points, solid::shell_width); });
+  require_solids(variant, 0, 0.1,
+                 [](const solid::Vectors& points) { return solid::best_vertex(points, solid::shell_width); });
 }
 
 GPUDUEL_VARIANT_TEST(BoundingBox, "in 3D, no box on two edges beats it, and its axes reach it", "") {
@@ -99,7 +102,8 @@ GPUDUEL_VARIANT_TEST(FitCircle, "in 3D, no sphere through four points beats it",
     const Output output = tested.run(input);
     const double unit = unit_of(FitCircle::name, input);
     const solid::Vectors points = solid::vectors_of(table, table);
-    CHECK(solid::sphere_misfit(points, solid::vectors_of(output.where, table).front()) <= output.upper + 1e-9 * unit);
+    CHECK(solid::sphere_misfit(points, solid::vectors_of(output.where, table).front()) <=
+          output.upper + 1e-9 * unit);
     CHECK(solid::best_vertex(points, solid::sphere_misfit) >= output.lower);
     CHECK(output.upper - output.lower <= input.tolerance * unit);
   }
@@ -121,7 +125,8 @@ GPUDUEL_VARIANT_TEST(PenetrationDepth, "in 3D, encloses the least overlap across
   for (std::size_t i = 0; i < firsts.size(); ++i) {
     CAPTURE(firsts[i].to_vector());
     tested.require(in_3d(firsts[i], 1e-4, seconds[i]),
-                   solid::penetration_depth(solid::vectors_of(firsts[i], firsts[i]), solid::vectors_of(seconds[i], firsts[i])));
+                   solid::penetration_depth(solid::vectors_of(firsts[i], firsts[i]),
+                                            solid::vectors_of(seconds[i], firsts[i])));
   }
 }
 
@@ -131,15 +136,20 @@ void require_at_rounding_floor(const Tested& variant, double for_brick) {
     const Array<double> points = changed(turned(brick()), [&](double value, Index) { return scale * value; });
     Input input = in_3d(points, 1e-12);
     input.work_limit = 60'000;
-    const Output output = variant.enclose(input, for_brick * std::pow(scale, for_brick == 144 ? 3 : 1), 1e-14);
+    const Output output =
+        variant.enclose(input, for_brick * std::pow(scale, for_brick == 144 ? 3 : 1), 1e-14);
     CHECK(output.upper - output.lower <= 5e-5 * unit_of(variant.info.algorithm, input));
   }
 }
 
 GPUDUEL_VARIANT_TEST(Diameter, "in 3D, allows for rounding", "") { require_at_rounding_floor(variant, 13); }
 GPUDUEL_VARIANT_TEST(Width, "in 3D, allows for rounding", "") { require_at_rounding_floor(variant, 3); }
-GPUDUEL_VARIANT_TEST(BoundingBox, "in 3D, allows for rounding", "") { require_at_rounding_floor(variant, 144); }
-GPUDUEL_VARIANT_TEST(EnclosingBall, "in 3D, allows for rounding", "") { require_at_rounding_floor(variant, 6.5); }
+GPUDUEL_VARIANT_TEST(BoundingBox, "in 3D, allows for rounding", "") {
+  require_at_rounding_floor(variant, 144);
+}
+GPUDUEL_VARIANT_TEST(EnclosingBall, "in 3D, allows for rounding", "") {
+  require_at_rounding_floor(variant, 6.5);
+}
 GPUDUEL_VARIANT_TEST(OneMedian, "in 3D, allows for rounding", "") { require_at_rounding_floor(variant, 52); }
 
 /// Of real_solids, found with NumPy and SciPy. A negative value is only the best that is known.
@@ -164,9 +174,12 @@ void require_real_solids(const Tested& variant) {
   const std::array<Array<double>, 3> solids = real_solids();
   for (std::size_t i = 0; i < solids.size(); ++i) {
     CAPTURE(i);
-    const double tolerance = variant.backend.device().info().kind == DeviceKind::gpu ? Input{}.tolerance : known.tolerance_on_software;
+    const double tolerance = variant.backend.device().info().kind == DeviceKind::gpu
+                                 ? Input{}.tolerance
+                                 : known.tolerance_on_software;
     const auto [first, second] = halves_of(solids.at(i));
-    const Input input = known.name == PenetrationDepth::name ? in_3d(first, tolerance, second) : in_3d(solids.at(i), tolerance);
+    const Input input = known.name == PenetrationDepth::name ? in_3d(first, tolerance, second)
+                                                             : in_3d(solids.at(i), tolerance);
     const double value = known.values.at(i);
     if (value > 0) {
       variant.require(input, value, 1e-7);
@@ -188,12 +201,14 @@ GPUDUEL_VARIANT_TEST(FitCircle, "real solids", "[data]") { require_real_solids(v
 GPUDUEL_VARIANT_TEST(PenetrationDepth, "real solids", "[data]") { require_real_solids(variant); }
 
 TEST_CASE("measures: planted faults in 3D break the bound", "[measures]") {
-  const Array<double> points({6, 3}, {3.4003, 3.7007, 3.9001, 2.3001, 2.1003, 2.2007, 2.9007, 2.0101, 3.1003,
-                                      2.0203, 2.8009, 2.9005, 2.5501, 3.3103, 2.0509, 3.2003, 2.4007, 2.3001});
+  const Array<double> points(
+      {6, 3}, {3.4003, 3.7007, 3.9001, 2.3001, 2.1003, 2.2007, 2.9007, 2.0101, 3.1003, 2.0203, 2.8009, 2.9005,
+               2.5501, 3.3103, 2.0509, 3.2003, 2.4007, 2.3001});
   for (const measure::Description& measure : measure::descriptions()) {
     CAPTURE(measure.name);
     Input input = in_3d(points, 2e-3);
-    if (measure.takes_two_sets) input.others = changed(points, [](double value, Index i) { return value + 0.1 * (i % 4); });
+    if (measure.takes_two_sets)
+      input.others = changed(points, [](double value, Index i) { return value + 0.1 * (i % 4); });
     Checker checker(algorithm_of(measure.name), input);
     const auto passes_with = [&](const std::function<double(double, Index)>& change) {
       Input faulty = input;
@@ -228,10 +243,12 @@ TEST_CASE("measures: a box in 3D is held to its axes", "[measures]") {
 
 TEST_CASE("measures: the check by a subset in 3D keeps a far point", "[measures]") {
   const Array<double> cloud = generate_point_set({}, 20000, 3);
-  const Input input = in_3d(changed(cloud, [](double value, Index i) { return i == 3002 ? 3 : value; }), 1e-2);
+  const Input input =
+      in_3d(changed(cloud, [](double value, Index i) { return i == 3002 ? 3 : value; }), 1e-2);
   const Algorithm& diameter = algorithm_of(Diameter::name);
   CHECK(diameter.check_part(input, reference(Diameter::name, input)).ok());
-  CHECK_THAT(diameter.check_part(input, reference(Diameter::name, in_3d(cloud, 1e-2))).describe(), contains("upper: expected at least"));
+  CHECK_THAT(diameter.check_part(input, reference(Diameter::name, in_3d(cloud, 1e-2))).describe(),
+             contains("upper: expected at least"));
 }
 
 GPUDUEL_VARIANT_TEST(EnclosingBall, "in 3D, a centre at the end of the bounds' z gets a warning", "") {
@@ -239,7 +256,8 @@ GPUDUEL_VARIANT_TEST(EnclosingBall, "in 3D, a centre at the end of the bounds' z
   CHECK(warnings_of(EnclosingBall::name, input, variant.run(input)).empty());
   input.bounds = Bounds{-9, -9, 9, 9};
   input.z_bounds = {12, 20};
-  CHECK_THAT(warnings_of(EnclosingBall::name, input, Tested(variant).require(input, std::hypot(12, 2.5))), contains("edge"));
+  CHECK_THAT(warnings_of(EnclosingBall::name, input, Tested(variant).require(input, std::hypot(12, 2.5))),
+             contains("edge"));
 }
 
 TEST_CASE("measures: pictures in 3D show the figure from three sides", "[measures]") {
@@ -267,9 +285,12 @@ TEST_CASE("measures: dimensions, columns and bounds must agree", "[measures]") {
   CHECK_THROWS_WITH(refusal({.points = brick()}), contains("must have 2 columns, not 3; for points in 3D"));
   CHECK_THROWS_WITH(refusal({.points = flat, .dimensions = 3}), contains("must have 3 columns"));
   CHECK_THROWS_WITH(refusal({.points = flat, .dimensions = 4}), contains("2 or 3"));
-  CHECK_THROWS_WITH(refusal({.points = brick(), .bounds = Bounds{}, .dimensions = 3}), contains("six numbers"));
-  CHECK_THROWS_WITH(refusal({.points = flat, .bounds = Bounds{}, .z_bounds = {{0, 1}}}), contains("four numbers"));
-  CHECK_THROWS_WITH(refusal({.points = brick(), .bounds = Bounds{}, .dimensions = 3, .z_bounds = {{1, 1}}}), contains("Z0 < Z1"));
+  CHECK_THROWS_WITH(refusal({.points = brick(), .bounds = Bounds{}, .dimensions = 3}),
+                    contains("six numbers"));
+  CHECK_THROWS_WITH(refusal({.points = flat, .bounds = Bounds{}, .z_bounds = {{0, 1}}}),
+                    contains("four numbers"));
+  CHECK_THROWS_WITH(refusal({.points = brick(), .bounds = Bounds{}, .dimensions = 3, .z_bounds = {{1, 1}}}),
+                    contains("Z0 < Z1"));
   CHECK_THROWS_WITH(refusal(in_3d({{2, 3}, {0, 0, -1e308, 0, 0, 1e308}}, 1)), contains("rescale"));
   const Algorithm& annulus = algorithm_of(Annulus::name);
   CHECK(annulus.settings_of(annulus.input_with({{"bounds", "1,2,3,4,5,6"}})).at("bounds") == "1,2,3,4,5,6");

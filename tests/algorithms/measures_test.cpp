@@ -124,12 +124,8 @@ GPUDUEL_VARIANT_TEST(PenetrationDepth, "encloses the depth in the hull of differ
 
 GPUDUEL_VARIANT_TEST(Diameter, "real maps", "[data]") { require_maps(variant, 1716.0492, 324.46435); }
 GPUDUEL_VARIANT_TEST(Width, "real maps", "[data]") { require_maps(variant, 1101.6999, 84.412273); }
-GPUDUEL_VARIANT_TEST(BoundingBox, "real maps", "[data]") {
-  require_maps(variant, 1874082.5, 26945.236);
-}
-GPUDUEL_VARIANT_TEST(EnclosingBall, "real maps", "[data]") {
-  require_maps(variant, 869.81555, 162.23310);
-}
+GPUDUEL_VARIANT_TEST(BoundingBox, "real maps", "[data]") { require_maps(variant, 1874082.5, 26945.236); }
+GPUDUEL_VARIANT_TEST(EnclosingBall, "real maps", "[data]") { require_maps(variant, 869.81555, 162.23310); }
 GPUDUEL_VARIANT_TEST(OneMedian, "real maps", "[data]") { require_maps(variant, 19907.967, 59987.267); }
 GPUDUEL_VARIANT_TEST(Annulus, "real maps", "[data]") { require_maps(variant, 723.68107, 72.935749); }
 GPUDUEL_VARIANT_TEST(FitCircle, "real maps", "[data]") { require_maps(variant, 7694.4351, 16828.911); }

@@ -134,7 +134,8 @@ TEST_CASE("points are in 3D only if an option or a mesh says so", "[commands][fo
     const std::size_t at = outcome.out.find("value: ");
     return at == std::string::npos ? -1 : std::round(std::stod(outcome.out.substr(at + 7)));
   };
-  CHECK_THAT(run_on_files("diameter", {table}).err, contains("needs 2 numeric columns, not 3") && contains("--dimensions 3"));
+  CHECK_THAT(run_on_files("diameter", {table}).err,
+             contains("needs 2 numeric columns, not 3") && contains("--dimensions 3"));
   CHECK(value_of("diameter --dimensions 3", {table}) == 13);
   CHECK(value_of("diameter --columns x,y,z", {table}) == 13);
   CHECK(value_of("diameter --columns x,y", {table}) == 5);
@@ -143,8 +144,10 @@ TEST_CASE("points are in 3D only if an option or a mesh says so", "[commands][fo
   CHECK(value_of("hausdorff", {"z,y,x\n12,4,3\n", mesh}) == 13);
   CHECK(value_of("enclosing-ball --bounds 3,4,12,4,5,13", {mesh}) == 13);
   CHECK_THAT(run_on_files("diameter --dimensions 2", {mesh}).err, contains("needs 2 numeric columns, not 3"));
-  CHECK_THAT(run_on_files("hausdorff", {mesh, "1,2\n"}).err, contains("b: hausdorff needs 3 numeric columns, not 2"));
-  CHECK_THAT(run_on_files("diameter", {mesh + "v 1 inf 1\n"}).err, contains("a, line 4: inf is not a finite"));
+  CHECK_THAT(run_on_files("hausdorff", {mesh, "1,2\n"}).err,
+             contains("b: hausdorff needs 3 numeric columns, not 2"));
+  CHECK_THAT(run_on_files("diameter", {mesh + "v 1 inf 1\n"}).err,
+             contains("a, line 4: inf is not a finite"));
 }
 
 TEST_CASE("a distance below what floats resolve gets a warning", "[commands][formats]") {

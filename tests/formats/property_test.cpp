@@ -197,7 +197,8 @@ TEST_CASE("a mesh gives the same vertices as OBJ and as each kind of PLY", "[for
                                     meshes.ply("binary_little_endian", line_end, meshes.little_records),
                                     meshes.ply("binary_big_endian", line_end, meshes.big_records)}) {
       INFO(file);
-      REQUIRE(Reading(file, {.type = ElementType::f64}).result == spelled_out(AnyArray({count, 3}, meshes.values)));
+      REQUIRE(Reading(file, {.type = ElementType::f64}).result ==
+              spelled_out(AnyArray({count, 3}, meshes.values)));
     }
   }
 }

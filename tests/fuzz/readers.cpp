@@ -186,11 +186,13 @@ std::string small_results() {
 std::vector<std::string> small_plies() {
   const auto ply = [](const char* format, const std::string& records) {
     return fmt::format(
-        "ply\nformat {} 1.0\nelement vertex 2\nproperty float x\nproperty list uchar short n\nproperty char y\n"
+        "ply\nformat {} 1.0\nelement vertex 2\nproperty float x\nproperty list uchar short n\nproperty char "
+        "y\n"
         "element face 1\nproperty list int uchar v\nend_header\n{}",
         format, records);
   };
-  return {ply("ascii", "1.5 1 7 -2\n3 0 4\n2 0 1\n"), ply("binary_little_endian", "\nabc\1deFghij\0K\2\0\0\0lm"s),
+  return {ply("ascii", "1.5 1 7 -2\n3 0 4\n2 0 1\n"),
+          ply("binary_little_endian", "\nabc\1deFghij\0K\2\0\0\0lm"s),
           ply("binary_big_endian", "abcd\1efGhijk\0L\0\0\0\1m"s)};
 }
 
@@ -231,8 +233,9 @@ const std::vector<FuzzedReader>& fuzzed_readers() {
        check_whole_file},
       {"gzip", with_default_options({gzipped("x,y\n1,") + gzipped("2\n"), "x,y\n1,2\n"}), check_gzip},
       {"obj",
-       with_default_options({"# a\nmtllib a.mtl\nv 1 2.5 -3\nvt 0 1\nv 4 5 \\\n6e1 1 # b\nf 1/1 2/1 \\\n-1/1\n",
-                             "v 1,5 2 3 0 0 1\r\nv 4 nan 6\r\n"}),
+       with_default_options(
+           {"# a\nmtllib a.mtl\nv 1 2.5 -3\nvt 0 1\nv 4 5 \\\n6e1 1 # b\nf 1/1 2/1 \\\n-1/1\n",
+            "v 1,5 2 3 0 0 1\r\nv 4 nan 6\r\n"}),
        check_whole_file},
       {"ply", with_default_options(small_plies()), check_whole_file},
       {"matrix-market",

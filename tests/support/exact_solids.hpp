@@ -1,5 +1,5 @@
-// The shape measures in 3D by trying every candidate, in double, for a few points. They share nothing with the
-// search, not even its vectors.
+// The shape measures in 3D by trying every candidate, in double, for a few points. They share nothing with
+// the search, not even its vectors.
 #pragma once
 
 #include <algorithm>
@@ -76,7 +76,8 @@ inline double box_volume(const Vectors& points, Vector u, Vector v) {
 }
 
 /// O'Rourke (1985): two faces of the smallest box that meet each hold an edge of the hull. That leaves one
-/// angle for each pair of edges, which is scanned ever more finely. So this is a box, and nearly always the best.
+/// angle for each pair of edges, which is scanned ever more finely. So this is a box, and nearly always the
+/// best.
 inline double smallest_box(const Vectors& points) {
   const Vectors edges = edges_of(points);
   double least = HUGE_VAL;
@@ -198,7 +199,8 @@ inline double best_vertex(const Vectors& points, double (*objective)(const Vecto
     for (std::size_t j = 0; j < i; ++j) {
       for (std::size_t k = 0; k < j; ++k) {
         const Vector at = crossing(planes[i], planes[j], planes[k]);
-        if (std::ranges::all_of(sides, [&](const Plane& side) { return dot(at, side.normal) <= side.offset + 1e-12; }))
+        if (std::ranges::all_of(
+                sides, [&](const Plane& side) { return dot(at, side.normal) <= side.offset + 1e-12; }))
           least = std::min(least, objective(points, at));
       }
     }

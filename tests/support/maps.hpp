@@ -17,7 +17,8 @@ inline Array<double> airports() {
 
 /// Two meshes, and a scan that lies 5.6 million from the origin.
 inline std::array<Array<double>, 3> real_solids() {
-  return {read_array<double>(testing::data_file("spot.obj")), read_array<double>(testing::data_file("fuze.ply")),
+  return {read_array<double>(testing::data_file("spot.obj")),
+          read_array<double>(testing::data_file("fuze.ply")),
           read_array<double>(testing::data_file("points_agisoft.xyz"), {.columns = {"1", "2", "3"}})};
 }
 

@@ -30,14 +30,16 @@ inline std::string warnings_of(std::string_view name, const Input& input, const 
 /// What the tolerance is relative to.
 inline double unit_of(std::string_view name, const Input& input) {
   const Box3 box = Box3::around(input.points);
-  const double side = (input.others.size() == 0 ? box : Box3::around(box, Box3::around(input.others))).longest_side();
+  const double side =
+      (input.others.size() == 0 ? box : Box3::around(box, Box3::around(input.others))).longest_side();
   if (name == BoundingBox::name) return std::pow(side, input.points.columns());
   return name == OneMedian::name || name == FitCircle::name ? side * static_cast<double>(input.points.rows())
                                                             : side;
 }
 
 /// `change` gets each coordinate and its position.
-inline Array<double> changed(const Array<double>& points, const std::function<double(double, Index)>& change) {
+inline Array<double> changed(const Array<double>& points,
+                             const std::function<double(double, Index)>& change) {
   std::vector<double> words = points.to_vector();
   for (Index i = 0; i < points.size(); ++i) words[i] = change(words[i], i);
   return {points.shape(), words};

@@ -64,7 +64,8 @@ std::vector<std::string> warnings(const Input& input, const Output& output) {
     const auto shift = [&](std::size_t at) { return exact[at] - static_cast<float>(exact[at]); };
     double farthest = 0;
     for (std::size_t at = 0; at < exact.size(); at += words_of_point(set.columns()))
-      farthest = std::max(farthest, std::hypot(shift(at), shift(at + 1), set.columns() == 3 ? shift(at + 2) : 0));
+      farthest =
+          std::max(farthest, std::hypot(shift(at), shift(at + 1), set.columns() == 3 ? shift(at + 2) : 0));
     error += farthest / placement.scale;
   }
   if (error <= output.value / 100) return {};
@@ -96,16 +97,23 @@ Algorithm Hausdorff::contract() {
                    .headline = Case{.size = "2^17"},
                    .headline_variants = {"cuda/tuned"}},
        .tests = {.sizes = {"1", "2x1", "3x5", "33x31", "257", "9x1025"},
-.options = {{}, in_3d},
+                 .options = {{}, in_3d},
                  .cases = {{.size = "2053x1031", .pattern = "clustered"},
-                           {.size = "3x33001"}, {.size = "1031x2053", .pattern = "cocircular", .options = in_3d}, {.size = "3x17001", .options = in_3d},
+                           {.size = "3x33001"},
+                           {.size = "1031x2053", .pattern = "cocircular", .options = in_3d},
+                           {.size = "3x17001", .options = in_3d},
                            {.size = "70001x2", .pattern = "cocircular"}},
                  .large_cases = {{.size = "20011x33001", .pattern = "clustered"},
                                  {.size = "33001x20011", .pattern = "collinear"},
-                                 {.size = "1100003x67"}, {.size = "20011x33001", .pattern = "clustered", .options = in_3d}, {.size = "67x1100003", .options = in_3d}}}},
+                                 {.size = "1100003x67"},
+                                 {.size = "20011x33001", .pattern = "clustered", .options = in_3d},
+                                 {.size = "67x1100003", .options = in_3d}}}},
       {.generate = generate,
        .validate = validate,
-       .reference = [](const Input& input) { return input.points.columns() == 3 ? reference_in<3>(input) : reference_in<2>(input); },
+       .reference =
+           [](const Input& input) {
+             return input.points.columns() == 3 ? reference_in<3>(input) : reference_in<2>(input);
+           },
        .work = work,
        .size_text = [](const Input& input) { return size_of_two_sets(input.points, input.others); },
        .picture = draw_hausdorff,

@@ -50,8 +50,10 @@ Picture draw_sets_in_2d(const Hausdorff::Input& input, int from, const std::stri
   const Placement placement(box_of_both(input), box_of_both(input));
   notes.title = title;
   notes.panels = {panel_of(placement.original(view).flat())};
-  notes.legend.push_back({notes.marks.front().colour, "farthest pair", Annotations::LegendEntry::Symbol::line});
-  if (notes.colour_bar) notes.colour_bar->name = from == 0 ? "distance to the second set" : "distance to the first set";
+  notes.legend.push_back(
+      {notes.marks.front().colour, "farthest pair", Annotations::LegendEntry::Symbol::line});
+  if (notes.colour_bar)
+    notes.colour_bar->name = from == 0 ? "distance to the second set" : "distance to the first set";
   return drawn;
 }
 
@@ -60,7 +62,8 @@ Picture draw_sets_in_3d(const Hausdorff::Input& input, int from, const std::stri
   const Box3 both = box_of_both(input);
   const auto [start, nearest] = PointTree<3>(placed.sets.at(1 - from)).farthest_of(placed.sets.at(from));
   std::vector<Point3> ends;
-  for (const auto& [x, y, z] : {start, nearest.point}) ends.push_back(Placement(both, both).original({x, y, z}));
+  for (const auto& [x, y, z] : {start, nearest.point})
+    ends.push_back(Placement(both, both).original({x, y, z}));
 
   Projections views(both);
   views.add_points(input.points, Projections::first_set, "first set");
@@ -75,7 +78,8 @@ Picture draw_sets_in_3d(const Hausdorff::Input& input, int from, const std::stri
 Picture draw_hausdorff(const Hausdorff::Input& input, const Hausdorff::Output& output) {
   const int from = output.forward >= output.backward ? 0 : 1;
   const std::string title = fmt::format("hausdorff {:.6g}", output.value);
-  return input.points.columns() == 3 ? draw_sets_in_3d(input, from, title) : draw_sets_in_2d(input, from, title);
+  return input.points.columns() == 3 ? draw_sets_in_3d(input, from, title)
+                                     : draw_sets_in_2d(input, from, title);
 }
 
 }  // namespace gpuduel

@@ -90,13 +90,15 @@ Verdict check_output(const Description& measure, Reference& reference, Interval 
 
   const char* const name = measure.name_of_where();
   const int dimensions = reference.frame().dimensions;
-  if (got.where.size() != dimensions) return fault(name, dimensions == 3 ? "three numbers" : "two numbers", to_text(got.where.size()));
+  if (got.where.size() != dimensions)
+    return fault(name, dimensions == 3 ? "three numbers" : "two numbers", to_text(got.where.size()));
   const Point where = Point::of(got.where.values());
   const std::string shown = to_text(got.where.to_vector());
   if (!is_in_domain(measure, reference, where))
     return fault(name, measure.seeks_centre() ? "one in the bounds" : "a unit vector", shown);
   if (measure.has_axes(dimensions) && !are_axes(got.axes, where)) {
-    return fault("axes", "three unit vectors at right angles, the direction first", got.axes ? to_text(got.axes->to_vector()) : "none");
+    return fault("axes", "three unit vectors at right angles, the direction first",
+                 got.axes ? to_text(got.axes->to_vector()) : "none");
   }
   const Interval reached = objective_at(measure, reference, got);
   if (reached.lower <= got.upper && reached.upper >= got.lower) return {.rule = Rule::within_bound};
@@ -119,7 +121,8 @@ std::vector<Index> outline_of(const Array<double>& points, Index cuts) {
   for (Index axis = 0; axis < dimensions; ++axis) {
     for (Index row = 0; row < points.rows(); ++row) {
       Index strip = axis;
-      for (Index turn = 1; turn < dimensions; ++turn) strip = strip * cuts + cut_of(row, (axis + turn) % dimensions);
+      for (Index turn = 1; turn < dimensions; ++turn)
+        strip = strip * cuts + cut_of(row, (axis + turn) % dimensions);
       Index& lowest = rows[2 * strip];
       Index& highest = rows[2 * strip + 1];
       if (lowest == none || points(row, axis) < points(lowest, axis)) lowest = row;

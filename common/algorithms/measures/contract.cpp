@@ -79,8 +79,7 @@ std::vector<std::string> warnings(const Measure& measure, const Input& input, co
            rim * (default_side > 0 ? std::min(high - low, default_side) : high - low);
   };
   // Nothing outside could beat a value of 0.
-  if (output.lower > 0 &&
-      (is_near_end(0) || is_near_end(1) || (frame.dimensions == 3 && is_near_end(2)))) {
+  if (output.lower > 0 && (is_near_end(0) || is_near_end(1) || (frame.dimensions == 3 && is_near_end(2)))) {
     found.emplace_back(
         "the best centre is on the edge of the bounds, so a better one may lie outside; --bounds widens "
         "them");
@@ -94,7 +93,8 @@ std::string summarise(const Measure& measure, const Input& input, const Output& 
                   measure.name_of_where(), fmt::join(output.where, ", "));
   if (output.axes) {
     const std::span<const double> axes = output.axes->values();
-    text += fmt::format("axes: [[{}], [{}], [{}]]\n", fmt::join(axes.first(3), ", "), fmt::join(axes.subspan(3, 3), ", "), fmt::join(axes.last(3), ", "));
+    text += fmt::format("axes: [[{}], [{}], [{}]]\n", fmt::join(axes.first(3), ", "),
+                        fmt::join(axes.subspan(3, 3), ", "), fmt::join(axes.last(3), ", "));
   }
   if (measure.figure == measure::Figure::ring) {
     Reference reference(measure, input);
@@ -139,8 +139,10 @@ TestPlan test_plan(const Measure& measure) {
   const auto in_3d = [](const char* size, const std::string& pattern, const char* tolerance) {
     return Case{.size = size, .pattern = pattern, .options = {{"dimensions", "3"}, {"tolerance", tolerance}}};
   };
-  plan.cases.insert(plan.cases.end(), {in_3d("1", "far", "1e-4"), in_3d("5", "far", "0.02"), in_3d("37", "lattice", "0.05")});
-  plan.large_cases.insert(plan.large_cases.end(), {in_3d("16411", "clustered", "0.03"), in_3d("257", "uniform", "1e-4")});
+  plan.cases.insert(plan.cases.end(),
+                    {in_3d("1", "far", "1e-4"), in_3d("5", "far", "0.02"), in_3d("37", "lattice", "0.05")});
+  plan.large_cases.insert(plan.large_cases.end(),
+                          {in_3d("16411", "clustered", "0.03"), in_3d("257", "uniform", "1e-4")});
   if (measure.seeks_centre()) {
     plan.cases.push_back(in_3d("33", "cocircular", "0.02"));
     plan.cases.back().options["bounds"] = "0.7,-3,0,0.9,0.25,1";
@@ -171,7 +173,9 @@ Option bounds_option() {
     return fmt::format("{},{},{},{},{},{}", x0, y0, input.z_bounds->front(), x1, y1, input.z_bounds->back());
   };
   return {.name = "bounds",
-          .help = "X0,Y0,X1,Y1 or X0,Y0,Z0,X1,Y1,Z1 in which to seek the centre; else the points' box, grown by its longest side",
+          .help =
+              "X0,Y0,X1,Y1 or X0,Y0,Z0,X1,Y1,Z1 in which to seek the centre; else the points' box, grown by "
+              "its longest side",
           .set = set,
           .get = get};
 }
@@ -185,7 +189,8 @@ Description describe(const Measure& measure) {
       .inputs = {input("points", &Input::points, table)},
       .options = {option("tolerance", &Input::tolerance,
                          "The gap allowed between the bounds, relative to the points' box"),
-                  option("work-limit", &Input::work_limit, "The most cells to evaluate"), dimensions_option(&Input::dimensions)},
+                  option("work-limit", &Input::work_limit, "The most cells to evaluate"),
+                  dimensions_option(&Input::dimensions)},
       .outputs = {output("value", &Output::value), output("lower", &Output::lower),
                   output("upper", &Output::upper), output(measure.name_of_where(), &Output::where),
                   output("cells", &Output::cells, {.diagnostic = true})},
@@ -209,7 +214,8 @@ void generate(const Measure& measure, Input& input, const Recipe& recipe) {
 }
 
 Picture picture(const Measure& measure, const Input& input, const Output& output) {
-  return input.points.columns() == 3 ? measure::draw_in_3d(measure, input, output) : measure::draw(measure, input, output);
+  return input.points.columns() == 3 ? measure::draw_in_3d(measure, input, output)
+                                     : measure::draw(measure, input, output);
 }
 
 /// All measures have the same types, so one of them can lend its own to `define`.

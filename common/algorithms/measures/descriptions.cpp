@@ -57,13 +57,15 @@ Readings facing_extremes(Evaluator& evaluator, const Frame& frame, const Cells& 
 
 Readings weighted_sums(Evaluator& evaluator, const Frame& frame, Point half, std::vector<Sample> samples) {
   const std::size_t count = samples.size();
-  // An answer in 3D has the bend taken off its sum. So each question is asked again, with no radius to bend in.
+  // An answer in 3D has the bend taken off its sum. So each question is asked again, with no radius to bend
+  // in.
   const bool asks_twice = frame.dimensions == 3 && samples.front().question[3] > 0;
   for (std::size_t i = 0; asks_twice && i < count; ++i) {
     const Sample same = samples[i];
     samples.emplace_back(same).question[3] = 0;
   }
-  const std::vector<Answer> answers = evaluator.evaluate({.combine = Combine::sums, .functions = frame.count}, samples);
+  const std::vector<Answer> answers =
+      evaluator.evaluate({.combine = Combine::sums, .functions = frame.count}, samples);
   Readings readings;
   for (std::size_t i = 0; i < count; ++i) {
     const auto [first, slope_x, slope_y, last] = answers[i];
@@ -193,7 +195,8 @@ Estimate box_volume(const Reading& at, const Cell& cell) {
     return std::max(side * cosine - std::sqrt(second * second + third * third) * sine, 0.0);
   };
   return {.value = sides.x * sides.y * sides.z,
-          .bound = turned(sides.x, sides.y, sides.z) * turned(sides.y, sides.z, sides.x) * turned(sides.z, sides.x, sides.y),
+          .bound = turned(sides.x, sides.y, sides.z) * turned(sides.y, sides.z, sides.x) *
+                   turned(sides.z, sides.x, sides.y),
           .error = 11 * cell.diagonal * cell.diagonal * cell.value_error};
 }
 

@@ -37,7 +37,8 @@ Placement placement_for(const Description& measure, const Input& input, const Bo
 
 }  // namespace
 
-Frame::Frame(const Description& measure, const Input& input) : Frame(measure, input, box_of_all(measure, input)) {}
+Frame::Frame(const Description& measure, const Input& input)
+    : Frame(measure, input, box_of_all(measure, input)) {}
 
 Frame::Frame(const Description& measure, const Input& input, const Box3& original)
     : family(measure.family()),
@@ -83,7 +84,8 @@ Point Frame::cell_of(Point where) const {
   if (dimensions == 2) return {.x = std::atan2(where.y, where.x)};
   const int axis = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(where[each]); });
   const Point on_cube = (1 / std::abs(where[axis])) * where;
-  return {.x = on_cube[(axis + 1) % 3], .y = on_cube[(axis + 2) % 3], .z = axis + (where[axis] < 0 ? 3.0 : 0.0)};
+  return {
+      .x = on_cube[(axis + 1) % 3], .y = on_cube[(axis + 2) % 3], .z = axis + (where[axis] < 0 ? 3.0 : 0.0)};
 }
 
 Axes Frame::axes_of(Point cell) const {

@@ -12,7 +12,8 @@
 namespace gpuduel::measure {
 namespace {
 
-Projections with_sets(const Input& input, const Box3& figure, const std::vector<std::string>& axis_names = {}) {
+Projections with_sets(const Input& input, const Box3& figure,
+                      const std::vector<std::string>& axis_names = {}) {
   const bool has_others = input.others.size() > 0;
   const Box3 seen = Box3::around(figure, Box3::around(input.points));
   Projections views(has_others ? Box3::around(seen, Box3::around(input.others)) : seen, axis_names);
@@ -47,7 +48,8 @@ Picture draw_pair(const Input& input, Point direction, const std::string& title)
 
 /// A slab shows only edge on, so the points are turned until the direction is upwards in two panels.
 Picture draw_slab(const Input& input, Point origin, Point direction, const std::string& title) {
-  const Point across = normalised(cross(direction, std::abs(direction.x) < 0.5 ? Point{.x = 1} : Point{.y = 1}));
+  const Point across =
+      normalised(cross(direction, std::abs(direction.x) < 0.5 ? Point{.x = 1} : Point{.y = 1}));
   const Axes axes{across, cross(direction, across), direction};
   const Input turned{measured_along(axes, origin, input.points), measured_along(axes, origin, input.others)};
   const Box3 first = Box3::around(turned.points);
@@ -55,7 +57,8 @@ Picture draw_slab(const Input& input, Point origin, Point direction, const std::
   const auto [low, high] = Box3::around(first, second);
   Projections views = with_sets(turned, first, {"across", "across, at a right angle", "along the direction"});
   for (const double z : {second.low.z, first.high.z})
-    views.mark_lines({{low.x, low.y, z}, {high.x, low.y, z}, {high.x, high.y, z}, {low.x, high.y, z}, {low.x, low.y, z}});
+    views.mark_lines(
+        {{low.x, low.y, z}, {high.x, low.y, z}, {high.x, high.y, z}, {low.x, high.y, z}, {low.x, low.y, z}});
   return views.finish(title, "the two planes");
 }
 
@@ -65,7 +68,8 @@ Picture draw_box(const Input& input, Point origin, const Axes& axes, const std::
   Box3 seen(origin, origin);
   for (int corner = 0; corner < 8; ++corner) {
     Point& at = corners[corner];
-    for (int axis = 0; axis < 3; ++axis) at = at + (corner >> axis & 1 ? spans.high : spans.low)[axis] * axes.at(axis);
+    for (int axis = 0; axis < 3; ++axis)
+      at = at + (corner >> axis & 1 ? spans.high : spans.low)[axis] * axes.at(axis);
     seen = Box3::around(seen, {at, at});
   }
   Projections views = with_sets(input, seen);
@@ -78,7 +82,8 @@ Picture draw_box(const Input& input, Point origin, const Axes& axes, const std::
 }
 
 /// The radii rise, and there may be none.
-Picture draw_spheres(const Input& input, Point centre, const std::vector<double>& radii, const std::string& title) {
+Picture draw_spheres(const Input& input, Point centre, const std::vector<double>& radii,
+                     const std::string& title) {
   const Point reach = (radii.empty() ? 0 : radii.back()) * Point{1, 1, 1};
   Projections views = with_sets(input, {centre - reach, centre + reach});
   for (const double radius : radii) views.mark_sphere(centre, radius);
@@ -95,7 +100,8 @@ Picture draw_in_3d(const Description& measure, const Input& input, const Output&
   const std::string title = fmt::format("{} {:.6g}", measure.name, output.value);
   if (measure.figure == Figure::pair) return draw_pair(input, where, title);
   if (measure.figure == Figure::strip) return draw_slab(input, frame.placement.centre, where, title);
-  if (measure.figure == Figure::box) return draw_box(input, frame.placement.centre, axes_in(*output.axes), title);
+  if (measure.figure == Figure::box)
+    return draw_box(input, frame.placement.centre, axes_in(*output.axes), title);
 
   const Reading at = reference.read({frame.cell_of(where)}, 0).front();
   std::vector<double> radii;

@@ -13,13 +13,15 @@ template <int dimensions>
 class Points {
  public:
   Points(const std::vector<double>& words, const Evaluation& evaluation)
-      : first_(words.data() + stride * evaluation.first_function), end_(first_ + stride * evaluation.functions) {}
+      : first_(words.data() + stride * evaluation.first_function),
+        end_(first_ + stride * evaluation.functions) {}
 
   Answer extremes(Family family, Point place) const {
     double least = beyond;
     double greatest = -beyond;
     for (const double* point = first_; point != end_; point += stride) {
-      const double value = family == Family::distance ? squared_distance(place, point) : product(place, at(point));
+      const double value =
+          family == Family::distance ? squared_distance(place, point) : product(place, at(point));
       least = std::min(least, value);
       greatest = std::max(greatest, value);
     }
@@ -52,7 +54,8 @@ class Points {
       slope = slope + inverse * (weight * (sample.place - at(point)));
       bend += (std::abs(weight) - weight) / 2 * radius * std::min(2.0, radius * inverse / 2);
     }
-    return dimensions == 3 ? Answer{sum - bend, slope.x, slope.y, slope.z} : Answer{sum, slope.x, slope.y, bend};
+    return dimensions == 3 ? Answer{sum - bend, slope.x, slope.y, slope.z}
+                           : Answer{sum, slope.x, slope.y, bend};
   }
 
  private:
@@ -60,17 +63,21 @@ class Points {
 
   static Point at(const double* point) { return {point[0], point[1], dimensions == 3 ? point[2] : 0}; }
   static double product(Point a, Point b) { return dimensions == 3 ? dot(a, b) : a.x * b.x + a.y * b.y; }
-  static double squared_distance(Point from, const double* point) { return product(from - at(point), from - at(point)); }
+  static double squared_distance(Point from, const double* point) {
+    return product(from - at(point), from - at(point));
+  }
 
   const double* first_;
   const double* end_;
 };
 
 template <int dimensions>
-Answer answer_in(const std::vector<double>& words, Family family, const Evaluation& evaluation, const Sample& sample) {
+Answer answer_in(const std::vector<double>& words, Family family, const Evaluation& evaluation,
+                 const Sample& sample) {
   const Points<dimensions> points(words, evaluation);
   if (evaluation.combine == Combine::extremes) return points.extremes(family, sample.place);
-  return evaluation.combine == Combine::counts ? points.surpluses(sample, evaluation.rank) : points.sums(sample);
+  return evaluation.combine == Combine::counts ? points.surpluses(sample, evaluation.rank)
+                                               : points.sums(sample);
 }
 
 }  // namespace

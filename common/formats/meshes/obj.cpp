@@ -18,9 +18,10 @@ namespace {
 
 bool is_obj_keyword(std::string_view word) {
   static constexpr std::string_view keywords[] = {
-      "v", "f", "vt", "vn", "vp", "g", "o", "s", "l", "p", "usemtl", "mtllib", "usemap", "maplib", "mg",
-      "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "end",
-      "con", "bevel", "c_interp", "d_interp", "lod", "shadow_obj", "trace_obj", "ctech", "stech"};
+      "v",        "f",        "vt",     "vn",         "vp",        "g",      "o",    "s",    "l",    "p",
+      "usemtl",   "mtllib",   "usemap", "maplib",     "mg",        "cstype", "deg",  "bmat", "step", "curv",
+      "curv2",    "surf",     "parm",   "trim",       "hole",      "scrv",   "sp",   "end",  "con",  "bevel",
+      "c_interp", "d_interp", "lod",    "shadow_obj", "trace_obj", "ctech",  "stech"};
   return std::ranges::find(keywords, word) != std::end(keywords);
 }
 
@@ -84,7 +85,8 @@ VertexTable table_like(const Statements& vertex, const Source& source) {
   names.resize(count);
   VertexTable table({.count = count, .names = names}, source);
   if (std::ranges::count(table.chosen(), 0) > 0)
-    source.fail("column 1 of an OBJ file is the letter v; x, y and z have those names, and the numbers 2 to 4");
+    source.fail(
+        "column 1 of an OBJ file is the letter v; x, y and z have those names, and the numbers 2 to 4");
   return table;
 }
 
@@ -95,10 +97,12 @@ bool is_obj(std::string_view text, const Source& source) {
   const bool is_named = is_named_obj(source.name());
   bool has_vertex = false;
   const std::string_view start = text.substr(0, 1 << 16);
-  for (Statements statement(start.size() < text.size() ? start.substr(0, start.find_last_of("\r\n")) : start); statement.next();) {
+  for (Statements statement(start.size() < text.size() ? start.substr(0, start.find_last_of("\r\n")) : start);
+       statement.next();) {
     const std::vector<std::string_view>& words = statement.words();
     if (is_obj_keyword(words.front()) == is_named) return is_named;
-    has_vertex = has_vertex || (words.front() == "v" && words.size() >= 4 && statement.has_only_numbers_from(1));
+    has_vertex =
+        has_vertex || (words.front() == "v" && words.size() >= 4 && statement.has_only_numbers_from(1));
   }
   return has_vertex;
 }

@@ -48,11 +48,12 @@ struct PlyHeader {
 
 PlyType ply_type_named(std::string_view name, Index line, const Source& source) {
   using enum PlyType::Kind;
-  static constexpr PlyType types[] = {{"char", "int8", 1, with_sign},   {"uchar", "uint8", 1, without_sign},
-                                      {"short", "int16", 2, with_sign}, {"ushort", "uint16", 2, without_sign},
-                                      {"int", "int32", 4, with_sign},   {"uint", "uint32", 4, without_sign},
-                                      {"int64", "", 8, with_sign},      {"uint64", "", 8, without_sign},
-                                      {"float", "float32", 4, floating}, {"double", "float64", 8, floating}};
+  static constexpr PlyType types[] = {
+      {"char", "int8", 1, with_sign},    {"uchar", "uint8", 1, without_sign},
+      {"short", "int16", 2, with_sign},  {"ushort", "uint16", 2, without_sign},
+      {"int", "int32", 4, with_sign},    {"uint", "uint32", 4, without_sign},
+      {"int64", "", 8, with_sign},       {"uint64", "", 8, without_sign},
+      {"float", "float32", 4, floating}, {"double", "float64", 8, floating}};
   for (const PlyType& type : types) {
     if (name == type.name || name == type.other_name) return type;
   }
@@ -62,8 +63,10 @@ PlyType ply_type_named(std::string_view name, Index line, const Source& source) 
 PlyProperty ply_property_on(const WordLines& line, const Source& source) {
   const std::vector<std::string_view>& words = line.words();
   const bool is_list = words.size() == 5 && words[1] == "list";
-  if (words.size() != 3 && !is_list) source.fail(line.number(), line.quoted() + " is not \"property TYPE NAME\", nor a list");
-  PlyProperty property{std::string(words.back()), ply_type_named(words[words.size() - 2], line.number(), source)};
+  if (words.size() != 3 && !is_list)
+    source.fail(line.number(), line.quoted() + " is not \"property TYPE NAME\", nor a list");
+  PlyProperty property{std::string(words.back()),
+                       ply_type_named(words[words.size() - 2], line.number(), source)};
   if (is_list) property.length_type = ply_type_named(words[2], line.number(), source);
   return property;
 }
@@ -82,7 +85,8 @@ PlyHeader read_ply_header(WordLines& line, const Source& source) {
       if (words[1] == "binary_little_endian") header.byte_order = std::endian::little;
       if (words[1] == "binary_big_endian") header.byte_order = std::endian::big;
       if (!header.byte_order && words[1] != "ascii")
-        source.fail(line.number(), excerpt(words[1]) + " is not ascii, binary_little_endian or binary_big_endian");
+        source.fail(line.number(),
+                    excerpt(words[1]) + " is not ascii, binary_little_endian or binary_big_endian");
       has_format = true;
     } else if (words[0] == "element") {
       const std::optional<Index> count = words.size() == 3 ? parse_count(words[2]) : std::nullopt;
@@ -98,19 +102,22 @@ PlyHeader read_ply_header(WordLines& line, const Source& source) {
 }
 
 [[noreturn]] void fail_cut_short(const PlyElement& element, Index found, const Source& source) {
-  source.fail(fmt::format("the file ends after {} of the {} records of {}; it is cut short, or the header is wrong",
-                          found, element.count, excerpt(element.name)));
+  source.fail(
+      fmt::format("the file ends after {} of the {} records of {}; it is cut short, or the header is wrong",
+                  found, element.count, excerpt(element.name)));
 }
 
 /// The words of a record that belong to no list.
-std::vector<std::string_view> single_words(const PlyElement& element, const WordLines& line, const Source& source) {
+std::vector<std::string_view> single_words(const PlyElement& element, const WordLines& line,
+                                           const Source& source) {
   const std::vector<std::string_view>& words = line.words();
   std::vector<std::string_view> singles;
   std::size_t at = 0;
   for (const PlyProperty& property : element.properties) {
     const std::string_view word = at < words.size() ? words[at] : "";
     if (!property.length_type) singles.push_back(word);
-    at += 1 + (property.length_type ? std::min<std::size_t>(parse_count(word).value_or(-1), words.size()) : 0);
+    at +=
+        1 + (property.length_type ? std::min<std::size_t>(parse_count(word).value_or(-1), words.size()) : 0);
   }
   if (at != words.size()) {
     source.fail(line.number(), fmt::format("{} does not have the numbers that the header lists for {}",
@@ -119,14 +126,16 @@ std::vector<std::string_view> single_words(const PlyElement& element, const Word
   return singles;
 }
 
-void read_text_records(WordLines& line, const PlyHeader& header, const PlyElement& vertices, VertexTable& table, const Source& source) {
+void read_text_records(WordLines& line, const PlyHeader& header, const PlyElement& vertices,
+                       VertexTable& table, const Source& source) {
   for (const PlyElement& element : header.elements) {
     for (Index record = 0; record < element.count && !element.properties.empty(); ++record) {
       if (!line.next("#")) fail_cut_short(element, record, source);
       if (&element == &vertices) table.add(single_words(element, line, source), line.number());
     }
   }
-  if (line.next("#\x1A")) source.fail(line.number(), line.quoted() + " follows the last record that the header counts");
+  if (line.next("#\x1A"))
+    source.fail(line.number(), line.quoted() + " follows the last record that the header counts");
 }
 
 /// Nothing if the bytes end first.
@@ -137,17 +146,20 @@ std::optional<double> take_ply_number(std::string_view& bytes, const PlyType& ty
     bits = bits << 8 | static_cast<unsigned char>(bytes[order == std::endian::big ? i : type.bytes - 1 - i]);
   bytes.remove_prefix(type.bytes);
   if (type.kind == PlyType::floating)
-    return type.bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+    return type.bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                           : std::bit_cast<double>(bits);
   if (type.kind == PlyType::without_sign) return static_cast<double>(bits);
   const std::size_t unused = 64 - 8 * type.bytes;
   return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 
 /// Gives the numbers that belong to no list. False if the bytes end first.
-bool take_ply_record(std::string_view& bytes, const PlyElement& element, std::endian order, std::vector<double>& singles) {
+bool take_ply_record(std::string_view& bytes, const PlyElement& element, std::endian order,
+                     std::vector<double>& singles) {
   singles.clear();
   for (const PlyProperty& property : element.properties) {
-    const std::optional<double> number = take_ply_number(bytes, property.length_type.value_or(property.type), order);
+    const std::optional<double> number =
+        take_ply_number(bytes, property.length_type.value_or(property.type), order);
     if (!number) return false;
     if (property.length_type) {
       const double size = std::floor(*number) * static_cast<double>(property.type.bytes);
@@ -161,16 +173,19 @@ bool take_ply_record(std::string_view& bytes, const PlyElement& element, std::en
   return true;
 }
 
-void read_binary_records(std::string_view bytes, const PlyHeader& header, const PlyElement& vertices, VertexTable& table, const Source& source) {
+void read_binary_records(std::string_view bytes, const PlyHeader& header, const PlyElement& vertices,
+                         VertexTable& table, const Source& source) {
   std::vector<double> singles;
   for (const PlyElement& element : header.elements) {
     for (Index record = 0; record < element.count && !element.properties.empty(); ++record) {
-      if (!take_ply_record(bytes, element, *header.byte_order, singles)) fail_cut_short(element, record, source);
+      if (!take_ply_record(bytes, element, *header.byte_order, singles))
+        fail_cut_short(element, record, source);
       if (&element == &vertices) table.add(singles);
     }
   }
   if (!trimmed(bytes).empty()) {
-    source.fail("bytes follow the last record; the header is wrong, or the file was changed as if it were text");
+    source.fail(
+        "bytes follow the last record; the header is wrong, or the file was changed as if it were text");
   }
 }
 
@@ -187,7 +202,8 @@ std::string_view after_header(std::string_view file, std::string_view end_header
 
 bool is_ply(std::string_view bytes) {
   WordLines line(bytes.substr(0, 1024));
-  if (!line.next() || line.words().size() != 1 || !equal_in_any_case(line.words()[0], "ply") || !line.next()) return false;
+  if (!line.next() || line.words().size() != 1 || !equal_in_any_case(line.words()[0], "ply") || !line.next())
+    return false;
   const std::string_view second = line.words()[0];  // "ply" alone may name a table's column.
   return second == "format" || second.starts_with("comment") || second == "obj_info" || second == "element";
 }

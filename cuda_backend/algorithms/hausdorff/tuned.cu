@@ -24,11 +24,14 @@ struct Chains {
   template <class Point>
   __device__ int3 cell_of(Point point) const {
     const auto clamped = [&](float place) { return min(max(static_cast<int>(place), 0), side - 1); };
-    int3 cell{clamped((point.x - corner.x) * cells_per_unit.x), clamped((point.y - corner.y) * cells_per_unit.y), 0};
+    int3 cell{clamped((point.x - corner.x) * cells_per_unit.x),
+              clamped((point.y - corner.y) * cells_per_unit.y), 0};
     if constexpr (has_z<Point>) cell.z = clamped((point.z - corner.z) * cells_per_unit.z);
     return cell;
   }
-  __device__ std::uint32_t& head(int x, int y, int z) const { return heads[(Index{z} * side + y) * side + x]; }
+  __device__ std::uint32_t& head(int x, int y, int z) const {
+    return heads[(Index{z} * side + y) * side + x];
+  }
 };
 
 template <class Point>
@@ -41,7 +44,8 @@ __global__ void link_targets(Span<const Point> targets, Chains chains) {
 
 /// The nearest target in the cells around a point: no less than its true distance, and mostly equal to it.
 template <class Point>
-__global__ void guess_nearest(Span<const Point> points, Span<const Point> targets, Chains chains, Span<float> guesses) {
+__global__ void guess_nearest(Span<const Point> points, Span<const Point> targets, Chains chains,
+                              Span<float> guesses) {
   constexpr int longest_walk = 24;
   if (thread_index() >= points.size) return;
   const Point point = points[thread_index()];
@@ -49,21 +53,22 @@ __global__ void guess_nearest(Span<const Point> points, Span<const Point> target
   float least = beyond_reach;
   const int last_z = has_z<Point> ? min(home.z + 1, chains.side - 1) : 0;
   for (int z = max(home.z - 1, 0); z <= last_z; ++z) {
-  for (int y = max(home.y - 1, 0); y <= min(home.y + 1, chains.side - 1); ++y) {
-    for (int x = max(home.x - 1, 0); x <= min(home.x + 1, chains.side - 1); ++x) {
-      std::uint32_t target = chains.head(x, y, z);
-      for (int step = 0; step < longest_walk && target != end_of_chain; ++step, target = chains.links[target])
-        least = fminf(least, squared_distance(point, targets[target]));
+    for (int y = max(home.y - 1, 0); y <= min(home.y + 1, chains.side - 1); ++y) {
+      for (int x = max(home.x - 1, 0); x <= min(home.x + 1, chains.side - 1); ++x) {
+        std::uint32_t target = chains.head(x, y, z);
+        for (int step = 0; step < longest_walk && target != end_of_chain;
+             ++step, target = chains.links[target])
+          least = fminf(least, squared_distance(point, targets[target]));
+      }
     }
-  }
   }
   guesses[thread_index()] = least;
 }
 
 /// The low word of a reduction's result is the index that it found.
 template <class Point>
-__global__ void probe(Span<const Point> points, Span<const std::uint64_t> worst_guess, Span<const Point> targets,
-                      Span<float> squared) {
+__global__ void probe(Span<const Point> points, Span<const std::uint64_t> worst_guess,
+                      Span<const Point> targets, Span<float> squared) {
   if (thread_index() >= targets.size) return;
   squared[thread_index()] = squared_distance(points[worst_guess[0] & 0xffffffffU], targets[thread_index()]);
 }
@@ -160,7 +165,8 @@ class GuessAndRecheck {
       : gpu_(gpu),
         dimensions_(dimensions),
         side_(cells_along_a_side(targets, dimensions)),
-        heads_(gpu.scratch<std::uint32_t>("first target of each cell", {dimensions == 3 ? side_ * side_ : side_, side_})),
+        heads_(gpu.scratch<std::uint32_t>("first target of each cell",
+                                          {dimensions == 3 ? side_ * side_ : side_, side_})),
         links_(gpu.scratch<std::uint32_t>("next target in the cell", {targets})),
         guesses_(gpu.scratch<float>("guessed squared distances", {points})),
         probes_(gpu.scratch<float>("squared distances from the worst guess", {targets})),

@@ -16,7 +16,8 @@ __device__ float4 extremes(Span<const Point> points, Point place, float4) {
 #pragma unroll 16  // With so few threads, only loads that are in flight together hide the wait for memory.
   for (int i = 0; i < static_cast<int>(points.size); ++i) {
     const Point point = points[i];
-    const float value = family == Family::distance ? squared_distance(place, point) : dot_product(place, point);
+    const float value =
+        family == Family::distance ? squared_distance(place, point) : dot_product(place, point);
     least = fminf(least, value);
     greatest = fmaxf(greatest, value);
   }
@@ -126,9 +127,11 @@ class Textbook final : public MeasureJob {
     } else if (evaluation.combine == Combine::counts) {
       gpu_.launch<try_points<Point, counts<Point>>>(threads, points, places, questions, partials);
     } else if (family_ == Family::distance) {
-      gpu_.launch<try_points<Point, extremes<Family::distance, Point>>>(threads, points, places, questions, partials);
+      gpu_.launch<try_points<Point, extremes<Family::distance, Point>>>(threads, points, places, questions,
+                                                                        partials);
     } else {
-      gpu_.launch<try_points<Point, extremes<Family::projection, Point>>>(threads, points, places, questions, partials);
+      gpu_.launch<try_points<Point, extremes<Family::projection, Point>>>(threads, points, places, questions,
+                                                                          partials);
     }
     gpu_.launch<merge_slices>(thread_per(answers.size), partials, evaluation.combine == Combine::extremes,
                               evaluation.rank, answers);

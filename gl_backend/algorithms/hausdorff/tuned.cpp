@@ -20,7 +20,8 @@ struct CellGrid {
 
   TextureSpec residents() const {
     const Index texels = side * layers_across;
-    return {.name = "a target of each cell", .shape = {texels, words * texels}, .packing = {.channels = words}};
+    return {
+        .name = "a target of each cell", .shape = {texels, words * texels}, .packing = {.channels = words}};
   }
 
   std::vector<Uniform> over(const Box3& box) const {
@@ -48,7 +49,9 @@ class GuessAndRecheck {
         probes_(gpu.scratch(squares("squared distances from the worst guess", targets))),
         nearest_probe_(gpu, ElementType::f32, targets, Reduce::Op::min, by_pairs),
         recheck_(gpu.program("hausdorff/recheck.frag", {{"DIMENSIONS", dimensions}})),
-        scatter_(gpu.program({.fragment = "hausdorff/scatter.frag", .defines = {{"DIMENSIONS", dimensions}}, .vertex = "hausdorff/scatter.vert"})),
+        scatter_(gpu.program({.fragment = "hausdorff/scatter.frag",
+                              .defines = {{"DIMENSIONS", dimensions}},
+                              .vertex = "hausdorff/scatter.vert"})),
         guess_(gpu.program("hausdorff/guess.frag", {{"DIMENSIONS", dimensions}})),
         probe_(gpu.program("hausdorff/probe.frag", {{"DIMENSIONS", dimensions}})) {}
 

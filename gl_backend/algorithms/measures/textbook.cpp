@@ -30,7 +30,7 @@ class Textbook final : public MeasureJob {
       throw Unsupported("a fragment's loops cannot merge this many points");
     const Defines defines{{"ACROSS", fragments_across},
                           {"DIMENSIONS", dimensions()},
-{"SLICE", measure::textbook_slice},
+                          {"SLICE", measure::textbook_slice},
                           {"IS_DISTANCE", measure.family() == Family::distance ? 1 : 0}};
     for (const Combine combine : measure.combines)
       programs_.emplace(combine, gpu.program(shader_for(combine), defines));

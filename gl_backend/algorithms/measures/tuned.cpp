@@ -10,7 +10,8 @@ class Tuned final : public MeasureJob {
  public:
   Tuned(Workspace& gpu, const measure::Description& measure, const Input& shapes)
       : MeasureJob(gpu, measure, shapes, in_groups.longest_slice),
-        engine_(gpu, measure.family(), measure.combines, measure.point_count(shapes), capacity(), dimensions()) {}
+        engine_(gpu, measure.family(), measure.combines, measure.point_count(shapes), capacity(),
+                dimensions()) {}
 
  private:
   const Texture& answer(const Evaluation& evaluation) override {
