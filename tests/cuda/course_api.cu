@@ -66,8 +66,10 @@ __global__ void narrow_floats(Log log, __half* total) {
   EXPECT(bits(third), 0x3555);
   EXPECT(third < __float2half(0.5F), true);
   EXPECT(__half2float(__hfma(third, __float2half(3), __float2half(-1))), -0x1p-12F);
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800  // Older cards cannot fuse in bfloat16.
   // The product is a tie, which only the tiny term breaks.
   EXPECT(bits(__hfma(__float2bfloat16(live(17.F)), __float2bfloat16(17), __float2bfloat16(1e-30F))), 0x4391);
+#endif
   const __half2 pair = __hadd2(__floats2half2_rn(live(2048.F), 1), __float2half2_rn(1));
   EXPECT(__low2float(pair) + __high2float(pair), 2050);
   EXPECT(__half2float(__shfl_xor_sync(all_lanes, __int2half_rn(threadIdx.x), 1)), threadIdx.x ^ 1);
