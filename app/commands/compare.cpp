@@ -8,6 +8,7 @@
 
 #include "commands/input_request.hpp"
 #include "core/input_loading.hpp"
+#include "core/shard.hpp"
 #include "core/words.hpp"
 #include "formats/output_file.hpp"
 #include "formats/text/ascii.hpp"
@@ -29,6 +30,10 @@ struct CompareRequest {
 };
 
 int exit_code_of(const Results& results, const std::vector<std::string>& required, Console& console) {
+  if (results.shard && results.comparisons.empty()) {
+    console.note("there are fewer inputs than shards, and none fell to this one");
+    return fine;
+  }
   std::set<Status> statuses;
   std::set<std::string> ran;
   for (const Comparison& comparison : results.comparisons) {
@@ -61,7 +66,7 @@ void require_output(std::string_view option, const std::string& path, std::strin
   if (path.empty()) return;
   require_apart_from_inputs(option, path, input);
   const std::string ending = std::filesystem::path(path).extension();
-  for (const std::string_view other : {".json", ".html", ".md", ".csv", ".svg"}) {
+  for (const std::string_view other : {".json", ".html", ".md", ".csv", ".svg", ".tex"}) {
     if (other != own_ending && formats::equal_in_any_case(ending, other)) {
       throw InputError(fmt::format("{} writes {}, not {}; `report` makes other formats from a saved .json",
                                    option, own_ending, other));
@@ -155,6 +160,8 @@ void declare_compare(const Syntax& program, const Invocation& invocation) {
                [request](const std::string& text) {
                  request->options.cache = static_cast<Cache>(position_of(text, {"cold", "warm"}));
                });
+  command.text({"--shard", "I/N", "Only the Ith of N even parts of the inputs; report merges what they save"},
+               [request](const std::string& text) { request->options.shard = parse_shard(text); });
   command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->options.required, ',');
   command.text({"--save", "FILE", "Write the results as JSON"}, request->save);
   command.flag("--json", "Print the results as JSON, in place of the tables", request->json);

@@ -49,7 +49,8 @@ int diff_command(const DiffRequest& request, Console& console) {
   if (std::ranges::any_of(changes, [](const Change& change) { return change.trend >= Trend::slower; }))
     return outputs_differ;
   if (!compares_something(changes))
-    throw InputError("nothing was compared: no variant passed on the same work and device in both files");
+    throw InputError(
+        "nothing was compared: no variant passed on the same work, device and --cache in both files");
   return fine;
 }
 

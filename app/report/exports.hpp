@@ -15,6 +15,9 @@ std::string markdown_report(const Outline& outline);
 /// A line for each result.
 std::string csv_report(const Outline& outline);
 
+/// The summary's tables, and with one algorithm also those of its variants and series.
+std::string latex_report(const Outline& outline);
+
 enum class FigureKind { speed_up, times, variants, scaling, roofline };
 inline constexpr std::array figure_names{"speed-up", "times", "variants", "scaling", "roofline"};
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "report/outline.hpp"
 #include "report/svg_drawing.hpp"
@@ -20,11 +21,14 @@ struct Figure {
 
 // row_figures.cpp: a row for each thing that is compared.
 
-std::optional<Figure> speed_up_figure(Entries entries);
-std::optional<Figure> times_figure(Entries entries);
+std::optional<Figure> speed_up_figure(Entries entries, Pairing pairing);
+std::optional<Figure> times_figure(Entries entries, Pairing pairing);
+/// One of those two for each pairing of the entries' view.
+std::vector<std::optional<Figure>> for_each_pairing(std::optional<Figure> (*figure_of)(Entries, Pairing),
+                                                    Entries entries);
 std::optional<Figure> variants_figure(const Entry& entry);
 
-// plot_figures.cpp: two logarithmic axes.
+// plot_figures.cpp: two axes.
 
 std::optional<Figure> scaling_figure(const Entry& entry);
 std::optional<Figure> roofline_figure(const Entry& entry);

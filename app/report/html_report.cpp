@@ -37,6 +37,10 @@ Markup html_of(const Cell& cell) {
 
 Markup html_of(const Table& table, std::string_view kind = "") {
   if (table.rows.empty()) return {};
+  Markup groups;
+  for (const auto& [name, width] : table.groups())
+    groups += markup(R"(<th colspan="{}">{}</th>)", width, name);
+  if (!groups.empty()) groups = markup(R"(<tr class="groups">{}</tr>)", groups);
   Markup headings;
   for (const Column& column : table.columns)
     headings += markup(R"(<th class="{}">{}</th>)", class_of(column.content), column.heading);
@@ -50,10 +54,11 @@ Markup html_of(const Table& table, std::string_view kind = "") {
   }
   Markup html = markup(
       "<div class=\"table {}\" "
-      "tabindex=\"0\"><table>\n<thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody>\n</table></div>\n",
-      kind, headings, rows);
-  for (const std::string& footnote : table.footnotes)
-    html += markup("<p class=\"footnote\">{}</p>\n", footnote);
+      "tabindex=\"0\"><table>\n<thead>{}<tr>{}</tr></thead>\n<tbody>\n{}</tbody>\n</table></div>\n",
+      kind, groups, headings, rows);
+  Markup footnotes;
+  for (const std::string& footnote : table.footnotes) footnotes += markup("<p>{}</p>\n", footnote);
+  if (!footnotes.empty()) html += markup("<div class=\"footnotes\">\n{}</div>\n", footnotes);
   return html;
 }
 
@@ -101,12 +106,13 @@ Markup pictures_of(const Entry& entry) {
 Markup section_of(const Entry& entry) {
   const std::optional<Figure> scaling = scaling_figure(entry);
   const std::string command = command_of(entry);
-  return markup(
-      "<h3>{}</h3>\n{}{}{}{}{}{}{}", joined({"At " + size_text(entry.main->workload.size), entry.detail}),
-      command.empty() ? Markup() : markup("<p class=\"command\"><code>{}</code></p>\n", command),
-      html_of(variants_table(entry), "variants"), html_of(remarks_table(entry)),
-      html_of({scaling ? scaling : variants_figure(entry), roofline_figure(entry)}),
-      html_of(crossover_table(entry)), folded("Every size", html_of(sizes_table(entry))), pictures_of(entry));
+  return markup("<h3>{}</h3>\n{}{}{}{}{}{}{}",
+                joined({"At " + size_text(entry.main->workload.size), entry.detail}),
+                command.empty() ? Markup() : markup("<p class=\"command\"><code>{}</code></p>\n", command),
+                html_of(variants_table(entry), "variants"), html_of(remarks_table(entry)),
+                html_of({scaling ? scaling : variants_figure(entry), roofline_figure(entry)}),
+                html_of(crossover_table(entry)),
+                folded("Each " + entry.axis, html_of(series_table(entry), "verdicts")), pictures_of(entry));
 }
 
 /// Otherwise the file may hold several variants, under headings, as those in release 1.0's results do.
@@ -160,16 +166,21 @@ Markup code_of(const Entry& entry, bool opens_both) {
 
 Markup chapter_of(Entries chapter, bool is_alone) {
   Markup html;
-  if (chapter.size() > 1 && !is_alone) html += html_of({speed_up_figure(chapter), times_figure(chapter)});
+  if (chapter.size() > 1 && !is_alone) html += html_of(for_each_pairing(speed_up_figure, chapter));
   for (const Entry& entry : chapter) html += section_of(entry);
   for (const Entry& entry : chapter) {
     const Markup code = code_of(entry, is_alone);
     html += code;
     if (!code.empty()) break;
   }
+  // A link opens what is folded only if it leads inside it.
+  const std::string& algorithm = chapter.front().algorithm();
+  const bool is_wrong = std::ranges::any_of(chapter, [](const Entry& entry) {
+    return std::ranges::any_of(entry.series, [](const Comparison* each) { return has_fault(*each); });
+  });
   return markup(
-      "<section class=\"chapter\" id=\"{}\">\n<h2>{} <a href=\"#verdict\">top</a></h2>\n{}</section>\n",
-      anchor_of(chapter.front().algorithm()), chapter.front().algorithm(), html);
+      "<details class=\"chapter\"{}><summary>{}</summary>\n<section id=\"{}\">\n{}</section></details>\n",
+      is_alone || is_wrong ? " open" : "", algorithm, anchor_of(algorithm), html);
 }
 
 Markup verdict_of(const Outline& outline) {
@@ -178,9 +189,14 @@ Markup verdict_of(const Outline& outline) {
   Markup caveats;
   for (const std::string& caveat : caveats_of(outline))
     caveats += markup("<p class=\"caveat\">{}</p>\n", caveat);
-  return markup("<section id=\"verdict\">\n<ul class=\"headlines\">\n{}</ul>\n{}{}{}</section>\n", headlines,
-                caveats, html_of(verdict_table(outline.entries), "verdicts"),
-                html_of({speed_up_figure(outline.entries), times_figure(outline.entries)}));
+  Markup estimates = html_of(estimates_table(outline), "verdicts estimates");
+  if (!estimates.empty()) estimates = markup("<h3>{}</h3>\n{}", estimates_title, estimates);
+  const Markup speed_ups = html_of(for_each_pairing(speed_up_figure, outline.entries));
+  return markup("<section id=\"verdict\">\n<ul class=\"headlines\">\n{}</ul>\n{}{}{}{}{}{}</section>\n",
+                headlines, html_of(means_table(outline), "means"), caveats,
+                html_of(verdict_table(outline), "verdicts"), speed_ups, estimates,
+                folded("Time on each backend", html_of(for_each_pairing(times_figure, outline.entries)),
+                       speed_ups.empty()));
 }
 
 Markup method_and_provenance_of(const Outline& outline) {
@@ -191,7 +207,7 @@ Markup method_and_provenance_of(const Outline& outline) {
                       html_of(provenance_table(origin)));
   }
   return markup(
-      "<section class=\"chapter\" id=\"method\">\n<h2>Method</h2>\n{}</section>\n"
+      "<section id=\"method\">\n<h2>Method</h2>\n{}</section>\n"
       "<section id=\"provenance\">\n<h2>Provenance</h2>\n{}</section>\n",
       html_of(method_table(), "terms"), origins);
 }
@@ -199,6 +215,7 @@ Markup method_and_provenance_of(const Outline& outline) {
 Markup page_of(const Outline& outline) {
   const std::vector<Entries> chapters = outline.chapters();
   Markup main = verdict_of(outline);
+  main += markup("<h2 id=\"algorithms\">Algorithms</h2>\n");
   for (const Entries chapter : chapters) main += chapter_of(chapter, chapters.size() == 1);
   main += method_and_provenance_of(outline);
   return markup(R"(<!DOCTYPE html>
@@ -214,7 +231,7 @@ Markup page_of(const Outline& outline) {
 </head>
 <body>
 <header>
-<nav><b>gpuduel</b> <a href="#method">Method</a> <a href="#provenance">Provenance</a></nav>
+<nav><b>gpuduel</b> <a href="#algorithms">Algorithms</a> <a href="#method">Method</a> <a href="#provenance">Provenance</a></nav>
 <h1>{0}</h1>
 <p>{1}</p>
 </header>
@@ -229,8 +246,9 @@ Markup page_of(const Outline& outline) {
 }  // namespace
 }  // namespace report
 
-std::string html_report(const std::vector<Results>& all, const std::vector<std::string>& files) {
-  return report::page_of(report::outline_of(all, files)).code();
+std::string html_report(const std::vector<Results>& all, const std::vector<std::string>& files,
+                        const report::View& view) {
+  return report::page_of(report::outline_of(all, files, view)).code();
 }
 
 }  // namespace gpuduel::app

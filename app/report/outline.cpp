@@ -4,8 +4,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
+
+#include <gpuduel/error.hpp>
 
 #include "formats/text/ascii.hpp"
 
@@ -38,20 +41,34 @@ std::vector<Origin> origins_of(const std::vector<Results>& all, const std::vecto
   return origins;
 }
 
-const Comparison* main_of(const SizeSeries& series) {
-  const Comparison* main = nullptr;
-  std::size_t most = 0;
-  for (const Comparison* comparison : series) {
-    std::vector<std::string> backends;
-    for (const Result& result : comparison->results) {
-      // The reference is left out of sizes at which it would take minutes.
-      if (result.ran() && result.backend() != "cpu") add_once(backends, result.backend());
-    }
-    if (backends.size() < most) continue;
-    most = backends.size();
-    main = comparison;
+/// Series along the view's axis, and of all the other comparisons along their sizes.
+std::vector<Entry> entries_of(const Origin& origin, const View& view) {
+  std::vector<Entry> entries;
+  std::set<const Comparison*> taken;
+  for (const Series& series : series_along(view.axis, *origin.results)) {
+    entries.push_back({origin, view, view.axis, series, main_of(series)});
+    taken.insert(series.begin(), series.end());
   }
-  return main;
+  for (SizeSeries& series : size_series_of(*origin.results)) {
+    std::erase_if(series, [&](const Comparison* comparison) { return taken.contains(comparison); });
+    if (!series.empty()) entries.push_back({origin, view, "size", series, main_of(series)});
+  }
+  return entries;
+}
+
+[[noreturn]] void refuse_axis(const std::string& axis, const std::vector<Results>& all) {
+  std::vector<std::string> axes{"size"};
+  for (const Results& results : all) {
+    std::set<std::string> names{"pattern"};
+    for (const Comparison& comparison : results.comparisons) {
+      for (const auto& option : comparison.workload.options) names.insert(option.first);
+    }
+    for (const std::string& name : names) {
+      if (!series_along(name, results).empty()) add_once(axes, name);
+    }
+  }
+  throw InputError(
+      fmt::format("--x: these results have no sweep of '{}'; try {}", axis, joined(axes, " or ")));
 }
 
 /// After the last entry of the same work, or else of the same algorithm, or else at the end.
@@ -83,6 +100,15 @@ std::string side_text(std::string_view side) {
 
 }  // namespace
 
+bool View::shows(const Result& result, const Comparison& comparison) const {
+  return pairings.size() > 1 || result.backend() == "peer" ||
+         &result == member_of(pairings.front(), comparison, result.backend());
+}
+
+std::string Entry::point_name(const Comparison& comparison) const {
+  return axis == "size" ? size_text(comparison.workload.size) : *setting_of(comparison.workload, axis);
+}
+
 std::string Entry::title() const {
   return joined({algorithm() + " " + size_text(main->workload.size), detail});
 }
@@ -98,19 +124,25 @@ std::vector<Entries> Outline::chapters() const {
   return chapters;
 }
 
-Outline outline_of(const std::vector<Results>& all, const std::vector<std::string>& files) {
-  Outline outline{.origins = origins_of(all, files)};
+Outline outline_of(const std::vector<Results>& all, const std::vector<std::string>& files, const View& view) {
+  Outline outline{.origins = origins_of(all, files), .view = view};
   std::vector<Entry>& entries = outline.entries;
+  WorkloadLabels labels;
   for (const Origin& origin : outline.origins) {
-    for (const SizeSeries& series : size_series_of(*origin.results)) {
-      const Entry entry{.origin = origin, .series = series, .main = main_of(series)};
+    for (const Entry& entry : entries_of(origin, view)) {
       entries.insert(entries.begin() + place_for(entry, entries), entry);
+      for (const Comparison* comparison : entry.series) labels.add(comparison->workload);
     }
   }
-  WorkloadLabels labels;
-  for (const Entry& entry : entries) labels.add(entry.main->workload);
-  for (Entry& entry : entries)
-    entry.detail = joined({entry.origin.label, labels.detail_of(entry.main->workload)});
+  if (view.axis != "size" && std::ranges::count(entries, view.axis, &Entry::axis) == 0)
+    refuse_axis(view.axis, all);
+  for (Entry& entry : entries) {
+    const Workload& workload = entry.main->workload;
+    entry.detail = joined({entry.origin.label, labels.detail_of(workload)});
+    const std::string size = entry.axis == "size" ? "" : size_text(workload.size);
+    entry.series_title = joined({joined({entry.algorithm(), size}, " "), entry.origin.label,
+                                 labels.detail_of(without_setting(workload, entry.axis))});
+  }
   return outline;
 }
 
@@ -125,8 +157,6 @@ std::string size_text(const std::string& size) {
                         std::ranges::count(sides, sides.front()) == std::ssize(sides);
   return is_power ? sides.front() + raised(sides.size()) : joined(sides, "×");
 }
-
-std::string factor_text(double factor) { return three_digits(factor) + "×"; }
 
 std::string prefixed(double number) {
   constexpr std::array prefixes{"n", "µ", "m", "", "k", "M", "G", "T", "P"};

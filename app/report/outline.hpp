@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/analysis.hpp"
+#include "results/ratio_wording.hpp"
 #include "results/scaling.hpp"
 #include "results/wording.hpp"
 
@@ -20,15 +21,33 @@ struct Origin {
   std::string label;
 };
 
-/// One series of sizes from one file. Most have a single size.
+/// What the options of `report` choose.
+struct View {
+  std::vector<Pairing> pairings{Pairing::textbook, Pairing::tuned};
+  bool with_transfers = false;
+  /// What series run along: "size", "pattern" or an option.
+  std::string axis = "size";
+
+  /// With one pairing, only its variants, the libraries and the CPU.
+  bool shows(const Result& result, const Comparison& comparison) const;
+};
+
+/// One series from one file. Most have a single comparison.
 struct Entry {
   Origin origin;
-  SizeSeries series;
-  /// Stands for the series: the largest of the sizes at which the most backends ran.
+  View view;
+  /// The view's, or "size" where the work was not swept along that.
+  std::string axis;
+  Series series;
+  /// Stands for the series.
   const Comparison* main = nullptr;
-  /// The origin and the settings, as far as they tell it from the algorithm's other entries.
+  /// The origin and the settings, as far as they tell `main` from the algorithm's other comparisons.
   std::string detail;
+  /// Like title(), without what varies along the series.
+  std::string series_title;
 
+  /// Its size, or its value of the option.
+  std::string point_name(const Comparison& comparison) const;
   const std::string& algorithm() const { return main->workload.algorithm; }
   /// Such as "heat 8192², steps 8".
   std::string title() const;
@@ -39,6 +58,7 @@ using Entries = std::span<const Entry>;
 /// It points into the results.
 struct Outline {
   std::vector<Origin> origins;
+  View view;
   /// By algorithm, and then with the same work on different cards side by side.
   std::vector<Entry> entries;
 
@@ -46,14 +66,13 @@ struct Outline {
   std::vector<Entries> chapters() const;
 };
 
-/// `files` has the name of each of `all`, or is empty.
-Outline outline_of(const std::vector<Results>& all, const std::vector<std::string>& files);
+/// `files` has the name of each of `all`, or is empty. Throws InputError if nothing was swept along the
+/// view's axis.
+Outline outline_of(const std::vector<Results>& all, const std::vector<std::string>& files,
+                   const View& view = {});
 
 /// "8192x8192" as "8192²", and "268435456" as "2²⁸".
 std::string size_text(const std::string& size);
-
-/// Such as "6.31×".
-std::string factor_text(double factor);
 
 /// With an SI prefix, as in "1.84 T", which a unit may follow.
 std::string prefixed(double number);

@@ -6,43 +6,10 @@
 
 #include "core/replay.hpp"
 #include "report/tables.hpp"
+#include "results/shards.hpp"
 
 namespace gpuduel::app::report {
 namespace {
-
-Cell tally_of(const Outline& outline) {
-  int passed = 0;
-  int wrong = 0;
-  int skipped = 0;
-  const bool has_a_truth = std::ranges::any_of(
-      outline.entries, [](const Entry& entry) { return !entry.main->workload.truth.empty(); });
-  for (const Origin& origin : outline.origins) {
-    const Tally tally = gpuduel::tally_of(*origin.results);
-    passed += tally.passed;
-    wrong += tally.wrong;
-    skipped += tally.skipped;
-  }
-  Cell cell{.text = fmt::format("{} of {}", passed, passed + wrong),
-            .aside = joined({has_a_truth ? "results agree with the truth" : "results equal the CPU reference",
-                             wrong > 0 ? fmt::format("{} wrong or failed", wrong) : "",
-                             skipped > 0 ? fmt::format("{} more skipped", skipped) : ""},
-                            "; ")};
-  if (passed + wrong > 0) cell.tone = wrong > 0 ? Tone::bad : Tone::good;
-  return cell;
-}
-
-std::string caveat_on_hardware(const Results& results) {
-  if (!results.equal_share) return "";
-  const EqualShare& share = *results.equal_share;
-  const std::string reach = reach_sentence(share);
-  if (share.held_multiprocessors == 0) {
-    return fmt::format("{} The speed-ups include that, and cannot be split: {}.", reach, share.problem);
-  }
-  return fmt::format(
-      "{} CUDA therefore ran again on {}, an equal share. Its lead there is the programming model's, and the "
-      "rest is hardware.",
-      reach, share.held_multiprocessors);
-}
 
 /// A lead over a textbook variant must not be quoted as a lead over the model.
 std::string caveat_on_stand_ins(const Outline& outline, const Results& results) {
@@ -73,31 +40,32 @@ std::string subtitle_of(const Outline& outline) {
 }
 
 std::vector<Cell> headlines_of(const Outline& outline) {
-  std::vector<Cell> headlines{tally_of(outline)};
-  if (outline.origins.size() > 1) return headlines;  // A mean over different cards would describe none.
-  std::vector<SpeedUp> speed_ups;
-  for (const Entry& entry : outline.entries) {
-    if (const auto tuned = analyse(*entry.main, *entry.origin.results).speed_up) speed_ups.push_back(*tuned);
-  }
-  const std::optional<SpeedUp> mean = mean_of(speed_ups);
-  if (!mean) return headlines;
-  const std::string over = speed_ups.size() > 1 ? fmt::format("geometric mean of {}", speed_ups.size()) : "";
-  headlines.push_back({factor_text(mean->total), joined({"CUDA's speed-up over GL", over})});
-  if (mean->programming_model) {
-    headlines.push_back({factor_text(*mean->programming_model), "of it from the programming model"});
-    headlines.push_back({factor_text(*mean->hardware_share), "from hardware that shaders are not given"});
-  }
-  return headlines;
+  Tally tally;
+  for (const Origin& origin : outline.origins) tally.add(*origin.results);
+  const bool has_a_truth = std::ranges::any_of(
+      outline.entries, [](const Entry& entry) { return !entry.main->workload.truth.empty(); });
+  const int judged = tally.passed() + tally.wrong;
+  Cell passed{
+      .text = fmt::format("{} of {}", tally.passed(), judged),
+      .aside = joined({has_a_truth ? "results agree with the truth" : "results agree with the CPU reference",
+                       tally.wrong > 0 ? fmt::format("{} wrong or failed", tally.wrong) : "",
+                       tally.skipped > 0 ? fmt::format("{} more skipped", tally.skipped) : ""},
+                      "; ")};
+  if (judged > 0) passed.tone = tally.wrong > 0 ? Tone::bad : Tone::good;
+  return {passed,
+          {std::to_string(tally.identical), "identical, to the bit"},
+          {std::to_string(tally.within_bound), "within a stated rounding bound"},
+          {std::to_string(tally.consistent), "consistent, by statistical tests"}};
 }
 
 std::vector<std::string> caveats_of(const Outline& outline) {
   std::vector<std::string> texts;
   std::map<std::string, std::vector<std::string>> labels;
   for (const Origin& origin : outline.origins) {
-    const std::string unfinished = "The run was interrupted. This is what it had finished.";
+    const Results& results = *origin.results;
     for (const std::string& text :
-         {origin.results->is_complete ? "" : unfinished, same_gpu_sentence(*origin.results),
-          caveat_on_hardware(*origin.results), caveat_on_stand_ins(outline, *origin.results)}) {
+         {sentences_on_what_is_lacking(results), same_gpu_sentence(results), hardware_sentences(results),
+          sampling_sentences(results), caveat_on_stand_ins(outline, results)}) {
       if (text.empty()) continue;
       add_once(texts, text);
       labels[text].push_back(origin.label);
@@ -134,18 +102,26 @@ Table method_table() {
          "backend is represented by its tuned variant, or else by its fastest.");
   define("Times",
          "The median time of the computation alone, with the data on the device, after a warm-up and with "
-         "caches flushed. Its 95% interval comes from ranks; with under six samples it is their range. "
+         "caches flushed, unless the run left them warm. Its 95% interval comes from ranks; with under six "
+         "samples it is their range. "
          "Preparing, which includes compiling, uploading and downloading are timed apart.");
-  define("Speed-up", "GL's time over CUDA's. It is given only when both ran on the same physical GPU.");
-  define("Model × hardware",
-         "Where the ceilings show that fragment shaders reach only a part of the GPU, CUDA runs again on as "
-         "many multiprocessors. Model is GL's time over that run's. Hardware is that run's time over CUDA's "
-         "on the whole GPU.");
+  define("Speed-up",
+         "GL's time over CUDA's, so under 1 the shaders win. It is given only when both ran on the same "
+         "physical GPU. With transfers, each time includes one upload and one download.");
+  define("±",
+         "A ratio's interval sets the ends of its times' 95% intervals against each other, the worst way. It "
+         "shows the noise within this run, and not what another run or another choice of work would give.");
+  define("Model",
+         "What is left of the speed-up on equal hardware. Where fragment shaders reach only a part of the "
+         "GPU, two controls estimate it. Held: CUDA runs on as few multiprocessors, but keeps its own way to "
+         "memory. Wide: the same shaders run as compute dispatches on the whole GPU, each writing only its "
+         "own texel. If the two are more than 10% apart, both are given, as a range.");
   define(
       "Ceilings",
       "Each backend's best rates of reading, copying, scattering and arithmetic, measured in the same run. "
+      "A copy counts the bytes read and the bytes written. "
       "Shares of a ceiling and rooflines count the least bytes and operations that the work needs, never "
-      "a variant's own traffic.");
+      "a variant's own traffic, so a search that must look at its input many times shows a share near 0.");
   return table;
 }
 
@@ -196,6 +172,7 @@ Table provenance_table(const Origin& origin) {
   add("Command", provenance.command);
   add("Started", provenance.date);
   add("Seeds", joined(seeds));
+  add("Caches", std::string(name_of(origin.results->cache)));
   add("Version", provenance.version);
   add("Compilers", joined({provenance.compiler, provenance.cuda_compiler}));
   add("Flags", provenance.flags);

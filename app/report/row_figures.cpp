@@ -7,9 +7,7 @@
 namespace gpuduel::app::report {
 namespace {
 
-constexpr Look model_look{"#0b4f7c", Glyph::swatch};
-constexpr Look hardware_look{"#f2c879", Glyph::swatch};
-constexpr Look unsplit_look{"#9aa3af", Glyph::swatch};
+constexpr Look range_look{"#c9d6e3", Glyph::swatch};
 
 /// Above the rows, for the headings of columns.
 constexpr double heading_height = 4;
@@ -61,33 +59,10 @@ class Rows {
   double pitch_ = 21;
 };
 
-/// From `from` times to `to` times, with the factor between them written inside if it fits.
-void draw_factor(SvgDrawing& svg, const LogAxis& axis, Point from, Point to, const Look& look) {
-  const Font font{look.colour == model_look.colour ? "#fff" : ink, 10, "middle"};
-  const std::string text = factor_text(to.x / from.x);
-  from.x = axis(from.x);
-  to.x = axis(to.x);
-  svg.box(from, to, look);
-  if (std::abs(to.x - from.x) > width_of(text, font) && to.y - from.y > font.size)
-    svg.text({(from.x + to.x) / 2, (from.y + to.y) / 2}, text, font);
-}
-
-void draw_speed_up(SvgDrawing& svg, const LogAxis& axis, const SpeedUp& speed_up, double y) {
-  constexpr double half = 6.5;
-  if (!speed_up.programming_model) {
-    draw_factor(svg, axis, {1, y - half}, {speed_up.total, y + half}, unsplit_look);
-    return;
-  }
-  // Factors that pull in opposite directions would cover each other, so each gets half of the height.
-  const double model = *speed_up.programming_model;
-  const double overlap = (model - 1) * (*speed_up.hardware_share - 1) < 0 ? 0 : half;
-  draw_factor(svg, axis, {model, y - overlap}, {speed_up.total, y + half}, hardware_look);
-  draw_factor(svg, axis, {1, y - half}, {model, y + overlap}, model_look);
-}
-
 struct Dot {
   LegendItem series;
-  Timing timing;
+  /// A time or a ratio.
+  Estimate at;
   /// How far it lies below the middle of its row.
   double drop = 0;
 };
@@ -97,14 +72,21 @@ struct DotRow {
   std::vector<Dot> dots;
 };
 
-/// With `prints_time`, the time of each row's last dot stands at its right.
-Figure dot_plot(const std::vector<DotRow>& dot_rows, const std::vector<LegendItem>& legend,
-                bool prints_time) {
+void draw_dots(SvgDrawing& svg, const LogAxis& axis, const std::vector<Dot>& dots, double y) {
+  for (const auto& [series, at, drop] : dots) {
+    svg.line({{axis(at.low), y + drop}, {axis(at.high), y + drop}}, {series.look.colour, 3});
+    svg.marker({axis(at.value), y + drop}, series.look);
+  }
+}
+
+/// With `prints_time`, the time of each row's last dot stands at its right. The axis also covers
+/// `times`.
+Figure dot_plot(const std::vector<DotRow>& dot_rows, const std::vector<LegendItem>& legend, bool prints_time,
+                std::vector<double> times = {}) {
   std::vector<RowName> names;
-  std::vector<double> times;
   for (const DotRow& row : dot_rows) {
     names.push_back(row.name);
-    for (const Dot& dot : row.dots) times.insert(times.end(), {dot.timing.low, dot.timing.high});
+    for (const Dot& dot : row.dots) times.insert(times.end(), {dot.at.low, dot.at.high});
   }
   SvgDrawing svg;
   const double top = svg.legend(legend) + heading_height;
@@ -116,109 +98,164 @@ Figure dot_plot(const std::vector<DotRow>& dot_rows, const std::vector<LegendIte
     const std::vector<Dot>& dots = dot_rows[row].dots;
     std::vector<Point> thread;
     thread.reserve(dots.size());
-    for (const Dot& dot : dots) thread.push_back({axis(dot.timing.median), y});
+    for (const Dot& dot : dots) thread.push_back({axis(dot.at.value), y});
     svg.line(thread, {"#b8bfc9"});
-    for (const auto& [series, timing, drop] : dots) {
-      svg.line({{axis(timing.low), y + drop}, {axis(timing.high), y + drop}}, {series.look.colour, 3});
-      svg.marker({axis(timing.median), y + drop}, series.look);
-    }
-    if (prints_time)
-      svg.text({figure_width - 4, y}, duration_text(dots.back().timing.median), {ink, 11, "end"});
+    draw_dots(svg, axis, dots, y);
+    if (prints_time) svg.text({figure_width - 4, y}, duration_text(dots.back().at.value), {ink, 11, "end"});
   }
   return {.drawing = svg.drawing(), .height = rows.bottom() + axis_height};
 }
 
-std::vector<Dot> representatives_of(const Entry& entry) {
+std::vector<Dot> members_of(const Entry& entry, Pairing pairing) {
+  const bool with_transfers = entry.view.with_transfers;
   std::vector<Dot> dots;
   for (const Result& result : entry.main->results) {
-    if (&result != passing_representative(*entry.main, result.backend())) continue;
+    if (!result.passed() || &result != member_of(pairing, *entry.main, result.backend())) continue;
     // A library often ties with CUDA, whose dot it would hide.
     const double drop = result.backend() == "peer" ? 5 : 0;
-    dots.push_back({{result.backend(), look_of(result.backend())}, result.compute, drop});
-    if (const Timing* const held = held_timing(result)) dots.push_back({{held_name, held_look}, *held});
+    dots.push_back({{result.backend(), look_of(result.backend())}, time_of(result, with_transfers), drop});
+    const Timing* const held = held_timing(result);
+    if (held != nullptr && !with_transfers) dots.push_back({{held_name, held_look}, estimate_of(*held)});
   }
   return dots;
 }
 
+/// The last is the speed-up that the view asks for.
+std::vector<Dot> dots_of(const PairRatios& ratios, const Entry& entry) {
+  const Dot with_transfers{{"with transfers", {ink, Glyph::circle, true}}, ratios.with_transfers};
+  if (entry.view.with_transfers) return {with_transfers};
+  std::vector<Dot> dots;
+  if (ratios.held && !ratios.bottleneck) {
+    const int multiprocessors = entry.origin.results->equal_share->held_multiprocessors;
+    dots.push_back(
+        {{fmt::format("both on {} multiprocessors", multiprocessors), held_look}, *ratios.held, -4});
+  }
+  if (ratios.wide) dots.push_back({{"shaders as compute, whole GPU", look_of("gl-wide")}, *ratios.wide, 4});
+  dots.insert(dots.end(), {with_transfers, {{"computing alone", {ink}}, ratios.speed_up}});
+  return dots;
+}
+
+struct SpeedUpRow {
+  PairRatios ratios;
+  std::vector<Dot> dots;
+};
+
+void draw_model(SvgDrawing& svg, const LogAxis& axis, const PairRatios& ratios, Point text_end) {
+  if (ratios.bottleneck) svg.text(text_end, name_of(*ratios.bottleneck), {faint_ink, 9.5, "end"});
+  if (!ratios.model) return;
+  svg.text(text_end, text_of(*ratios.model, typeset_signs).value, {ink, 11, "end"});
+  if (ratios.model->is_range()) {
+    svg.box({axis(ratios.model->least.value), text_end.y - 7},
+            {axis(ratios.model->most.value), text_end.y + 7}, range_look);
+  }
+}
+
+std::string title_of(std::string_view subject, Pairing pairing, const View& view) {
+  return fmt::format("{}: {} variants{}", subject, name_of(pairing),
+                     view.with_transfers ? ", with transfers" : "");
+}
+
 }  // namespace
 
-std::optional<Figure> speed_up_figure(Entries entries) {
+std::optional<Figure> speed_up_figure(Entries entries, Pairing pairing) {
   std::vector<RowName> names;
-  std::vector<SpeedUp> speed_ups;
+  std::vector<SpeedUpRow> speed_ups;
   std::vector<double> factors{1};
   std::vector<LegendItem> legend;
   for (const Entry& entry : entries) {
-    const Analysis analysis = analyse(*entry.main, *entry.origin.results);
-    const std::optional<SpeedUp>& tuned = analysis.speed_up;
-    if (!tuned) continue;
-    names.push_back(name_of(entry));
-    names.back().detail = joined({entry.detail, analysis.stand_ins});
-    speed_ups.push_back(*tuned);
-    factors.insert(factors.end(), {tuned->total, tuned->programming_model.value_or(1)});
-    if (tuned->programming_model) {
-      legend.insert(legend.end(), {{"programming model", model_look}, {"hardware share", hardware_look}});
-    } else {
-      legend.push_back({"not split", unsplit_look});
+    // The figures of both pairings get one axis and one legend, as they stand side by side.
+    for (const Pairing each : entry.view.pairings) {
+      const std::optional<PairRatios> ratios = ratios_of(each, *entry.main, *entry.origin.results);
+      if (!ratios) continue;
+      const std::vector<Dot> dots = dots_of(*ratios, entry);
+      for (const Dot& dot : dots) {
+        factors.insert(factors.end(), {dot.at.low, dot.at.high});
+        legend.push_back(dot.series);
+      }
+      if (each != pairing) continue;
+      speed_ups.push_back({*ratios, dots});
+      names.push_back(name_of(entry));
+      if (pairing == Pairing::tuned)
+        names.back().detail = joined({entry.detail, analyse(*entry.main, *entry.origin.results).stand_ins});
     }
   }
   if (names.empty()) return {};
 
+  const View& view = entries.front().view;
+  const bool shows_model = !view.with_transfers && std::ranges::any_of(speed_ups, [](const SpeedUpRow& row) {
+    return row.ratios.model || row.ratios.bottleneck;
+  });
   constexpr double model_column = figure_width - 56;
   constexpr double total_column = figure_width - 4;
   SvgDrawing svg;
-  const double top = svg.legend(legend) + heading_height;
+  const double top = svg.legend(legend) + 2 * heading_height;
   const Rows rows(svg, names, top);
-  const LogAxis axis(factors, rows.left(), model_column - 52, Ends::snug);
+  const LogAxis axis(factors, rows.left(), model_column - (shows_model ? 78 : 10), Ends::snug);
   svg.horizontal_axis(
       axis, top, rows.bottom(), [](double tick) { return fmt::format("{:g}×", tick); },
-      "GL's time over CUDA's");
-  svg.text({total_column, top - 8}, "total", {faint_ink, small_font.size, "end"});
-  if (std::ranges::any_of(speed_ups, [](const SpeedUp& each) { return each.programming_model.has_value(); }))
-    svg.text({model_column, top - 8}, "model", {faint_ink, small_font.size, "end"});
-  for (std::size_t row = 0; row < names.size(); ++row) {
-    const SpeedUp& speed_up = speed_ups[row];
-    const double y = rows.middle(row);
-    draw_speed_up(svg, axis, speed_up, y);
-    if (speed_up.programming_model)
-      svg.text({model_column, y}, factor_text(*speed_up.programming_model), {model_look.colour, 11, "end"});
-    svg.text({total_column, y}, factor_text(speed_up.total), {ink, 11, "end", true});
-  }
+      "GL's time over CUDA's (under 1×, GL wins)");
   svg.line({{axis(1), top}, {axis(1), rows.bottom()}}, {ink});
-  return Figure{svg.drawing(), rows.bottom() + axis_height, "Where the speed-up comes from",
-                "The two factors multiply, so on this logarithmic axis they lie end to end. One that points "
-                "left favours the shaders."};
+  svg.text({total_column, top - 8}, "speed-up", {faint_ink, small_font.size, "end"});
+  if (shows_model) svg.text({model_column, top - 8}, "model", {faint_ink, small_font.size, "end"});
+  for (std::size_t row = 0; row < names.size(); ++row) {
+    const auto& [ratios, dots] = speed_ups[row];
+    const double y = rows.middle(row);
+    if (shows_model) draw_model(svg, axis, ratios, {model_column, y});
+    draw_dots(svg, axis, dots, y);
+    svg.text({total_column, y}, text_of(dots.back().at, typeset_signs).value, {ink, 11, "end", true});
+  }
+  return Figure{svg.drawing(), rows.bottom() + axis_height, title_of("Speed-ups", pairing, view),
+                joined({"Intervals are drawn where wider than the mark.",
+                        shows_model ? "Coloured marks estimate the programming model's factor, and a band "
+                                      "joins them where they part."
+                                    : ""},
+                       " ")};
 }
 
-std::optional<Figure> times_figure(Entries entries) {
+std::optional<Figure> times_figure(Entries entries, Pairing pairing) {
   std::vector<DotRow> rows;
   std::vector<LegendItem> legend;
+  std::vector<double> of_both_pairings;
   for (const Entry& entry : entries) {
-    const std::vector<Dot> dots = representatives_of(entry);
-    if (!dots.empty()) rows.push_back({name_of(entry), dots});
+    for (const Pairing each : entry.view.pairings) {
+      for (const Dot& dot : members_of(entry, each))
+        of_both_pairings.insert(of_both_pairings.end(), {dot.at.low, dot.at.high});
+    }
+    const std::vector<Dot> dots = members_of(entry, pairing);
+    const auto is_baseline = [](const Dot& dot) {
+      return dot.series.text == "cpu" || dot.series.text == "peer";
+    };
+    if (dots.empty() || (pairing == Pairing::textbook && std::ranges::all_of(dots, is_baseline))) continue;
+    rows.push_back({name_of(entry), dots});
     for (const Dot& dot : dots) legend.push_back(dot.series);
   }
   if (rows.empty()) return {};
-  Figure figure = dot_plot(rows, legend, false);
-  figure.title = "Time on each backend";
-  figure.caption =
-      "Each backend's tuned variant, or else its fastest. Medians, with 95% intervals where wider than the "
-      "mark.";
+  Figure figure = dot_plot(rows, legend, false, of_both_pairings);
+  figure.title = title_of("Time on each backend", pairing, entries.front().view);
+  figure.caption = "Medians, with 95% intervals where wider than the mark.";
   return figure;
+}
+
+std::vector<std::optional<Figure>> for_each_pairing(std::optional<Figure> (*figure_of)(Entries, Pairing),
+                                                    Entries entries) {
+  if (entries.empty()) return {};
+  std::vector<std::optional<Figure>> figures;
+  for (const Pairing pairing : entries.front().view.pairings) figures.push_back(figure_of(entries, pairing));
+  return figures;
 }
 
 std::optional<Figure> variants_figure(const Entry& entry) {
   std::vector<DotRow> rows;
   for (const Result& result : entry.main->results) {
-    if (!result.passed()) continue;
+    if (!result.passed() || !entry.view.shows(result, *entry.main)) continue;
     const Look look = look_of(result.backend());
-    const double whole = result.upload_ms + result.compute.median + result.download_ms;
     DotRow row{.name = {result.variant}};
     if (result.backend() != "cpu")
-      row.dots.push_back({{"", {look.colour, look.glyph, true}}, {whole, whole, whole}});
-    row.dots.push_back({{"", look}, result.compute});
+      row.dots.push_back({{"", {look.colour, look.glyph, true}}, time_of(result, true)});
+    row.dots.push_back({{"", look}, time_of(result, false)});
     rows.push_back(std::move(row));
     if (const Timing* const held = held_timing(result))
-      rows.push_back({{"\u2003on an equal share"}, {{{"", held_look}, *held}}});
+      rows.push_back({{"\u2003on an equal share"}, {{{"", held_look}, estimate_of(*held)}}});
   }
   if (rows.empty()) return {};
   Figure figure = dot_plot(

@@ -33,6 +33,7 @@ const char* path_of(Glyph glyph) {
 // The colours are from Okabe and Ito's set for colour-blind readers.
 Look look_of(std::string_view backend) {
   if (backend == "gl") return {"#d55e00", Glyph::triangle};
+  if (backend == "gl-wide") return {"#e69f00", Glyph::square};
   if (backend == "cuda") return {"#0072b2", Glyph::circle};
   if (backend == "peer") return {"#009e73", Glyph::diamond};
   if (backend == "cpu") return {"#6b7280", Glyph::square};

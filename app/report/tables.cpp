@@ -7,77 +7,16 @@
 namespace gpuduel::app::report {
 namespace {
 
-Cell status_cell(std::optional<Status> status) {
-  if (!status) return {.text = "not compared", .tone = Tone::faint};
-  const std::string name(name_of(*status));
-  if (*status == Status::skipped) return {.text = name, .tone = Tone::faint};
-  return {.text = name, .tone = *status < Status::differs ? Tone::good : Tone::bad};
-}
-
-/// The median, with marks that it explains in the table's footnotes.
-Cell time_cell(const Result& result, Table& table) {
-  std::string marks;
-  const auto mark = [&](bool applies, const std::string& sign, const std::string& meaning) {
-    if (!applies) return;
-    marks += sign;
-    add_once(table.footnotes, sign + " " + meaning);
-  };
-  mark(result.fits_in_cache, "†",
-       "The arrays fit in the GPU's cache, so the time says little about its memory.");
-  mark(result.was_throttled, "‡", "Heat or the power limit held the GPU's clock down.");
-  return {.text = joined({marks, three_digits(result.compute.median)}, "\u00A0")};
-}
-
-Cell representative_cell(const Comparison& comparison, const std::string& backend, Table& table) {
-  const Result* const best = comparison.representative(backend);
-  if (best == nullptr) return {};
-  if (!best->passed()) return status_cell(best->status);
-  Cell cell = time_cell(*best, table);
-  const std::string name = best->variant.substr(best->variant.find('/') + 1);
-  if (name != "tuned" && name != "reference") cell.aside = name;
-  return cell;
-}
-
-Cell factor_cell(std::optional<double> factor, Tone tone = Tone::plain) {
-  return {.text = factor ? factor_text(*factor) : "", .tone = tone};
-}
-
-/// Its first column names the comparisons that `add_duel` adds.
-Table duel_table(const std::string& first_heading) {
-  return {.columns = {{first_heading, Content::names},
-                      {"Outputs", Content::names},
-                      {"GL ms"},
-                      {"CUDA ms"},
-                      {"Simulator ms"},
-                      {"Speed-up"},
-                      {"= Model"},
-                      {"× Hardware"},
-                      {"Textbook speed-up"},
-                      {"Library ms"},
-                      {"CPU ms"}}};
-}
-
-void add_duel(Table& table, const Cell& name, const Comparison& comparison, const Results& results) {
-  const Analysis analysis = analyse(comparison, results);
-  const std::optional<SpeedUp>& tuned = analysis.speed_up;
-  const std::optional<SpeedUp>& textbook = analysis.textbook_speed_up;
-  table.rows.push_back(
-      {name, status_cell(analysis.verdict), representative_cell(comparison, "gl", table),
-       representative_cell(comparison, "cuda", table), representative_cell(comparison, "cuda-sim", table),
-       tuned ? factor_cell(tuned->total, Tone::strong) : Cell{},
-       tuned ? factor_cell(tuned->programming_model) : Cell{},
-       tuned ? factor_cell(tuned->hardware_share) : Cell{}, textbook ? factor_cell(textbook->total) : Cell{},
-       representative_cell(comparison, "peer", table), representative_cell(comparison, "cpu", table)});
-}
-
-bool has_fault(const Comparison& comparison) { return std::ranges::any_of(comparison.results, is_faulty); }
-
 Cell interval_cell(const Timing& timing) {
   if (timing.samples.size() == 1) return {.text = "one run", .tone = Tone::faint};
   return {.text = three_digits(timing.low) + "–" + three_digits(timing.high), .tone = Tone::faint};
 }
 
-Cell share_cell(std::optional<double> share) { return {share ? fmt::format("{:.1f}%", 100 * *share) : ""}; }
+Cell share_cell(std::optional<double> share, Table& table) {
+  Cell cell{share ? fmt::format("{:.1f}%", 100 * *share) : ""};
+  if (const std::string_view why = explanation_of_share(share); !why.empty()) table.mark(cell, "*", why);
+  return cell;
+}
 
 void add_variant(Table& table, const Result& result) {
   const Cell name{.text = result.variant, .aside = result.idea};
@@ -85,7 +24,7 @@ void add_variant(Table& table, const Result& result) {
     table.rows.push_back({name, status_cell(result.status)});
     return;
   }
-  Cell time = time_cell(result, table);
+  Cell time = time_cell(result, false, table);
   time.tone = Tone::strong;
   const auto on_device = [&](std::string text) {
     return result.backend() == "cpu" ? Cell{} : Cell{std::move(text)};
@@ -95,7 +34,7 @@ void add_variant(Table& table, const Result& result) {
                         status_cell(result.status),
                         time,
                         interval_cell(result.compute),
-                        share_cell(result.share_of_ceiling),
+                        share_cell(result.share_of_ceiling, table),
                         {edge_rate ? three_digits(*edge_rate / 1e6) : ""},
                         on_device(std::to_string(result.dispatches)),
                         on_device(three_digits(result.prepare_ms)),
@@ -109,7 +48,7 @@ void add_held_run(Table& table, const std::string& variant, const HeldRun& held)
   if (held.status <= Status::differs) {
     row.insert(row.end(), {{three_digits(held.compute.median)},
                            interval_cell(held.compute),
-                           share_cell(held.share_of_ceiling)});
+                           share_cell(held.share_of_ceiling, table)});
   }
   table.rows.push_back(std::move(row));
 }
@@ -131,28 +70,33 @@ void Table::drop_empty_columns() {
   }
 }
 
-Table verdict_table(Entries entries) {
-  Table table = duel_table("Work");
-  for (const Entry& entry : entries) {
-    for (const Comparison* comparison : entry.series) {
-      if (comparison != entry.main && !has_fault(*comparison)) continue;
-      const Cell name{.text = entry.algorithm(),
-                      .aside = joined({size_text(comparison->workload.size), entry.detail}),
-                      .chapter = entry.algorithm()};
-      add_duel(table, name, *comparison, *entry.origin.results);
-    }
-  }
-  table.drop_empty_columns();
-  return table;
+void Table::mark(Cell& cell, const std::string& sign, std::string_view meaning) {
+  cell.text = fmt::format("{}\u00A0{}", sign, cell.text);
+  add_once(footnotes, fmt::format("{} {}", sign, meaning));
 }
 
-Table sizes_table(const Entry& entry) {
-  if (entry.series.size() < 2) return {};
-  Table table = duel_table("Size");
-  for (const Comparison* comparison : entry.series)
-    add_duel(table, {size_text(comparison->workload.size)}, *comparison, *entry.origin.results);
-  table.drop_empty_columns();
-  return table;
+std::vector<ColumnGroup> Table::groups() const {
+  std::vector<ColumnGroup> groups;
+  for (const Column& column : columns) {
+    if (groups.empty() || groups.back().name != column.group) groups.push_back({column.group});
+    ++groups.back().width;
+  }
+  return groups.size() > 1 ? groups : std::vector<ColumnGroup>{};
+}
+
+Cell status_cell(std::optional<Status> status) {
+  if (!status) return {.text = "not compared", .tone = Tone::faint};
+  const std::string name(name_of(*status));
+  if (*status == Status::skipped) return {.text = name, .tone = Tone::faint};
+  return {.text = name, .tone = *status < Status::differs ? Tone::good : Tone::bad};
+}
+
+Cell time_cell(const Result& result, bool with_transfers, Table& table) {
+  Cell cell{three_digits(time_of(result, with_transfers).value)};
+  if (result.was_throttled) table.mark(cell, "‡", "Heat or the power limit held the GPU's clock down.");
+  if (result.fits_in_cache)
+    table.mark(cell, "†", "The arrays fit in the GPU's cache, so the time says little about its memory.");
+  return cell;
 }
 
 Table variants_table(const Entry& entry) {
@@ -169,6 +113,7 @@ Table variants_table(const Entry& entry) {
                           {"Device memory"}}};
   std::string absent;
   for (const Result& result : entry.main->results) {
+    if (result.passed() && !entry.view.shows(result, *entry.main) && !is_faulty(result)) continue;
     if (!lacks_device(result, *entry.origin.results)) {
       add_variant(table, result);
       if (result.equal_share) add_held_run(table, result.variant, *result.equal_share);
@@ -190,7 +135,7 @@ Table remarks_table(const Entry& entry) {
   struct Remark {
     std::string text;
     std::vector<std::string> variants;
-    std::vector<std::string> sizes;
+    std::vector<std::string> points;
   };
   std::vector<Remark> remarks;
   for (const Comparison* comparison : entry.series) {
@@ -199,7 +144,7 @@ Table remarks_table(const Entry& entry) {
       auto found = std::ranges::find(remarks, text, &Remark::text);
       if (found == remarks.end()) found = remarks.insert(found, {text});
       add_once(found->variants, variant);
-      if (entry.series.size() > 1) add_once(found->sizes, size_text(comparison->workload.size));
+      if (entry.series.size() > 1) add_once(found->points, entry.point_name(*comparison));
     };
     for (const Result& result : comparison->results) {
       if (!lacks_device(result, *entry.origin.results)) add(result.reason, result.variant);
@@ -209,11 +154,12 @@ Table remarks_table(const Entry& entry) {
   }
   Table table{.columns = {{"Variants", Content::prose}, {"Remark", Content::prose}}};
   for (const Remark& remark : remarks)
-    table.rows.push_back({{.text = joined(remark.variants), .aside = joined(remark.sizes)}, {remark.text}});
+    table.rows.push_back({{.text = joined(remark.variants), .aside = joined(remark.points)}, {remark.text}});
   return table;
 }
 
 Table crossover_table(const Entry& entry) {
+  if (entry.axis != "size") return {};
   const auto cell = [](const Overtaking& overtaking) {
     return Cell{describe({size_text(overtaking.from_size), size_text(overtaking.behind_at)})};
   };

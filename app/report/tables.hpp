@@ -17,6 +17,8 @@ struct Cell {
   Tone tone = Tone::plain;
   /// The algorithm whose chapter it leads to.
   std::string chapter;
+
+  bool is_bold() const { return !text.empty() && (tone == Tone::strong || tone == Tone::bad); }
 };
 
 enum class Content { names, numbers, prose };
@@ -24,6 +26,13 @@ enum class Content { names, numbers, prose };
 struct Column {
   std::string heading;
   Content content = Content::numbers;
+  /// A heading above it and its neighbours of the same group.
+  std::string group;
+};
+
+struct ColumnGroup {
+  std::string name;
+  int width = 0;
 };
 
 /// With no rows, it is left out of the report.
@@ -34,15 +43,29 @@ struct Table {
 
   /// Also fills up the rows that end early.
   void drop_empty_columns();
+  /// Puts a sign before the cell's text, and explains it in a footnote.
+  void mark(Cell& cell, const std::string& sign, std::string_view meaning);
+  /// They cover all columns, so some may have no name. Empty if no column is in a group.
+  std::vector<ColumnGroup> groups() const;
 };
 
-// tables.cpp: the measurements.
+Cell status_cell(std::optional<Status> status);
+/// The median, with marks that it explains in the table's footnotes.
+Cell time_cell(const Result& result, bool with_transfers, Table& table);
 
-Table verdict_table(Entries entries);
+// ratio_tables.cpp: GL against CUDA.
+
+Table means_table(const Outline& outline);
+Table verdict_table(const Outline& outline);
+inline constexpr std::string_view estimates_title = "The estimates of the model's factor";
+Table estimates_table(const Outline& outline);
+Table series_table(const Entry& entry);
+
+// tables.cpp: the measurements of one entry.
+
 Table variants_table(const Entry& entry);
 /// Why variants were skipped or are wrong, at any of the sizes, and what else to know.
 Table remarks_table(const Entry& entry);
-Table sizes_table(const Entry& entry);
 Table crossover_table(const Entry& entry);
 
 // prose.cpp: what they mean, and where they come from.
@@ -51,7 +74,7 @@ inline constexpr std::string_view report_title = "Fragment shaders against CUDA"
 
 /// The cards and the days.
 std::string subtitle_of(const Outline& outline);
-/// A few numbers, each with its meaning as the aside.
+/// How many results passed, and by which rule. Each number has its meaning as the aside.
 std::vector<Cell> headlines_of(const Outline& outline);
 /// What a reader must know before quoting a speed-up.
 std::vector<std::string> caveats_of(const Outline& outline);

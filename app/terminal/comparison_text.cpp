@@ -7,6 +7,7 @@
 
 #include "core/replay.hpp"
 #include "results/analysis.hpp"
+#include "results/ratio_wording.hpp"
 #include "results/wording.hpp"
 #include "terminal/text_table.hpp"
 
@@ -68,6 +69,10 @@ std::string remarks_of(const std::vector<const Result*>& results, const Workload
     }
     if (result->equal_share && !result->equal_share->reason.empty())
       add("on the equal share: " + result->equal_share->reason, result->variant);
+    const double share = std::max(result->share_of_ceiling.value_or(0),
+                                  result->equal_share.value_or(HeldRun{}).share_of_ceiling.value_or(0));
+    if (const std::string_view why = explanation_of_share(share); !why.empty())
+      add(std::string(why), result->variant);
     if (result->fits_in_cache) add("the data fits in the GPU's cache", result->variant);
     if (result->was_throttled) add("heat or the power limit throttled the clock", result->variant);
     for (const std::string& note : result->notes) add(note, result->variant);

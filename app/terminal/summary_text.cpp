@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "results/analysis.hpp"
+#include "results/ratio_wording.hpp"
 #include "results/scaling.hpp"
 #include "results/wording.hpp"
 #include "terminal/comparison_text.hpp"
@@ -14,7 +15,16 @@
 namespace gpuduel::app {
 namespace {
 
-std::string times(std::optional<double> ratio) { return ratio ? three_digits(*ratio) + "x" : ""; }
+template <class Ratio>
+std::string ratio_text(const std::optional<Ratio>& ratio) {
+  if (!ratio) return "";
+  const RatioText text = text_of(*ratio, ascii_signs);
+  return joined({text.value, text.margin}, " ");
+}
+
+std::string as_line(std::string_view sentences) {
+  return sentences.empty() ? "" : std::string(sentences) + '\n';
+}
 
 /// The algorithm, and what tells this input from the others that it had.
 std::string label_of(const Workload& workload, const Results& results, bool with_size = true) {
@@ -46,18 +56,21 @@ void drop_empty_columns(std::vector<Row>& rows) {
 }
 
 std::string side_by_side_text(const Results& results) {
-  std::vector<Row> rows{{"algorithm", "outputs", "cpu ms", "gl ms", "cuda ms", "cuda-sim ms", "peer ms",
-                         "gl / cuda", "peer / cuda"}};
+  std::vector<Row> rows{{"algorithm", "outputs", "cpu ms", "gl ms", "gl-wide ms", "cuda ms", "cuda-sim ms",
+                         "peer ms", "peer / cuda"}};
   for (const Comparison& comparison : results.comparisons) {
     const Analysis analysis = analyse(comparison, results);
     Row& row = rows.emplace_back(
         Row{label_of(comparison.workload, results), analysis.verdict ? status_text(*analysis.verdict) : "-"});
-    for (const char* const backend : {"cpu", "gl", "cuda", "cuda-sim", "peer"}) {
+    for (const char* const backend : {"cpu", "gl", "gl-wide", "cuda", "cuda-sim", "peer"}) {
       const Result* const best = comparison.representative(backend);
       row.push_back(best == nullptr ? "" : three_digits(best->compute.median));
     }
-    row.push_back(analysis.speed_up ? times(analysis.speed_up->total) : "");
-    row.push_back(times(analysis.peer_over_cuda));
+    const auto time_on = [&](const char* backend) {
+      return time_of(*comparison.representative(backend), false);
+    };
+    row.push_back(analysis.peer_over_cuda ? ratio_text(std::optional(time_on("peer") / time_on("cuda")))
+                                          : "");
   }
   drop_empty_columns(rows);
   return "\nSide by side: each backend's tuned variant, or else its fastest\n" + lay_out(rows, 2);
@@ -67,7 +80,7 @@ std::string ceilings_text(const Ceilings& gl, const Ceilings& cuda, const std::o
   std::vector<Row> rows{{"", "gl", "cuda on GL's share", "cuda", "cuda / gl"}};
   const auto add = [&](const char* name, double Ceilings::* rate) {
     rows.push_back({name, three_digits(gl.*rate / 1e9), held ? three_digits((*held).*rate / 1e9) : "",
-                    three_digits(cuda.*rate / 1e9), times(cuda.*rate / gl.*rate)});
+                    three_digits(cuda.*rate / 1e9), three_digits(cuda.*rate / gl.*rate) + "x"});
   };
   add("read, GB/s", &Ceilings::read);
   add("copy, GB/s", &Ceilings::copy);
@@ -77,34 +90,52 @@ std::string ceilings_text(const Ceilings& gl, const Ceilings& cuda, const std::o
   return "\nThe measured ceilings\n" + lay_out(rows, 1);
 }
 
-std::string share_text(const std::optional<EqualShare>& share) {
-  if (!share) return "Both sides reach the whole GPU, so each speed-up is the programming model's.\n";
-  const std::string reach = reach_sentence(*share);
-  if (share->held_multiprocessors > 0)
-    return fmt::format("{} CUDA ran again, held to {}.\n", reach, share->held_multiprocessors);
-  return fmt::format("{} Each speed-up includes that, as CUDA could not be held to the same: {}.\n", reach,
-                     share->problem);
-}
-
-Row factors_of(const std::optional<SpeedUp>& speed_up) {
-  if (!speed_up) return {"", "", ""};
-  return {times(speed_up->total), times(speed_up->programming_model), times(speed_up->hardware_share)};
-}
-
 std::string factors_text(const Results& results) {
-  std::vector<Row> rows{{"algorithm", "gl / cuda", "= programming model", "x hardware share", "textbooks",
-                         "= model", "x share"}};
+  std::vector<Row> rows{
+      {"algorithm", "pair", "gl / cuda", "with transfers", "held", "hardware", "wide", "model"}};
+  std::vector<std::string> names;
+  std::vector<std::string> explanations;
   for (const Comparison& comparison : results.comparisons) {
-    const Analysis analysis = analyse(comparison, results);
-    if (!analysis.speed_up && !analysis.textbook_speed_up) continue;
-    Row& row = rows.emplace_back(Row{label_of(comparison.workload, results)});
-    if (!analysis.stand_ins.empty()) row.front() += " (" + analysis.stand_ins + ")";
-    for (const auto& speed_up : {analysis.speed_up, analysis.textbook_speed_up})
-      std::ranges::copy(factors_of(speed_up), std::back_inserter(row));
+    for (const Pairing pairing : pairings) {
+      const std::optional<PairRatios> ratios = ratios_of(pairing, comparison, results);
+      if (!ratios) continue;
+      const std::string stand_ins = pairing == Pairing::tuned ? analyse(comparison, results).stand_ins : "";
+      const std::optional<Bottleneck>& bottleneck = ratios->bottleneck;
+      rows.push_back({label_of(comparison.workload, results),
+                      stand_ins.empty() ? std::string(name_of(pairing)) : stand_ins,
+                      ratio_text<Estimate>(ratios->speed_up), ratio_text<Estimate>(ratios->with_transfers),
+                      ratio_text(ratios->held), ratio_text(ratios->hardware), ratio_text(ratios->wide),
+                      bottleneck ? std::string(name_of(*bottleneck)) : ratio_text(ratios->model)});
+      if (ratios->held) add_once(names, "Held: " + held_ratio_name(results) + ".");
+      if (ratios->hardware) add_once(names, std::string(hardware_ratio_sentence));
+      if (ratios->wide) add_once(names, fmt::format("Wide: {}.", wide_ratio_name));
+      if (bottleneck) add_once(explanations, std::string(explanation_of(*bottleneck)));
+      add_once(explanations, explanation_of_hardware(ratios->hardware, results));
+    }
   }
   if (rows.size() == 1) return "";
   drop_empty_columns(rows);
-  return "\nWhy: GL's time over CUDA's, and its factors\n" + lay_out(rows, 1);
+  std::string text = "\nWhy: GL's time over CUDA's, and its factors\n" + lay_out(rows, 2);
+  names.insert(names.end(), explanations.begin(), explanations.end());
+  for (const std::string& note : names) text += note.empty() ? "" : "  " + as_line(note);
+  return text;
+}
+
+std::string means_text(const Results& results) {
+  std::vector<const Comparison*> mains;
+  for (const SizeSeries& series : size_series_of(results)) mains.push_back(main_of(series));
+  const std::vector<MeanRow> mean_rows = mean_rows_of(mains);
+  std::string text;
+  for (const Pairing pairing : pairings) {
+    std::vector<Row> rows;
+    for (const MeanLine& line : mean_lines_of({pairing}, mean_rows, results, ascii_signs)) {
+      const auto& [mean, scatter] = line.cells.front();
+      rows.push_back({line.name, joined({mean.value, mean.margin}, " "), "(" + scatter + ")"});
+    }
+    if (!rows.empty())
+      text += fmt::format("\nThe means of the {} pairs\n{}", name_of(pairing), lay_out(rows, 3));
+  }
+  return text.empty() ? "" : text + as_line(sentence_on_means(mean_rows));
 }
 
 std::string crossover_text(const Results& results) {
@@ -121,22 +152,28 @@ std::string crossover_text(const Results& results) {
 }
 
 std::string tally_text(const Results& results) {
-  const Tally tally = tally_of(results);
-  return fmt::format("\n{} equal to the reference, {} different or failed, {} skipped.\n", tally.passed,
-                     tally.wrong, tally.skipped);
+  Tally tally;
+  tally.add(results);
+  return fmt::format(
+      "\n{}{} equal to the reference, {} different or failed, {} skipped.\n"
+      "Of the equal, {} identical, {} within a rounding bound, {} statistically consistent.\n",
+      as_line(sampling_sentences(results)), tally.passed(), tally.wrong, tally.skipped, tally.identical,
+      tally.within_bound, tally.consistent);
 }
 
 }  // namespace
 
 std::string speed_ups_text(const Results& results) {
-  std::string text = factors_text(results);
-  if (const std::string sentence = same_gpu_sentence(results); !sentence.empty()) text += sentence + '\n';
+  std::string text = factors_text(results) + means_text(results) + as_line(same_gpu_sentence(results));
   if (!are_on_one_gpu(results, "gl", "cuda")) return text;
   const std::optional<Ceilings>& gl = results.find("gl")->ceilings;
   const std::optional<Ceilings>& cuda = results.find("cuda")->ceilings;
   if (!gl || !cuda) return text + "Without the ceilings, nothing shows whether both had the same hardware.\n";
   const std::optional<EqualShare>& share = results.equal_share;
-  return text + share_text(share) + ceilings_text(*gl, *cuda, share ? share->ceilings : std::nullopt);
+  const std::string hardware = share
+                                   ? hardware_sentences(results)
+                                   : "Both sides reach the whole GPU, so no speed-up has a hardware factor.";
+  return text + '\n' + as_line(hardware) + ceilings_text(*gl, *cuda, share ? share->ceilings : std::nullopt);
 }
 
 std::string summary_text(const Results& results) {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "compare/dealing.hpp"
 #include "compare/hardware.hpp"
 #include "compare/output_pictures.hpp"
 #include "compare/plan.hpp"
@@ -67,17 +68,19 @@ class ComparisonRun {
                  .is_complete = false,
                  .is_same_gpu_declared = options.same_gpu,
                  .cache = options_.cache,
-                 .min_samples = options_.min_samples} {}
+                 .min_samples = options_.min_samples,
+                 .shard = options_.shard,
+                 .shard_plan = options_.shard ? digest_of(plans_, options_) : ""} {}
 
   Results run() && {
     open_backends();
-    for (const AlgorithmPlan& plan : plans_) {
-      add_sources(plan);
-      for (const InputRequest& input : plan.inputs) {
-        // One set of pictures says enough of a list of inputs.
-        add_comparison(plan, load(plan, input), options_.with_pictures && &input == &plan.inputs.back());
-        ++inputs_done_;
-      }
+    const std::vector<PlannedInput> inputs = inputs_for(options_.shard, plans_);
+    input_count_ = static_cast<double>(inputs.size());
+    for (const auto& [plan, input] : inputs) {
+      add_sources(*plan);
+      // One set of pictures says enough of a list of inputs.
+      add_comparison(*plan, load(*plan, *input), options_.with_pictures && input == &plan->inputs.back());
+      ++inputs_done_;
     }
     results_.is_complete = true;
     return std::move(results_);
@@ -92,7 +95,6 @@ class ComparisonRun {
     }
     for (const AlgorithmPlan& plan : plans_) {
       for (const Variant& variant : plan.variants) backends_.open(variant.backend);
-      input_count_ += static_cast<double>(plan.inputs.size());
     }
     require_named_device(backends_.records(), options_.device);
   }

@@ -9,6 +9,7 @@
 
 #include "compare/input_lists.hpp"
 #include "core/input_loading.hpp"
+#include "core/shard.hpp"
 
 namespace gpuduel {
 namespace {
@@ -22,6 +23,7 @@ bool is_listed(const std::vector<std::string>& names, const std::string& name) {
 void require_consistent(const Registry& registry, const InputRequest& inputs, const CompareOptions& options) {
   if (!(options.budget_ms.value_or(0) >= 0)) throw InputError("--budget: it must be 0 or more");
   if (options.min_samples.value_or(1) < 1) throw InputError("--min-samples: it must be 1 or more");
+  if (options.shard) std::ignore = parse_shard(to_text(*options.shard));
   if (!inputs.algorithm.empty()) {
     std::ignore = registry.algorithm(inputs.algorithm);
   } else if (inputs.size || inputs.pattern || inputs.type) {

@@ -1,7 +1,6 @@
 // A Shard as the command line spells it.
 #pragma once
 
-#include <limits>
 #include <string>
 #include <string_view>
 
@@ -12,12 +11,15 @@
 
 namespace gpuduel {
 
+inline constexpr int most_shards = 100'000;
+
 /// From text such as "2/4". Throws InputError.
 inline Shard parse_shard(std::string_view text) {
   const Index number = formats::parse_count(formats::take_until(text, '/')).value_or(0);
   const Index count = formats::parse_count(text).value_or(0);
-  if (number < 1 || number > count || count > std::numeric_limits<int>::max())
-    throw InputError("it must be I/N with I from 1 to N, such as 2/4");
+  if (number < 1 || number > count || count > most_shards)
+    throw InputError("it must be I/N, such as 2/4, with I from 1 to N and N at most " +
+                     std::to_string(most_shards));
   return {static_cast<int>(number), static_cast<int>(count)};
 }
 

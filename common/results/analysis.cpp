@@ -73,11 +73,6 @@ Analysis analyse(const Comparison& comparison, const Results& results) {
   return analysis;
 }
 
-const Result* passing_representative(const Comparison& comparison, std::string_view backend) {
-  const Result* const result = comparison.representative(backend);
-  return result != nullptr && result->passed() ? result : nullptr;
-}
-
 const Timing* held_timing(const Result& result) {
   const bool is_right = result.passed() && result.equal_share && result.equal_share->status < Status::differs;
   return is_right ? &result.equal_share->compute : nullptr;
@@ -87,20 +82,22 @@ bool is_faulty(const Result& result) {
   return has_status(result, Status::differs) || has_status(result, Status::failed);
 }
 
-Tally tally_of(const Results& results) {
-  Tally tally;
+bool has_fault(const Comparison& comparison) { return std::ranges::any_of(comparison.results, is_faulty); }
+
+void Tally::add(const Results& results) {
   for (const Comparison& comparison : results.comparisons) {
     for (const Result& result : comparison.results) {
       if (is_faulty(result)) {
-        ++tally.wrong;
+        ++wrong;
       } else if (result.status == Status::skipped) {
-        ++tally.skipped;
+        ++skipped;
       } else if (!is_the_standard(result, comparison)) {
-        ++tally.passed;
+        identical += result.status == Status::identical ? 1 : 0;
+        within_bound += result.status == Status::within_bound ? 1 : 0;
+        consistent += result.status == Status::consistent ? 1 : 0;
       }
     }
   }
-  return tally;
 }
 
 std::optional<double> time_ratio(const Result* slower, const Result* faster) {
@@ -108,20 +105,6 @@ std::optional<double> time_ratio(const Result* slower, const Result* faster) {
   const bool are_timed = slower->compute.median > 0 && faster->compute.median > 0;
   if (!are_timed) return {};
   return slower->compute.median / faster->compute.median;
-}
-
-std::optional<SpeedUp> mean_of(const std::vector<SpeedUp>& speed_ups) {
-  if (speed_ups.empty()) return {};
-  const double weight = 1.0 / static_cast<double>(speed_ups.size());
-  double total = 1;
-  double model = 1;
-  bool are_all_split = true;
-  for (const SpeedUp& speed_up : speed_ups) {
-    total *= std::pow(speed_up.total, weight);
-    model *= std::pow(speed_up.programming_model.value_or(1), weight);
-    are_all_split = are_all_split && speed_up.programming_model;
-  }
-  return are_all_split ? SpeedUp{total, model, total / model} : SpeedUp{total};
 }
 
 bool are_on_one_gpu(const Results& results, std::string_view first, std::string_view second) {
@@ -167,10 +150,12 @@ std::optional<double> edges_per_second(const Result& result) {
 }
 
 double floor_ms(const Work& work, const Ceilings& ceilings) {
-  // Reads that pair up with writes move at the speed of a copy, and the rest at that of a read.
+  // Reads and writes overlap, so these times do not add up. Writes and as many reads cannot beat a copy, the
+  // reads cannot beat reading, and all bytes together cannot beat the better of the two.
   const double paired = std::min(work.bytes_read, work.bytes_written);
   const double moving =
-      (work.bytes_written + paired) / ceilings.copy + (work.bytes_read - paired) / ceilings.read;
+      std::max({(work.bytes_written + paired) / ceilings.copy, work.bytes_read / ceilings.read,
+                (work.bytes_read + work.bytes_written) / std::max(ceilings.read, ceilings.copy)});
   return 1000 * std::max(moving, work.operations / ceilings.arithmetic);
 }
 

@@ -18,30 +18,28 @@ inline auto work_key(const Workload& workload) {
                   workload.pattern, workload.seed, workload.files, workload.columns);
 }
 
-/// Null unless it passed: wrong results have no speed.
-const Result* passing_representative(const Comparison& comparison, std::string_view backend);
-
 /// The variant's run on an equal share of the GPU, if it had one and was right.
 const Timing* held_timing(const Result& result);
 
 /// Whether the variant differs or failed, on the whole GPU or on an equal share of it.
 bool is_faulty(const Result& result);
+bool has_fault(const Comparison& comparison);
 
+/// Without the reference, whose agreeing with itself shows nothing.
 struct Tally {
-  /// Without the reference, whose agreeing with itself shows nothing.
-  int passed = 0;
+  int identical = 0;
+  int within_bound = 0;
+  int consistent = 0;
   /// Different or failed.
   int wrong = 0;
   int skipped = 0;
-};
 
-Tally tally_of(const Results& results);
+  int passed() const { return identical + within_bound + consistent; }
+  void add(const Results& results);
+};
 
 /// The first median over the second. Nothing unless both passed.
 std::optional<double> time_ratio(const Result* slower, const Result* faster);
-
-/// The geometric mean, because the means of the two factors then multiply to the mean of the totals.
-std::optional<SpeedUp> mean_of(const std::vector<SpeedUp>& speed_ups);
 
 inline bool have_one_uuid(const DeviceInfo& first, const DeviceInfo& second) {
   return !first.uuid.empty() && first.uuid == second.uuid;

@@ -63,6 +63,8 @@ Pair with_devices(Pair pair, const Results& before, const Results& after) {
   pair.is_on_host = new_device.kind != DeviceKind::gpu;
   if (old_device.name != new_device.name) {
     pair.obstacle = "another device";
+  } else if (before.cache != after.cache) {
+    pair.obstacle = "cold caches against warm";
   } else if (pair.before->compute.median == 0 || pair.after->compute.median == 0) {
     pair.obstacle = "no time";
   }

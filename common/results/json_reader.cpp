@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/shard.hpp"
 #include "formats/images/images.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/encoding.hpp"
@@ -63,7 +64,8 @@ EqualShare equal_share_of(const JsonField& json) {
 
 Shard shard_of(const JsonField& json) {
   const Shard shard{.number = json["number"].as<int>(), .count = json["count"].as<int>()};
-  if (shard.number < 1 || shard.number > shard.count) json.fail("must have 1 <= number <= count");
+  if (shard.number < 1 || shard.number > shard.count || shard.count > most_shards)
+    json.fail(fmt::format("must have 1 <= number <= count <= {}", most_shards));
   return shard;
 }
 

@@ -4,6 +4,7 @@
 #include "formats/output_file.hpp"
 #include "formats/text/base64.hpp"
 #include "results/json.hpp"
+#include "results/pairs.hpp"
 #include "results/scaling.hpp"
 
 namespace gpuduel {
@@ -121,11 +122,24 @@ Json json_of(const Workload& workload, const Result& result) {
   return json;
 }
 
-Json json_of(const std::optional<SpeedUp>& speed_up) {
+Json json_of(const std::optional<Estimate>& ratio) {
+  if (!ratio) return nullptr;
+  if (!ratio->has_interval) return {{"value", ratio->value}, {"low", nullptr}, {"high", nullptr}};
+  return {{"value", ratio->value}, {"low", ratio->low}, {"high", ratio->high}};
+}
+
+Json json_of(const std::optional<SpeedUp>& speed_up, const std::optional<PairRatios>& ratios) {
   if (!speed_up) return nullptr;
+  const std::optional<ModelFactor>& model = ratios->model;
   return {{"total", speed_up->total},
           {"programming_model", or_null(speed_up->programming_model)},
-          {"hardware_share", or_null(speed_up->hardware_share)}};
+          {"hardware_share", or_null(speed_up->hardware_share)},
+          {"compute", json_of(ratios->speed_up)},
+          {"with_transfers", json_of(ratios->with_transfers)},
+          {"held", json_of(ratios->held)},
+          {"wide", json_of(ratios->wide)},
+          {"model_range", model ? Json::array({model->least.value, model->most.value}) : Json()},
+          {"bottleneck", ratios->bottleneck ? Json(name_of(*ratios->bottleneck)) : Json()}};
 }
 
 Json json_of(const OutputPictures& pictures) {
@@ -144,8 +158,9 @@ Json json_of(const Comparison& comparison, const Results& results) {
   Json json{{"algorithm", comparison.workload.algorithm},
             {"size", comparison.workload.size},
             {"arguments", comparison.workload.arguments},
-            {"speed_up", json_of(analysis.speed_up)},
-            {"textbook_speed_up", json_of(analysis.textbook_speed_up)}};
+            {"speed_up", json_of(analysis.speed_up, ratios_of(Pairing::tuned, comparison, results))},
+            {"textbook_speed_up",
+             json_of(analysis.textbook_speed_up, ratios_of(Pairing::textbook, comparison, results))}};
   if (comparison.pictures) json["pictures"] = json_of(*comparison.pictures);
   return json;
 }

@@ -1,20 +1,19 @@
 #include "results/scaling.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "results/analysis.hpp"
+#include "results/estimate.hpp"
+#include "results/wording.hpp"
 
 namespace gpuduel {
 namespace {
-
-double compute_ms(const Result& result) { return result.compute.median; }
-double ms_with_transfers(const Result& result) {
-  return result.upload_ms + compute_ms(result) + result.download_ms;
-}
 
 auto all_but_size(const Workload& workload) {
   return std::tie(workload.algorithm, workload.type, workload.options, workload.pattern, workload.seed,
@@ -28,10 +27,10 @@ struct SizeStep {
   const Result* backend;
 };
 
-Overtaking overtaking_in(const std::vector<SizeStep>& steps, double (*time_of)(const Result&)) {
+Overtaking overtaking_in(const std::vector<SizeStep>& steps, bool with_transfers) {
   Overtaking overtaking;
   for (const SizeStep& step : steps) {
-    if (time_of(*step.backend) >= compute_ms(*step.reference)) {
+    if (time_of(*step.backend, with_transfers).value >= step.reference->compute.median) {
       overtaking = {.behind_at = step.workload->size};
     } else if (overtaking.from_size.empty()) {
       overtaking.from_size = step.workload->size;
@@ -64,6 +63,67 @@ std::vector<SizeSeries> size_series_of(const Results& results) {
   return all;
 }
 
+const std::string* setting_of(const Workload& workload, const std::string& name) {
+  if (name == "pattern") return workload.is_generated() ? &workload.pattern : nullptr;
+  const auto found = workload.options.find(name);
+  return found == workload.options.end() ? nullptr : &found->second;
+}
+
+Workload without_setting(Workload workload, const std::string& name) {
+  workload.options.erase(name);
+  if (name == "pattern") workload.pattern.clear();
+  return workload;
+}
+
+std::optional<double> number_in(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return {};
+  return number;
+}
+
+std::vector<Series> series_along(const std::string& name, const Results& results) {
+  std::vector<Workload> keys;
+  std::vector<Series> all;
+  for (const Comparison& comparison : results.comparisons) {
+    if (setting_of(comparison.workload, name) == nullptr) continue;
+    Workload key = without_setting(comparison.workload, name);
+    // An option may change the arrays' shapes, as a graph's pattern does.
+    const auto found = std::ranges::find_if(keys, [&](const Workload& other) {
+      return other.size == key.size && all_but_size(other) == all_but_size(key);
+    });
+    const auto place = found - keys.begin();
+    if (found == keys.end()) {
+      keys.push_back(std::move(key));
+      all.emplace_back();
+    }
+    all[place].push_back(&comparison);
+  }
+  std::erase_if(all, [](const Series& series) { return series.size() < 2; });
+  const auto order = [&](const Comparison* each) {
+    return std::pair(number_in(*setting_of(each->workload, name)), each);
+  };
+  for (Series& series : all) std::ranges::sort(series, {}, order);
+  return all;
+}
+
+const Comparison* main_of(const Series& series) {
+  const Comparison* main = nullptr;
+  std::size_t most = 0;
+  for (const Comparison* comparison : series) {
+    std::vector<std::string> backends;
+    for (const Result& result : comparison->results) {
+      // The reference is left out of sizes at which it would take minutes, and gl-wide is only a control.
+      if (result.ran() && result.backend() != "cpu" && result.backend() != "gl-wide")
+        add_once(backends, result.backend());
+    }
+    if (backends.size() < most) continue;
+    most = backends.size();
+    main = comparison;
+  }
+  return main;
+}
+
 std::vector<Crossover> crossovers_of(const SizeSeries& series) {
   std::vector<std::string> backends;
   for (const Comparison* comparison : series) {
@@ -81,8 +141,7 @@ std::vector<Crossover> crossovers_of(const SizeSeries& series) {
       if (time_ratio(step.reference, step.backend)) steps.push_back(step);
     }
     if (steps.size() >= 2)
-      crossovers.push_back(
-          {backend, overtaking_in(steps, compute_ms), overtaking_in(steps, ms_with_transfers)});
+      crossovers.push_back({backend, overtaking_in(steps, false), overtaking_in(steps, true)});
   }
   return crossovers;
 }

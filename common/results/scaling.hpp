@@ -1,18 +1,37 @@
-// How times change with the size of the input, and from what size on a backend beats the CPU.
+// How times change with the size of the input or with an option, and from what size on a backend beats the
+// CPU.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <gpuduel/results.hpp>
 
 namespace gpuduel {
 
-/// The comparisons of one algorithm that differ only in size, smallest first. They point into the results.
-using SizeSeries = std::vector<const Comparison*>;
+/// Comparisons that differ in one thing. They point into the results.
+using Series = std::vector<const Comparison*>;
+/// Those of one algorithm that differ only in size, smallest first.
+using SizeSeries = Series;
 
 /// Every comparison is in exactly one, in the order of their first appearance.
 std::vector<SizeSeries> size_series_of(const Results& results);
+
+/// The value of an option, or of "pattern". Null if the workload has none.
+const std::string* setting_of(const Workload& workload, const std::string& name);
+/// Without it.
+Workload without_setting(Workload workload, const std::string& name);
+/// Nothing unless the whole text is a finite number.
+std::optional<double> number_in(std::string_view text);
+
+/// The comparisons of one algorithm that differ only in this option, or in "pattern". Numbers rise, and other
+/// values keep their order. Each has two or more, so a comparison may be in none.
+std::vector<Series> series_along(const std::string& name, const Results& results);
+
+/// The one that stands for a series: the last of those in which the most backends ran.
+const Comparison* main_of(const Series& series);
 
 /// The number of values in the inputs, which orders a series and is its horizontal axis.
 double input_values(const Workload& workload);

@@ -53,9 +53,53 @@ std::string WorkloadLabels::detail_of(const Workload& workload) const {
   return joined(detail);
 }
 
-std::string reach_sentence(const EqualShare& share) {
-  return fmt::format("Fragment shaders reach about {} of this GPU's {} multiprocessors.",
-                     share.gl_multiprocessors, share.all_multiprocessors);
+std::string hardware_sentences(const Results& results) {
+  if (!results.equal_share) return "";
+  const EqualShare& share = *results.equal_share;
+  const std::string reach = fmt::format(
+      "All figures come from a card that was not built for graphics: fragment shaders reach about {} of this "
+      "GPU's {} multiprocessors, and each speed-up includes that. ",
+      share.gl_multiprocessors, share.all_multiprocessors);
+  const bool has_wide = are_on_one_gpu(results, "gl-wide", "cuda");
+  if (share.held_multiprocessors == 0) {
+    return fmt::format("{}CUDA cannot be held to as many: {}.{}", reach, share.problem,
+                       has_wide ? " The model's factor comes from gl-wide alone." : "");
+  }
+  if (!has_wide) {
+    return fmt::format(
+        "{}The model's factor comes from CUDA held to {}. That is only one of two estimates, and CUDA keeps "
+        "a "
+        "wider way to memory in it; gl-wide, which gives the other, did not run.",
+        reach, share.held_multiprocessors);
+  }
+  return fmt::format(
+      "{}Two controls estimate what is due to the programming model: CUDA held to {}, and the same shaders "
+      "run "
+      "as compute on the whole GPU (gl-wide). Where they part, the model's factor is a range.",
+      reach, share.held_multiprocessors);
+}
+
+std::string sampling_sentences(const Results& results) {
+  constexpr std::size_t few = 10;
+  int rows = 0;
+  int thin_rows = 0;
+  for (const Comparison& comparison : results.comparisons) {
+    for (const Result& result : comparison.results) {
+      const BackendRecord* const record = results.find(result.backend());
+      if (!result.passed() || record == nullptr || !record->device || record->device->kind != DeviceKind::gpu)
+        continue;
+      ++rows;
+      // With none at all they were cut from the file.
+      if (!result.compute.samples.empty() && result.compute.samples.size() < few) ++thin_rows;
+    }
+  }
+  const std::string thin = fmt::format(
+      "Times on the GPU that rest on fewer than {0} samples: {1} of {2}. compare --min-samples {0} takes "
+      "more.",
+      few, thin_rows, rows);
+  return joined({results.cache == Cache::warm ? "The caches were left warm between samples." : "",
+                 thin_rows > 0 ? thin : ""},
+                " ");
 }
 
 std::string same_gpu_sentence(const Results& results) {

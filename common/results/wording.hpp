@@ -40,8 +40,11 @@ class WorkloadLabels {
   std::map<std::string, Counts> by_algorithm_;
 };
 
-/// Such as "Fragment shaders reach about 4 of this GPU's 132 multiprocessors."
-std::string reach_sentence(const EqualShare& share);
+/// What follows from fragment shaders reaching only a part of the GPU. Empty if they reach all of it.
+std::string hardware_sentences(const Results& results);
+
+/// That the caches were warm, or the samples few. Otherwise empty.
+std::string sampling_sentences(const Results& results);
 
 /// Why there is no speed-up, or that there is one only on the user's word. Otherwise empty.
 std::string same_gpu_sentence(const Results& results);

@@ -121,9 +121,9 @@ TEST_CASE("a speed-up is split into programming model and hardware share", "[com
 TEST_CASE("a speed-up names its variants unless both are tuned", "[compare]") {
   Model model;
   CHECK_THAT(compare("negate --on gl/textbook,cuda", registry_of(model)).outcome.out,
-             contains("negate (gl/textbook over cuda/tuned)"));
+             contains("gl/textbook over cuda/tuned"));
   CHECK_THAT(compare("negate --on gl/textbook,gl,cuda", registry_of(model)).outcome.out,
-             !contains("negate ("));
+             !contains(" over cuda/"));
 }
 
 TEST_CASE("CUDA is held only where it has to be, and can be", "[compare]") {
@@ -135,7 +135,7 @@ TEST_CASE("CUDA is held only where it has to be, and can be", "[compare]") {
   Model stubborn{.can_share = false};
   const Outcome outcome = compare("negate --on gl,cuda", registry_of(stubborn)).outcome;
   CHECK(outcome.code == 0);
-  CHECK_THAT(outcome.out, contains("96.0x") && contains("cannot be held") && !contains("programming model"));
+  CHECK_THAT(outcome.out, contains("96.0x") && contains("cannot be held") && !contains("3.00x"));
 }
 
 TEST_CASE("the user can say that GL and CUDA are on one GPU, and the results record it", "[compare]") {

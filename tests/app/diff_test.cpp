@@ -54,6 +54,12 @@ TEST_CASE("diff judges by the intervals and the threshold", "[diff]") {
       "  slower   heat 8192x8192       cuda/tuned       2.00    2.40  +20.0%\n\n1 slower, 14 same.\n"));
 }
 
+TEST_CASE("diff does not set cold caches against warm ones", "[diff]") {
+  Results warm = with(timing_around(1));
+  warm.cache = Cache::warm;
+  CHECK(verdict(warm, sample_results()) == "2 unclear");
+}
+
 TEST_CASE("diff draws no conclusion from one sample, launch overhead or a throttled clock", "[diff]") {
   CHECK(verdict(sample_results(), with({9, 9, 9, {9}})) == "0 unclear");
   // Its eight launches may drift by 6 microseconds.

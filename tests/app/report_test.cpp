@@ -38,10 +38,10 @@ bool is_in_order(const std::string& text, const std::vector<std::string>& parts)
 
 TEST_CASE("the page goes from the verdict through each algorithm to the provenance", "[report]") {
   const std::string page = report_of({sample_results()}, "html");
-  CHECK(is_in_order(
-      page, {"12 of 12", "<table>", "Where the speed-up comes from", "id=\"on-heat\"", "Time against size",
-             "Roofline", "already at 1024²", "data:image/png;base64,", "Values that differ: 3, by up to 0.5",
-             "step.frag", "step.cu", "id=\"on-transpose\"", "<h2>Method", "driver 580", "-O3"}));
+  CHECK(is_in_order(page, {"12 of 12", "<table>", "Speed-ups: textbook", "Speed-ups: tuned", "id=\"on-heat\"",
+                           "Time against size", "Roofline", "already at 1024²", "data:image/png;base64,",
+                           "Values that differ: 3, by up to 0.5", "step.frag", "step.cu",
+                           "id=\"on-transpose\"", "<h2>Method", "driver 580", "-O3"}));
   CHECK_THAT(page,
              contains(R"(<span class="model">gl_FragCoord</span>.x &lt; <span class="number">1.5</span>)") &&
                  contains(R"(<span class="comment">// A &lt;b&gt;remark&lt;/b&gt;.</span>)"));
@@ -84,18 +84,78 @@ TEST_CASE("compare writes the page itself", "[report]") {
              contains("id=\"on-negate\"") && contains("2 of 2") && !contains("interrupted"));
 }
 
-TEST_CASE("Markdown and CSV split the speed-up", "[report]") {
+TEST_CASE("the page folds each algorithm, unless it is alone or has a wrong result", "[report]") {
+  const std::string open = "<details class=\"chapter\" open><summary>";
+  Results results = sample_results();
+  CHECK_THAT(report_of({results}, "html"), !contains(open));
+  CHECK_THAT(report_of({results}, "html", " --algorithm heat"), contains(open + "heat"));
+  results.comparisons[0].results[1].status = Status::differs;
+  CHECK_THAT(report_of({results}, "html"), contains(open + "heat") && !contains(open + "transpose"));
+}
+
+TEST_CASE("the tables set textbook beside tuned, with both estimates of the model's factor", "[report]") {
   CHECK_THAT(
-      report_of({sample_results()}, "md"),
-      contains("| heat (8192²) | identical | 240 | 2.00 | **120×** | 6.00× | 20.0× | 50.0× | 1800 |\n") &&
-          contains("about 4 of this GPU's 132") && contains("† The arrays fit in the GPU's cache"));
-  const std::string csv = report_of({sample_results()}, "csv");
-  CHECK(std::ranges::count(csv, '\n') == 16);
+      report_of({testing::with_wide(sample_results(), 1.5)}, "md"),
+      contains("| heat (8192²) | identical | 800 | 16.0 | **50.0×** (±3%) | 33.7× "
+               "| 240 | 2.00 | **120×** (±3%) | 24.8× | 1.50–6.00× (±3%) | 1800 |\n") &&
+          contains("| heat (8192²) | 6.00× (±3%) | 1.50× (±3%) | 20.0× (±3%) |\n") &&
+          contains("both on 4 multiprocessors |  |  | **6.00×** (±3%) | 6.00–6.00×; GL wins 0 of 2 |") &&
+          contains("not built for graphics") && contains("about 4 of this GPU's 132") &&
+          contains("† The arrays fit in the GPU's cache"));
+}
+
+TEST_CASE("a view has one pair, or the times with transfers", "[report]") {
+  const Results results = sample_results();
+  CHECK_THAT(report_of({results}, "md", " --pair textbook"), contains("**50.0×**") && !contains("120×"));
+  CHECK_THAT(report_of({results}, "md", " --pair tuned --with-transfers"),
+             contains("| heat (8192²) | identical | 248 | 10.0 | **24.8×** | 1800 |\n") && !contains("120×"));
+  CHECK_THAT(report_of({results}, "svg", " --pair textbook --with-transfers"),
+             contains(">33.7×<") && !contains("50.0×") && !contains("tuned"));
+  CHECK_THAT(report_of({results}, "svg", " --figure scaling --pair tuned"),
+             contains(">gl/tuned<") && !contains("textbook"));
+}
+
+TEST_CASE("a report runs along a swept option", "[report]") {
+  Results results = sample_results();
+  results.comparisons.erase(results.comparisons.begin(), results.comparisons.begin() + 2);
+  for (const int steps : {100, 9, 20}) {
+    for (const std::string boundary : {"fixed", "insulated"}) {
+      results.comparisons.push_back(testing::sample_comparison("heat", 64, steps));
+      results.comparisons.back().workload.options = {{"steps", std::to_string(steps)},
+                                                     {"boundary", boundary}};
+    }
+  }
+  CHECK(is_in_order(report_of({results}, "svg", " --x steps"),
+                    {">heat 64², boundary fixed<", ">9<", ">20<", ">100<", ">steps (logarithmic)<",
+                     ">heat 64², boundary insulated<"}));
+  CHECK(is_in_order(report_of({results}, "svg", " --x boundary"),
+                    {">heat 64², steps 100<", ">fixed<", ">insulated<"}));
+  CHECK(is_in_order(report_of({results}, "md", " --x steps"),
+                    {"| transpose (4096²)", "| heat (64², boundary fixed, steps 100)", "| steps |",
+                     "| 9 | identical | 3600 |", "| 20 |", "| 100 |"}));
+}
+
+TEST_CASE("the CSV keeps its columns, and has one for each option", "[report]") {
+  Results results = testing::with_wide(sample_results(), 1.5);
+  results.comparisons[2].workload.options = {{"scale", "-2"}, {"seed", "-x"}};
+  const std::string csv = report_of({results}, "csv");
+  CHECK(std::ranges::count(csv, '\n') == 19);
   CHECK(csv.starts_with("file,device,algorithm,size,"));
   CHECK_THAT(
       csv, contains(R"("a.json","Card A","heat","8192x8192",67108864,"f32","steps=8","uniform",7,"","",)"
                     R"("cuda/tuned","identical",2,1.98,2.02,12,7,5,3,8,4096,268435456,268435456,4831838208,)"
-                    "0.25,false,false,40,120,6,20,\"\",\n"));
+                    R"(0.25,false,false,40,120,6,20,"",,"cold",120,117.6)"));
+  CHECK_THAT(csv, contains("model_least,model_most,bottleneck,\"scale\",\"option_seed\",\"steps\"\n") &&
+                      contains(",1.5,6,,,,8\n") && contains(",-2,\"'-x\",\n"));
+}
+
+TEST_CASE("LaTeX tables spell out every sign, and keep names text", "[report]") {
+  const std::string latex = report_of({sample_results("a_b & 5% {\\x} é漢")}, "tex");
+  CHECK_THAT(latex, contains(R"(\textbf{120$\times$} {\scriptsize $\pm$3\%})") &&
+                        contains(R"(heat {\scriptsize 8192$^2$})") &&
+                        contains(R"(a\_b \& 5\% \{\textbackslash{}x\} é{[}U+6F22{]})"));
+  CHECK(std::ranges::all_of(report_of({sample_results()}, "tex", " --algorithm heat"),
+                            [](unsigned char byte) { return byte < 0x80; }));
 }
 
 TEST_CASE("a report shows no speed-up that was not earned", "[report]") {
@@ -103,9 +163,9 @@ TEST_CASE("a report shows no speed-up that was not earned", "[report]") {
   wrong.is_complete = false;
   wrong.comparisons[0].results[2].status = Status::differs;
   wrong.comparisons[0].results[2].reason = "1 of 9 values differ";
-  CHECK_THAT(report_of({wrong}, "md"),
-             contains("| heat (1024²) | **differs** | **differs** | †\u00A00.0100 |  |") &&
-                 contains("11 of 12") && contains("1 of 9 values") && contains("interrupted"));
+  CHECK_THAT(report_of({wrong}, "md"), contains("| **differs** | †\u00A00.0100 |  |  |  |") &&
+                                           contains("11 of 12") && contains("1 of 9 values") &&
+                                           contains("interrupted"));
 
   Results apart = sample_results();
   apart.backends[1].device->kind = DeviceKind::software;
@@ -116,9 +176,9 @@ TEST_CASE("a report shows no speed-up that was not earned", "[report]") {
   Results unheld = sample_results();
   unheld.equal_share = EqualShare{4, 132, 0, "the driver is too old"};
   for (Comparison& comparison : unheld.comparisons) comparison.results[4].equal_share.reset();
-  CHECK_THAT(report_of({unheld}, "html"), contains("cannot be split: the driver is too old") &&
-                                              contains("120×") && contains(">not split<") &&
-                                              !contains("= Model"));
+  CHECK_THAT(report_of({unheld}, "html"), contains("cannot be held to as many: the driver is too old") &&
+                                              contains("120×") && !contains("6.00×") &&
+                                              !contains(">Hardware<"));
 }
 
 TEST_CASE("a report says where another variant stands in for a tuned one", "[report]") {
@@ -141,7 +201,7 @@ TEST_CASE("merged files put the same work on different cards side by side", "[re
 
 TEST_CASE("a figure is chosen by its kind and its algorithms", "[report]") {
   CHECK_THAT(report_of({sample_results()}, "svg"),
-             contains(">6.00×<") && contains(">20.0×<") && contains(">transpose<"));
+             contains(">6.00×<") && contains(">120×<") && contains(">50.0×<") && contains(">transpose<"));
   CHECK_THAT(report_of({sample_results()}, "svg", " --algorithm heat"), !contains("transpose"));
   CHECK_THAT(report_of({sample_results()}, "svg", " --figure scaling"),
              contains(">heat<") && contains(">100M<"));
@@ -167,6 +227,8 @@ TEST_CASE("a refused report changes no file", "[report]") {
              contains("cut.json: the JSON is cut short"));
   CHECK_THAT(refusal(results), contains("named twice"));
   CHECK_THAT(refusal("--algorithm sort"), contains("only heat, transpose"));
+  CHECK_THAT(refusal("--x steps"), contains("no sweep of 'steps'; try size"));
+  CHECK_THAT(refusal("--pair best"), contains("textbook"));
   CHECK_THAT(refusal("--figure times"), contains("ends in .svg"));
   CHECK_THAT(refusal("--algorithm transpose --figure scaling -o " + folder.path("r.svg")),
              contains("several sizes"));

@@ -150,7 +150,8 @@ TEST_CASE("a device timer that the wall clock contradicts is not believed", "[me
 TEST_CASE("the floor is the longer of moving and computing", "[measuring]") {
   const Ceilings ceilings{.read = 4000, .copy = 2000, .arithmetic = 1000};
   CHECK(floor_ms({.bytes_read = 8}, ceilings) == 2);
-  CHECK(floor_ms({.bytes_read = 8, .bytes_written = 4}, ceilings) == 5);
+  CHECK(floor_ms({.bytes_read = 8, .bytes_written = 4}, ceilings) == 4);
+  CHECK(floor_ms({.bytes_read = 20, .bytes_written = 4}, ceilings) == 6);
   CHECK(floor_ms({.bytes_read = 8, .operations = 7}, ceilings) == 7);
 }
 

@@ -43,7 +43,9 @@ TEST_CASE("variants are judged by the truth, which counts as no pass itself", "[
   const Results results = compared(planted_under(judged_by("gl/tuned")), {"gl", "cuda", "cuda/one-bit"});
   CHECK(status_of(results, "cuda/tuned") == Status::identical);
   CHECK(status_of(results, "cuda/one-bit") == Status::differs);
-  CHECK(tally_of(results).passed == 1);
+  Tally tally;
+  tally.add(results);
+  CHECK(tally.passed() == 1);
   CHECK_THAT(to_json(results), contains("\"truth\":\"gl/tuned\""));
 
   const Results reversed = compared(planted_under(judged_by("cuda/one-bit")), {"gl"});

@@ -39,6 +39,8 @@ TEST_CASE("a result file reads back as it was written", "[results]") {
   last.results[0].compute.samples = {0.1, 1.0 / 3};
   last.results[1].is_checked_in_part = true;
   last.results[2].was_throttled = true;
+  written.cache = Cache::warm;
+  last.results[2].download_samples = {2, 3, 4};
   last.results[2].notes = {"a note"};
   last.results[3].idea = "an idea";
   last.results.push_back({.variant = "peer/cub", .reason = "not built"});
@@ -49,6 +51,8 @@ TEST_CASE("a result file reads back as it was written", "[results]") {
   CHECK(to_json(read) == to_json(written));
   // A field that the writer forgot would be missing from both texts.
   CHECK(!read.is_complete);
+  CHECK(read.cache == Cache::warm);
+  CHECK(read.comparisons[2].results[2].download_samples == last.results[2].download_samples);
   CHECK(read.provenance.flags == "-O3");
   CHECK(read.equal_share->ceilings->copy == 2e11);
   CHECK(read.find("gl")->device->cache_bytes == 50'000'000);

@@ -67,6 +67,16 @@ inline Results sample_results(const std::string& card = "Card A") {
   results.comparisons[1].pictures = {"gl/tuned", "cuda/tuned", "\x89PNG gl", "\x89PNG cuda", "\x89PNG both",
                                      3,          0.5};
   results.comparisons[2].workload.work.operations = 0;
+  results.comparisons[2].results[3].sources = {"transpose.cu"};
+  return results;
+}
+
+/// With gl-wide/tuned as each comparison's last result, `factor` times as slow as cuda/tuned.
+inline Results with_wide(Results results, double factor) {
+  results.backends.push_back({.name = "gl-wide", .device = results.find("gl")->device});
+  for (Comparison& comparison : results.comparisons)
+    comparison.results.push_back(
+        passed_in("gl-wide/tuned", factor * comparison.find("cuda/tuned")->compute.median));
   return results;
 }
 
