@@ -1,6 +1,7 @@
 #include "runtime/shader_source.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 
 #include <fmt/format.h>
@@ -47,6 +48,9 @@ struct Complaint {
 
 /// Mesa writes "0:12(5): error...", NVIDIA "0(12) : error..." and others "ERROR: 0:12: ...".
 std::optional<Complaint> parse_complaint(const std::string& message) {
+  // NVIDIA gives an unexpected end no line.
+  if (message.starts_with("(0) :") && message.find("<EOF>") != std::string::npos)
+    return Complaint{.line = SIZE_MAX, .text = message.substr(message.find(':') + 1)};
   for (const std::string_view opening : {"0:", "0(", "ERROR: 0:", "WARNING: 0:"}) {
     if (!message.starts_with(opening)) continue;
     const std::size_t digits_end = message.find_first_not_of("0123456789", opening.size());

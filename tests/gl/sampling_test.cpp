@@ -98,7 +98,7 @@ GPUDUEL_TEST("halves and bytes are rounded to the nearest, and then kept", "[gl]
 GPUDUEL_TEST("a pass refuses a varying or an attribute that nothing feeds", "[gl][gl-sampling]") {
   const SamplingBench bench;
   const std::string fragment =
-      "// in float unused;\nin float x; in float unread;\nout float value; void main() { value = x; }";
+      "// in float unused;\nin float x; in float unread;\nout float value; void main() { value = round(1024 * x); }";
   CHECK_THROWS_WITH(bench.program(fragment), contains("own.frag:3: nothing feeds the varying 'x'"));
   CHECK_THROWS_WITH(bench.program(fragment, "out float x; void main() { gl_Position = vec4(0); }"),
                     contains("own.vert does not write it"));
@@ -109,7 +109,7 @@ GPUDUEL_TEST("a pass refuses a varying or an attribute that nothing feeds", "[gl
   CHECK_THROWS_WITH(program.draw({.into = row}), contains("nothing feeds the attribute 'place'"));
   program.draw({.into = row,
                 .attributes = {{"place", {{{-1, -1, 0, 1}, {1, -1, 0, 1}, {-1, 1, 0, 1}, {1, 1, 0, 1}}}}}});
-  CHECK(floats_of(row) == Floats{-0.5F, 0.5F});
+  CHECK(floats_of(row) == Floats{-512, 512});  // GLSL does not promise to interpolate to the last bit.
 }
 
 GPUDUEL_TEST("a uniform that a pass leaves out has its initialiser's value again", "[gl][gl-sampling]") {
