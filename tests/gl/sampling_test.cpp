@@ -98,7 +98,8 @@ GPUDUEL_TEST("halves and bytes are rounded to the nearest, and then kept", "[gl]
 GPUDUEL_TEST("a pass refuses a varying or an attribute that nothing feeds", "[gl][gl-sampling]") {
   const SamplingBench bench;
   const std::string fragment =
-      "// in float unused;\nin float x; in float unread;\nout float value; void main() { value = round(1024 * x); }";
+      "// in float unused;\nin float x; in float unread;\nout float value; void main() { value = round(1024 "
+      "* x); }";
   CHECK_THROWS_WITH(bench.program(fragment), contains("own.frag:3: nothing feeds the varying 'x'"));
   CHECK_THROWS_WITH(bench.program(fragment, "out float x; void main() { gl_Position = vec4(0); }"),
                     contains("own.vert does not write it"));
