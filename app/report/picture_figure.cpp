@@ -28,7 +28,7 @@ std::string hex_colour(Colour colour) {
 /// The ticks of an axis that runs upwards.
 struct UprightTicks {
   UprightTicks(const Annotations::Axis& axis, double length)
-      : ticks(ticks_of(axis, length, [](const std::string&) { return 32.0; })) {
+      : ticks(ticks_of(axis, length, [](const std::string&) { return 26.0; })) {
     for (const Tick& tick : ticks) width = std::max(width, tick_length + 3 + width_of(tick.text, small_font));
   }
 
@@ -180,12 +180,19 @@ class PictureFigure {
     svg_.text({points.front().x + 7, points.front().y - 8}, mark.label, {ink, 11, "start", true});
   }
 
+  /// Lines end at the picture's edge, but a dot there shows whole.
   void draw_marks() {
-    svg_.add(markup(R"(<clipPath id="pixels"><rect x="{}" y="{}" width="{}" height="{}"/></clipPath>)"
-                    "<g clip-path=\"url(#pixels)\">",
+    svg_.add(markup(R"(<clipPath id="pixels"><rect x="{}" y="{}" width="{}" height="{}"/></clipPath>)",
                     origin_.x, origin_.y, size_.x, size_.y));
-    for (const Mark& mark : notes_.marks) draw_mark(mark);
-    svg_.add(markup("</g>"));
+    const auto is_inside = [&](Pixel pixel) {
+      return pixel.x >= 0 && pixel.x <= picture_.width() && pixel.y >= 0 && pixel.y <= picture_.height();
+    };
+    for (const Mark& mark : notes_.marks) {
+      const bool is_clipped = mark.kind != Mark::Kind::dot || !std::ranges::all_of(mark.points, is_inside);
+      if (is_clipped) svg_.add(markup("<g clip-path=\"url(#pixels)\">"));
+      draw_mark(mark);
+      if (is_clipped) svg_.add(markup("</g>"));
+    }
   }
 
   void draw_colour_bar() {

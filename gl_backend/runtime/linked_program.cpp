@@ -160,7 +160,7 @@ LinkedProgram::LinkedProgram(const std::vector<Stage>& stages, const std::string
     throw DeviceError(fmt::format("{} does not link:\n{}", path_, log));
   }
   list_uniforms(codes);
-  list_attributes();
+  if (!is_compute_) list_attributes();
 }
 
 void LinkedProgram::list_uniforms(const std::vector<GlslCode>& codes) {

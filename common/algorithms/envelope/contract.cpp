@@ -146,11 +146,12 @@ Picture picture(const Input& input, const Output& output) {
   field.flip_vertically();
   const Bounds bounds = bounds_of(input);
   const bool are_distances = input.family == Envelope::Family::distance;
-  constexpr std::array sides{"Lower envelope", "Upper envelope", "Extent", "Level"};
+  const Index count = input.functions.rows();
+  const std::array<std::string, 4> sides{"Lower envelope", "Upper envelope", "Extent",
+                                         fmt::format("Level {}", input.k.value_or(ceil_div(count, 2)))};
   Annotations& annotations = field.annotations;
-  annotations.title =
-      fmt::format("{} of {}", sides.at(static_cast<std::size_t>(input.side)),
-                  count_and_noun(input.functions.rows(), are_distances ? "distance" : "plane"));
+  annotations.title = fmt::format("{} of {}", sides.at(static_cast<std::size_t>(input.side)),
+                                  count_and_noun(count, are_distances ? "distance" : "plane"));
   annotations.panels = {{{"x", bounds.x0, bounds.x1}, {"y", bounds.y0, bounds.y1}}};
   if (are_distances) {
     constexpr Colour white{.red = 255, .green = 255, .blue = 255};
@@ -159,12 +160,13 @@ Picture picture(const Input& input, const Output& output) {
     annotations.legend = {{white, "the points"}};
   }
 
+  // Only the figure has these: in a PNG they would hide cells.
   const auto mark_cell = [&](Index cell, const char* name, float value, Colour colour) {
     const Index row = cell / input.grid.width;
     const Index column = cell % input.grid.width;
-    field.mark({.points = {{column + 0.5, field.height() - 0.5 - row}},
-                .radius = field.width() / 100.0,
-                .colour = colour});
+    annotations.marks.push_back({.points = {{column + 0.5, field.height() - 0.5 - row}},
+                                 .radius = field.width() / 100.0,
+                                 .colour = colour});
     annotations.legend.push_back({colour, fmt::format("{}: {:.6g}", name, value)});
   };
   mark_cell(output.argmin, "least", output.min, {.red = 230, .green = 30, .blue = 30});

@@ -125,8 +125,7 @@ Picture draw_clusters(const KMeans::Input& input, const KMeans::Output& output) 
   for (Index label = 0; are_few && label < std::ssize(sizes); ++label)
     annotations.legend.push_back(
         {label_colour(label), fmt::format("{}: {}", label, count_and_noun(sizes[label], "point"))});
-  annotations.legend.push_back(
-      {Colour{}, are_few ? "centres" : "centres, each amid the points of its colour"});
+  annotations.legend.push_back({Colour{}, "black ring: the centre of its colour's cluster"});
   return plot;
 }
 

@@ -89,6 +89,9 @@ Picture picture(const Input& input, const Output& output) {
   const Index top = std::ranges::max_element(output.ranks) - output.ranks.begin();
   drawn.annotations.title = fmt::format("PageRank: the highest is {:.4g}, at {}", output.ranks[top],
                                         sparse::node_name(input.graph, top));
+  const Pixel in_strip{drawn.width() - 12.0, (top + 0.5) * drawn.height() / output.ranks.size()};
+  drawn.annotations.marks = {{.points = {in_strip}}};
+  drawn.annotations.legend.push_back({Annotations::Mark{}.colour, "the highest rank"});
   return drawn;
 }
 
