@@ -32,8 +32,7 @@ class PyramidScan {
   /// Both are lists of `count` values, as bits, with `rgba` packing.
   void run(const Texture& from, const Texture& into) const;
 
-  /// All of `run` but its last pass, for a shader that calls `scanned_texel` itself, with these defines.
-  const Texture& scan_groups(const Texture& from) const { return scan_groups(0, from); }
+  /// For a shader that includes shaders/scan/pyramid.glsl itself.
   Defines defines() const;
 
  private:
