@@ -73,7 +73,7 @@ GPUDUEL_VARIANT_TEST(ImplicitHeat, "a huge rate gives the mean, where the explic
 
 GPUDUEL_VARIANT_TEST(ImplicitHeat, "a side past 65535 is solved, or refused where no texture holds it", "") {
   if (variant.info.rule) testing::skip("no bound applies at a rate that reaches this far");
-  for (const char* size : {"70001x2", "1x70001"}) {
+  for (const char* size : {"140001x2", "1x140001"}) {
     const ImplicitHeat::Input input =
         diffusion_case({.size = size, .pattern = "sorted", .options = {{"rate", "1e9"}}});
     if (variant.info.backend == "gl") {

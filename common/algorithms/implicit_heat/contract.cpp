@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <vector>
 
 #include <fmt/format.h>
@@ -93,23 +94,38 @@ void solve_in_double(std::vector<double>& values, const std::vector<float>& link
   for (std::size_t i = values.size() - 1; i > 0; --i) values[i - 1] += shares[i - 1] * values[i];
 }
 
-double largest_size(const Array<float>& values) {
-  float largest = 0;
-  for (const float value : values) largest = std::max(largest, std::abs(value));
-  return largest;
+struct Range {
+  float least = 0;
+  float greatest = 0;
+
+  void include(Range more) { *this = {std::min(least, more.least), std::max(greatest, more.greatest)}; }
+  double largest_size() const { return std::max(-least, greatest); }
+};
+
+/// With 0. Every upload is validated, so this uses all cores.
+Range range_of(const Array<float>& values) {
+  Range whole;
+  std::mutex joining;
+  parallel_for(values.size(), 4, [&](Index begin, Index end) {
+    Range part;
+    for (const float value : values.values().subspan(begin, end - begin)) part.include({value, value});
+    const std::scoped_lock lock(joining);
+    whole.include(part);
+  });
+  return whole;
 }
 
 /// No link is larger.
-double link_limit(const Input& input) {
-  return input.rate * (input.conductivity.size() == 0 ? 1 : largest_size(input.conductivity));
+double link_limit(const Input& input, Range of_conductivity) {
+  return double{input.rate} * (input.conductivity.size() == 0 ? 1 : of_conductivity.greatest);
 }
 
 /// For other methods than cyclic reduction. docs/algorithms/implicit_heat.md derives it.
 double error_bound(const Input& input) {
-  const double per_solve = (1 + 3 * link_limit(input)) * 6 * unit_roundoff / (1 - 7 * unit_roundoff);
+  const double per_solve = (1 + 3 * link_limit(input, range_of(input.conductivity))) * 6 * unit_roundoff / (1 - 7 * unit_roundoff);
   if (per_solve >= 1) return no_bound;
   const double growth = std::expm1(-2 * std::log1p(-per_solve) * input.steps);
-  return growth * (largest_size(input.grid) + smallest_normal / unit_roundoff);
+  return growth * (range_of(input.grid).largest_size() + smallest_normal / unit_roundoff);
 }
 
 Judge<ImplicitHeat> judge(const Input& input) {
@@ -139,15 +155,16 @@ void validate(const Input& input) {
   }
   if (!has_values(grid)) return;
 
-  const float* const negative = std::ranges::find_if(conductivity, [](float value) { return value < 0; });
-  if (negative != conductivity.end()) {
+  const Range of_conductivity = range_of(conductivity);
+  if (of_conductivity.least < 0) {
+    const float* const negative = std::ranges::find_if(conductivity, [](float value) { return value < 0; });
     throw RowError("conductivity", (negative - conductivity.begin()) / grid.columns(),
                    "a conductivity may not be negative, as " + to_text(*negative) + " is");
   }
-  if (link_limit(input) > largest_sum)
+  if (link_limit(input, of_conductivity) > largest_sum)
     throw InputError(fmt::format("--rate times the conductivity may be at most {:g}", largest_sum));
   const Index longest = std::max(grid.rows(), grid.columns());
-  if (const double largest = largest_size(grid); largest * static_cast<double>(longest) > largest_sum) {
+  if (const double largest = range_of(grid).largest_size(); largest * static_cast<double>(longest) > largest_sum) {
     throw InputError(fmt::format("a line of {} values as large as {:g} could overflow; scale the grid down",
                                  longest, largest));
   }
