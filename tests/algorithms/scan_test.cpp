@@ -79,7 +79,8 @@ GPUDUEL_VARIANT_TEST(Scan, "a float count goes on past 2^24, where a serial loop
 }
 
 // The look-back's tree has its third level from 2^23 values on, and its fourth from 2^28.
-GPUDUEL_TEST("scan: the single pass keeps the order on every level of its tree", "[scan][cuda][large][huge]") {
+GPUDUEL_TEST("scan: the single pass keeps the order on every level of its tree",
+             "[scan][cuda][large][huge]") {
   const auto input = std::any_cast<Scan::Input>(Scan::contract().make_input({.size = "268451843"}));
   CHECK(check<Scan>(input, testing::backend("cuda").run<Scan>(input), Rule::identical).describe() ==
         "identical");

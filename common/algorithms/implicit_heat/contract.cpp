@@ -122,7 +122,8 @@ double link_limit(const Input& input, Range of_conductivity) {
 
 /// For other methods than cyclic reduction. docs/algorithms/implicit_heat.md derives it.
 double error_bound(const Input& input) {
-  const double per_solve = (1 + 3 * link_limit(input, range_of(input.conductivity))) * 6 * unit_roundoff / (1 - 7 * unit_roundoff);
+  const double per_solve =
+      (1 + 3 * link_limit(input, range_of(input.conductivity))) * 6 * unit_roundoff / (1 - 7 * unit_roundoff);
   if (per_solve >= 1) return no_bound;
   const double growth = std::expm1(-2 * std::log1p(-per_solve) * input.steps);
   return growth * (range_of(input.grid).largest_size() + smallest_normal / unit_roundoff);
@@ -164,7 +165,8 @@ void validate(const Input& input) {
   if (link_limit(input, of_conductivity) > largest_sum)
     throw InputError(fmt::format("--rate times the conductivity may be at most {:g}", largest_sum));
   const Index longest = std::max(grid.rows(), grid.columns());
-  if (const double largest = range_of(grid).largest_size(); largest * static_cast<double>(longest) > largest_sum) {
+  if (const double largest = range_of(grid).largest_size();
+      largest * static_cast<double>(longest) > largest_sum) {
     throw InputError(fmt::format("a line of {} values as large as {:g} could overflow; scale the grid down",
                                  longest, largest));
   }
