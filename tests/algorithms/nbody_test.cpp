@@ -60,20 +60,38 @@ GPUDUEL_VARIANT_TEST(NBody, "a ring of n bodies pulls each inwards by (n - 1) / 
 }
 
 GPUDUEL_VARIANT_TEST(NBody, "awkward places and masses stay within the bound", "") {
-  const std::string kind = GENERATE("coincident", "outlier", "halving", "two cells", "signed", "wide");
+  const std::string kind = GENERATE("coincident", "halving", "two cells", "signed", "wide");
   CAPTURE(kind);
   constexpr Index count = 700;
   std::vector<double> places = generate_points({.seed = 5}, count).to_vector();
   std::vector<double> masses(count, 1);
   for (Index i = 0; i < 2 * count; ++i) {
     if (kind == "coincident") places[i] = i < 10 ? places[i] : 0.5;
-    if (kind == "outlier") places[i] += i == 0 ? 1e6 : 0;
     if (kind == "halving") places[i] = std::ldexp(places[i], static_cast<int>(-(i / 2 % 24)));
     if (kind == "two cells") places[i] = static_cast<double>(i / 2 % 2) + 1e-6 * places[i];
     if (kind == "signed") masses[i / 2] = i / 2 % 2 == 0 ? 1 : -1;
     if (kind == "wide") masses[i / 2] = std::ldexp(1.0, static_cast<int>(-(i / 2 % 70)));
   }
   const NBody::Input input{bodies_at(places), masses};
+  CHECK(check<NBody>(input, variant.run(input)).describe() == "within-bound");
+}
+
+/// One body is so far away that the others share a cell of the tree, where no node is far from another.
+NBody::Input crowded_by_an_outlier(const Case& wanted) {
+  NBody::Input input = generated_bodies(wanted);
+  std::vector<double> places = input.points.to_vector();
+  places[0] = 1e5;
+  input.points = bodies_at(places);
+  return input;
+}
+
+GPUDUEL_VARIANT_TEST(NBody, "walks too long for one pass", "") {
+  const NBody::Input input = crowded_by_an_outlier({.size = "4099"});
+  CHECK(check<NBody>(input, variant.run(input)).describe() == "within-bound");
+}
+
+GPUDUEL_VARIANT_TEST(NBody, "walks that fill a warp's stack", "[large]") {
+  const NBody::Input input = crowded_by_an_outlier({.size = "40009", .pattern = "one-mass"});
   CHECK(check<NBody>(input, variant.run(input)).describe() == "within-bound");
 }
 

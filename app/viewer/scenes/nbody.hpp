@@ -18,7 +18,7 @@ class NBodyScene final : public Scene {
   explicit NBodyScene(Setup setup) : Scene(std::move(setup)) {
     const Bounds box = bounds_for(input().points, {});
     middle_ = {(box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2};
-    unit_ = 1.25 * std::max(box.width(), box.height());
+    unit_ = 1.35 * std::max(box.width(), box.height());
   }
 
   static std::string shrink(std::any& input) {

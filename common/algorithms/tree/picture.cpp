@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel {
@@ -38,8 +39,8 @@ Array<double> x_and_y_of(const Array<float>& points) {
 std::string describe_tree(const Tree::Output& output) {
   Index deepest = 0;
   visit_inner_nodes(output.children, [&](Index, Index depth) { deepest = std::max(deepest, depth + 1); });
-  return fmt::format("{} point{}; the deepest leaf is {} link{} down", output.order.size(),
-                     output.order.size() == 1 ? "" : "s", deepest, deepest == 1 ? "" : "s");
+  return fmt::format("{}; the deepest leaf is {} down", count_and_noun(output.order.size(), "point"),
+ count_and_noun(deepest, "link"));
 }
 
 Picture draw_tree(const Tree::Input& input, const Tree::Output& output) {
