@@ -74,7 +74,7 @@ def main(program: str, count: int, variants: list[str]) -> int:
                 largest.append(np.max(errors / np.maximum(lengths, np.finfo(float).tiny)))
             shares.append(np.max(largest) / bound)
         is_wrong |= not all(share <= 1 for share in shares)
-        print(f"| {terms} | {bound:.2g} | " + " | ".join(f"{share:.2g}" for share in shares) + " |")
+        print(f"| {terms} | {bound:.2g} | " + " | ".join(f"{share:.3f}" for share in shares) + " |")
     return int(is_wrong)
 
 

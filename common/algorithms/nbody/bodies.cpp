@@ -8,6 +8,7 @@
 #include <gpuduel/error.hpp>
 #include <gpuduel/reference.hpp>
 
+#include "core/blank_array.hpp"
 #include "geometry/frame.hpp"
 #include "geometry/radix_tree.hpp"
 
@@ -15,7 +16,7 @@ namespace gpuduel {
 namespace {
 
 Placement placement_of(const Array<double>& points) {
-  const Bounds box = box_of(points);
+  const Box3 box = Box3::around(points);
   return {box, box};
 }
 
@@ -44,30 +45,31 @@ void require_placeable(const NBody::Input& input) {
 PlacedBodies::PlacedBodies(const NBody::Input& input) {
   const FloatMode same_for_every_caller(Subnormals::flush);
   const Placement placement = placement_of(input.points);
-  std::vector<double> coordinates;
-  coordinates.reserve(input.points.size());
-  placement.append(input.points, coordinates);
   const double largest = largest_size_of(input.masses);
   const double mass_unit = largest == 0 ? 1 : std::ldexp(1.0, std::ilogb(largest));
+  const auto on_grid = [](double value) { return static_cast<float>(std::rint(value * 0x1p25) * 0x1p-25); };
 
-  std::vector<float> placed(4 * input.points.rows());
+  const BlankArray blank(ElementType::f32, {4 * input.points.rows()});
+  const std::span<float> placed = blank.values<float>();
   parallel_for(input.points.rows(), 20, [&](Index begin, Index end) {
     for (Index body = begin; body < end; ++body) {
-      for (const Index axis : {0, 1})
-        placed[4 * body + axis] =
-            static_cast<float>(std::rint(coordinates[2 * body + axis] * 0x1p25) * 0x1p-25);
+      const Point3 place = placement.place(Point3{input.points[2 * body], input.points[2 * body + 1], 0});
       const double mass = input.masses.size() == 0 ? 1 : input.masses[body];
+      placed[4 * body] = on_grid(place.x);
+      placed[4 * body + 1] = on_grid(place.y);
       placed[4 * body + 2] = std::abs(mass) < largest * 0x1p-64 ? 0 : static_cast<float>(mass / mass_unit);
+      placed[4 * body + 3] = 0;
     }
   });
-  words = std::move(placed);
+  words = blank.filled().as<float>();
   unscale = mass_unit * placement.scale;
 }
 
 NBody::Output field_in_input_units(const Array<float>& placed_field, double unscale) {
-  std::vector<double> field(placed_field.size());
-  std::ranges::transform(placed_field, field.begin(), [unscale](float value) { return value * unscale; });
-  return {.field = {{placed_field.size() / 2, 2}, std::move(field)}};
+  const BlankArray field(ElementType::f64, {placed_field.size() / 2, 2});
+  std::ranges::transform(placed_field, field.values<double>().begin(),
+                         [unscale](float value) { return value * unscale; });
+  return {.field = field.filled().as<double>()};
 }
 
 }  // namespace gpuduel

@@ -40,7 +40,7 @@ std::string describe_tree(const Tree::Output& output) {
   Index deepest = 0;
   visit_inner_nodes(output.children, [&](Index, Index depth) { deepest = std::max(deepest, depth + 1); });
   return fmt::format("{}; the deepest leaf is {} down", count_and_noun(output.order.size(), "point"),
- count_and_noun(deepest, "link"));
+                     count_and_noun(deepest, "link"));
 }
 
 Picture draw_tree(const Tree::Input& input, const Tree::Output& output) {
