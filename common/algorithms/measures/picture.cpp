@@ -107,7 +107,7 @@ void annotate(const Description& measure, const Frame& frame, const Output& outp
               Annotations& annotations) {
   using Symbol = Annotations::LegendEntry::Symbol;
   const Placement& placement = frame.placement;
-  annotations.title = fmt::format("{} {:.6g}, {} ({:.6g}, {:.6g})", measure.name, output.value,
+  annotations.title = fmt::format("{} {:.6g}, {} ({:.8g}, {:.8g})", measure.name, output.value,
                                   measure.name_of_where(), output.where[0], output.where[1]);
   annotations.panels = {panel_of(placement.original(Box3(view)).flat())};
   annotations.legend = {{white, measure.takes_two_sets ? "the first set" : "the points"}};
