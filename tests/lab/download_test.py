@@ -160,6 +160,7 @@ class Choices(DownloadTest):
                 ({"combine.frag": self.wrong, "combine (1).frag": self.right}, 0, "may be combine (1).frag"),
                 ({"a/combine.frag": self.right, "b/combine.frag": self.wrong}, 0, "neither is taken"),
                 ({"combine.frag": b"%PDF-1.7"}, 0, "is a PDF document"),
+                ({"combine.frag": b""}, 0, "is empty"),
                 ({"w.tar.gz": b"\x1f\x8b"}, 0, "w.tar.gz is not opened"),
                 ({"w.zip": zipped({"combine.frag": self.right})[:-30]}, 0, "cut short"),
             ]
@@ -208,7 +209,7 @@ class Choices(DownloadTest):
         kernel, mark, host = (self.solved / "combine.cu").read_bytes().partition(b"// Runs on the host")
         files = {
             "combine.cu": b'#include "stdio.h"\n # include "own/all.cuh"\n' + mark + host,
-            "own/all.cuh": b'#include "kernel.h"\n',
+            "own/all.cuh": b'\xef\xbb\xbf#include "kernel.h"\n',
             "own/kernel.h": kernel,
         }
         whole = {"madeup_1_2_w.zip": zipped({f"src/{name}": data for name, data in files.items()})}

@@ -140,6 +140,7 @@ class Collector {
     if (candidates.empty()) {
       missing_.push_back(name);
     } else if (std::optional<std::string> text = take_best(name, candidates)) {
+      if (text->empty()) doubt(candidates.front().path.string() + " is empty");
       found_.work[name] = std::move(*text);
       if (is_guess)
         doubt(fmt::format("{} is missing, and {} is taken for it by its ending alone", name,
