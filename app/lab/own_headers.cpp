@@ -16,8 +16,7 @@ std::vector<std::string> quoted_includes(std::string_view text) {
   while (!text.empty()) {
     std::string_view line = take_until(text, '\n');
     const bool is_comment = take_until(line, '#').find("//") != std::string_view::npos;
-    if (!is_comment && trimmed(take_until(line, '"')) == "include")
-      names.emplace_back(take_until(line, '"'));
+    if (!is_comment && trimmed(take_until(line, '"')) == "include") names.emplace_back(take_until(line, '"'));
   }
   return names;
 }

@@ -26,13 +26,18 @@ def zipped(files: Files, link: str = "") -> bytes:
 class DownloadTest(LabTest):
     def setUp(self) -> None:
         super().setUp()
-        self.solved = self.start("vector-add", "solved", "--solution")
+        # With one test worth the whole 3 points, a student takes a third of the time.
+        self.own_lab = self.copy_of("vector-add")
+        description = json.loads((self.own_lab / "lab.json").read_text())
+        description["tasks"][0]["tests"] = [{"name": "only", "sizes": ["33"], "points": 3}]
+        (self.own_lab / "lab.json").write_text(json.dumps(description))
+        self.solved = self.start(self.own_lab, "solved", "--solution")
         self.right = (self.solved / "combine.frag").read_bytes()
         self.wrong = self.right.replace(b" + ", b" - ")
 
     def grade(self, files: Files, *options: str) -> str:
         (self.scratch / "download.zip").write_bytes(zipped(files))
-        return self.lab("grade", "vector-add", "download.zip", "-o", "out", *(options or ("--on", "gl")))
+        return self.lab("grade", self.own_lab, "download.zip", "-o", "out", *(options or ("--on", "gl")))
 
     def columns(self, *names: str, out: str = "out") -> list[tuple[str, ...]]:
         with (self.scratch / out / "grades.csv").open(newline="", encoding="utf-8") as table:
@@ -92,7 +97,7 @@ class Systems(DownloadTest):
         (self.scratch / "download.zip").rename(self.scratch / "in/download.zip")
         (self.scratch / "in/madeuplink_14").mkdir()
         (self.scratch / "in/madeuplink_14/combine.frag").write_bytes(self.right)
-        printed = self.lab("grade", "vector-add", "in", "-o", "out", "--on", "gl")
+        printed = self.lab("grade", self.own_lab, "in", "-o", "out", "--on", "gl")
         self.assertIn("Of 5 students, 1 were graded now and 4 before", printed)
         self.assertEqual(self.columns("student_id", "score", "status")[-1], ("14", "3", "graded"))
 
@@ -129,7 +134,7 @@ class Systems(DownloadTest):
             (zipped({"a.txt": b""}), "Canvas or Moodle"),
         ):
             (self.scratch / "in.zip").write_bytes(content)
-            self.assertIn(cause, self.lab("grade", "vector-add", "in.zip", "-o", "out", code=2))
+            self.assertIn(cause, self.lab("grade", self.own_lab, "in.zip", "-o", "out", code=2))
         self.assertFalse((self.scratch / "out").exists())
 
 
@@ -181,7 +186,7 @@ class Choices(DownloadTest):
                 ({"w.zip": zipped({str(outside): self.right})}, 3, ""),
             ]
         )
-        self.assertEqual({path.name for path in self.scratch.iterdir()}, {"solved", "download.zip", "out"})
+        self.assertFalse(outside.parent.exists())
 
     def test_own_headers_of_shaders(self) -> None:
         def including(name: str) -> bytes:
@@ -226,7 +231,7 @@ class Shards(DownloadTest):
     def test_shards_fill_one_table_under_one_seed(self) -> None:
         files = {f"madeup_{n}_9_combine.frag": self.wrong if n % 2 else self.right for n in range(5)}
         (self.scratch / "download.zip").write_bytes(zipped(files))
-        words = ["grade", "vector-add", "download.zip", "--on", "gl", "-o"]
+        words = ["grade", str(self.own_lab), "download.zip", "--on", "gl", "-o"]
         together = [
             subprocess.Popen(
                 [PROGRAM, "lab", *words, "out", "--shard", shard], cwd=self.scratch, stdout=subprocess.DEVNULL

@@ -121,6 +121,25 @@ class Exports(LabTest):
         self.assertEqual((results["output_format"], results["test_output_format"]), ("text", "text"))
         self.assertEqual(list(outputs(results)), ["heat/cuda/edges"])
 
+    def test_gradescope_gets_the_hidden_tests_and_shows_nothing_of_them_early(self) -> None:
+        self.lab("new", "own")
+        self.lab("export", "./own", "--gradescope", "-o", "autograder.zip", PATH="/nowhere", CXX="")
+        with zipfile.ZipFile(self.scratch / "autograder.zip") as archive:
+            archive.extractall(self.scratch, [name for name in archive.namelist() if name.startswith("lab/")])
+        self.start("./own", "in/right", "--solution")
+        narrow = self.start("./own", "in/narrow", "--solution")
+        replace(narrow / "normalise.frag", "sqrt(squares)", "sqrt(width > 1000 ? 1.0 : squares)")
+        self.lab("grade", "./lab", "in", "-o", "out", "--on", "gl")
+        self.assertEqual(grades(self.scratch / "out"), {"narrow": "2", "right": "3"})
+
+        def shown_early(student: str) -> list[object]:
+            results = json.loads((self.scratch / "out/students" / student / "results.json").read_text())
+            tests = [test for test in results["tests"] if test.get("visibility") != "after_published"]
+            return [results["output"], tests]
+
+        self.assertEqual(shown_early("narrow"), shown_early("right"))
+        self.assertIn("2 of 2 points", str(shown_early("right")))
+
     def test_an_autograder_too_new_for_gradescopes_image_gets_a_warning(self) -> None:
         prefix, own = PROGRAM.parent.parent, self.scratch / "prefix"
         worker = "libexec/gpuduel/lab-worker"

@@ -86,7 +86,10 @@ std::string score_text(const Results& results) {
 std::string results_json(const Results& results, const std::string& remarks,
                          const std::map<std::string, std::string>& extra) {
   const Score score = score_of(results);
-  std::string output = remarks + score_text(results);
+  const Results shown = shown_results(results);
+  // Gradescope shows this at once, so it must not tell how the hidden tests went.
+  std::string output = remarks + score_text(shown);
+  if (score_of(shown).tests < score.tests) output += "Hidden tests are not counted in that.\n";
   for (const PartResult& part : results) {
     if (const std::string text = simulator_text(part); !text.empty())
       output += '\n' + part.name + '\n' + text;
