@@ -95,15 +95,23 @@ struct DigitNotes {
   }
 };
 
-/// Each warp takes `rows` neighbouring rows of 32 keys: about the most that fit the 64 KB of an sm_75 block.
-template <bool with_indices>
+/// Each warp takes `rows` neighbouring rows of 32 keys.
+template <bool with_indices, int rows_per_warp, int resident>
 struct SweepTiles {
   static constexpr bool has_indices = with_indices;
   static constexpr int threads = 256;
-  static constexpr int rows = with_indices ? 24 : 52;
-  static constexpr int blocks_per_multiprocessor = 3;
+  static constexpr int rows = rows_per_warp;
+  static constexpr int blocks_per_multiprocessor = resident;
   static constexpr int size = threads * rows;
 };
+
+/// About the most that fit the 64 KB of an sm_75 block.
+template <bool with_indices>
+using UsualTiles = SweepTiles<with_indices, with_indices ? 24 : 52, 3>;
+
+/// A sweep's time goes mostly by the number of runs that it writes, and larger tiles write fewer. These take
+/// 99 KB.
+using LargeIndexedTiles = SweepTiles<true, 44, 2>;
 
 /// Between sweeps a key and its index lie together, which makes the runs that leave a tile twice as long.
 template <class T>

@@ -12,16 +12,19 @@ namespace gpuduel::cuda::inline GPUDUEL_TARGET::rank_sort {
 
 inline constexpr int keys_per_warp = 4;
 inline constexpr int threads = 128;
+/// A lane that waited for each load in turn would do little else.
+inline constexpr int loads_at_once = 32;
 
 /// Up to here the comparisons take less time than the launches of a radix sort.
 inline Index longest_list(const Workspace& gpu) {
-  constexpr double comparisons_per_multiprocessor = 1 << 20;
+  constexpr double comparisons_per_multiprocessor = 768 * 768;
   return static_cast<Index>(std::sqrt(comparisons_per_multiprocessor * gpu.multiprocessors()));
 }
 
-/// The lanes of a warp share out the list. `indices` is empty if they are not wanted.
+/// The lanes of a warp share out the list. `indices` is empty if they are not wanted. Asking for few resident
+/// blocks lets the compiler spend registers on all the loads.
 template <class T>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(threads, 4)
     rank_keys(Span<const T> keys, Span<T> sorted, Span<unsigned> indices) {
   const int count = static_cast<int>(keys.size);
   const int first = static_cast<int>(thread_index() / warp_size) * keys_per_warp;
@@ -33,11 +36,21 @@ __global__ void __launch_bounds__(threads)
   for (int i = 0; i < keys_per_warp; ++i)
     places[i] = place_of(ordered_key(keys[min(first + i, count - 1)]), first + i);
 
-#pragma unroll 16
-  for (unsigned other = lane_index(); other < static_cast<unsigned>(count); other += warp_size) {
-    const Place place = place_of(ordered_key(keys[other]), other);
+  for (int start = lane_index(); start < count; start += loads_at_once * warp_size) {
+    // The padding has the last key and a position past the end, so it comes before nothing.
+    T others[loads_at_once];
 #pragma unroll
-    for (int i = 0; i < keys_per_warp; ++i) before[i] += place < places[i] ? 1 : 0;
+    for (int load = 0; load < loads_at_once; ++load) {
+      const int other = start + load * warp_size;
+      others[load] = other < count ? keys[other] : value_of_key<T>(~Key{0});
+    }
+#pragma unroll
+    for (int load = 0; load < loads_at_once; ++load) {
+      const Place place =
+          place_of(ordered_key(others[load]), static_cast<unsigned>(start + load * warp_size));
+#pragma unroll
+      for (int i = 0; i < keys_per_warp; ++i) before[i] += place < places[i] ? 1 : 0;
+    }
   }
 
 #pragma unroll

@@ -163,6 +163,15 @@ GPUDUEL_TEST("sort: a GPU's sweeps take every type and pattern", "[sort][cuda]")
   check_sweeps("cuda", 40000);
 }
 
+GPUDUEL_TEST("sort: a long list with indices is swept in large tiles", "[sort][cuda-sim]") {
+  constexpr Index count = 200003;
+  constexpr Index rows_of_a_thread = 44;
+  Index threads = 0;
+  const Case recipe{.size = std::to_string(count), .pattern = "special", .options = {{"indices", "true"}}};
+  watch("cuda-sim", "tuned", recipe, [&](const Dispatch& dispatch) { threads = dispatch.extent[0]; });
+  CHECK(threads == round_up(ceil_div(count, rows_of_a_thread), 256));
+}
+
 TEST_CASE("sort: the reference merges its runs", "[sort]") {
   const Algorithm sort = Sort::contract();
   const std::any input = sort.make_input(
