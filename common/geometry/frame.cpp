@@ -6,6 +6,8 @@
 #include <gpuduel/error.hpp>
 #include <gpuduel/reference.hpp>
 
+#include "core/blank_array.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -51,6 +53,25 @@ struct Axes {
   Axis y;
   double reach;
 };
+
+Index words_for(const Array<double>& points) { return words_of_point(points.columns()) * points.rows(); }
+
+template <class T>
+void write_placed(const Placement& placement, const Array<double>& points, T* first) {
+  const Index columns = points.columns();
+  const int words = words_of_point(columns);
+  parallel_for(points.rows(), 8, [=, rows = points.begin()](Index begin, Index end) {
+    for (Index row = begin; row < end; ++row) {
+      const Point3 placed = placement.place(Point3::of({rows + row * columns, rows + (row + 1) * columns}));
+      T* const to = first + row * words;
+      to[0] = static_cast<T>(placed.x);
+      to[1] = static_cast<T>(placed.y);
+      if (columns == 2) continue;
+      to[2] = static_cast<T>(placed.z);
+      to[3] = 0;
+    }
+  });
+}
 
 }  // namespace
 
@@ -123,6 +144,24 @@ Placement::Placement(const Box3& box, const Box3& seen) : centre(box.centre()) {
   for (Index axis = 0; axis < 3; ++axis)
     reach = std::max({reach, centre[axis] - seen.low[axis], seen.high[axis] - centre[axis]});
   if (std::isfinite(reach)) scale = scale_for(reach);
+}
+
+void Placement::append(const Array<double>& points, std::vector<double>& placed) const {
+  const std::size_t first = placed.size();
+  placed.resize(first + words_for(points));
+  write_placed(*this, points, placed.data() + first);
+}
+
+Array<float> Placement::floats_of(const std::vector<Array<double>>& sets) const {
+  Index words = 0;
+  for (const Array<double>& set : sets) words += words_for(set);
+  const BlankArray placed(ElementType::f32, {words});
+  float* next = placed.values<float>().data();
+  for (const Array<double>& set : sets) {
+    write_placed(*this, set, next);
+    next += words_for(set);
+  }
+  return placed.filled().as<float>();
 }
 
 Pixel pixel_of(double x, double y, const Bounds& bounds, const Picture& picture) {

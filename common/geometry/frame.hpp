@@ -63,18 +63,10 @@ struct Placement {
   Box3 original(const Box3& placed) const { return {original(placed.low), original(placed.high)}; }
 
   /// Adds words_of_point numbers for each row.
-  template <class T>
-  void append(const Array<double>& points, std::vector<T>& placed) const {
-    const Index columns = points.columns();
-    const int words = words_of_point(columns);
-    placed.resize(placed.size() + words * points.rows());
-    T* to = placed.data() + placed.size() - words * points.rows();
-    for (const double* row = points.begin(); row != points.end(); row += columns, to += words) {
-      to[0] = static_cast<T>((row[0] - centre.x) * scale);
-      to[1] = static_cast<T>((row[1] - centre.y) * scale);
-      if (columns == 3) to[2] = static_cast<T>((row[2] - centre.z) * scale);
-    }
-  }
+  void append(const Array<double>& points, std::vector<double>& placed) const;
+
+  /// The same for each set in turn, rounded for a device.
+  Array<float> floats_of(const std::vector<Array<double>>& sets) const;
 
   Point3 centre;
   double reach = 0;

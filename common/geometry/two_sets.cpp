@@ -31,12 +31,7 @@ TwoSets::TwoSets(const Hausdorff::Input& input) {
   const FloatMode same_for_every_caller(Subnormals::flush);
   const Box3 both = box_of_both(input);
   const Placement placement(both, both);
-  const auto placed = [&](const Array<double>& points) {
-    std::vector<float> words;
-    placement.append(points, words);
-    return Array<float>(std::move(words));
-  };
-  sets = {placed(input.points), placed(input.others)};
+  sets = {placement.floats_of({input.points}), placement.floats_of({input.others})};
   box = placement.place(both);
   unscale = static_cast<float>(1 / placement.scale);
 }

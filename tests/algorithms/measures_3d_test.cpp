@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "algorithms/measures/measure.hpp"
+#include "algorithms/measures/reference.hpp"
 #include "geometry/point_sets.hpp"
 #include "support/exact_solids.hpp"
 #include "support/maps.hpp"
@@ -128,6 +128,65 @@ GPUDUEL_VARIANT_TEST(PenetrationDepth, "in 3D, encloses the least overlap across
                    solid::penetration_depth(solid::vectors_of(firsts[i], firsts[i]),
                                             solid::vectors_of(seconds[i], firsts[i])));
   }
+}
+
+// A good value found early can hide a bound that is too high, so this looks at cells one by one.
+TEST_CASE("measures: no corner of a cell in 3D beats the cell's bound", "[measures]") {
+  const Array<double> points = GENERATE(brick(), generate_point_set({}, 9, 3));
+  for (const measure::Description& measure : measure::descriptions()) {
+    CAPTURE(measure.name, points.rows());
+    measure::Reference exact(measure, in_3d(points, 1e-4, turned(points)));
+    const measure::Frame& frame = exact.frame();
+    // The diameter's bound speaks only of a cell that holds the optimum.
+    const Point3 optimum =
+        measure.seeks_largest ? frame.cell_of(Point3::of(exact.solve().where.values())) : Point3{};
+    double worst = 0;
+    for (Index round = 0; round < 2000; ++round) {
+      const Point3 half = std::ldexp(1.0, -3 - static_cast<int>(round % 7)) * frame.domain.sides();
+      Point3 corner = optimum;
+      Point3 centre;
+      for (Index axis = 0; axis < 3; ++axis) {
+        if (!measure.seeks_largest && round % 5 != 0)
+          corner[axis] = (random_fraction(round, axis) - 0.5) * frame.domain.sides()[axis];
+        centre[axis] = corner[axis] + (random_bits(round, axis) % 2 == 0 ? half[axis] : -half[axis]);
+      }
+      const measure::Estimate cell =
+          measure.objective(exact.read({centre}, 0, half).front(), measure::cell_at(frame, centre, half));
+      const measure::Reading there = exact.read({corner}, 0).front();
+      const double excess = cell.bound - measure.objective(there, measure::cell_at(frame, corner, {})).value;
+      worst = std::max(worst, (measure.seeks_largest ? -excess : excess) - there.doubt - cell.error);
+    }
+    CHECK(worst == 0);
+  }
+}
+
+/// One round of cells, whose least bound shows every float of a device's answers. It takes few read-backs.
+void require_first_round(const Tested& variant) {
+  const std::string& name = variant.info.algorithm;
+  Input input = in_3d(generate_point_set({}, 301, 3), 1e-6);
+  input.work_limit = 128;
+  if (name != Width::name) {
+    input.bounds = Bounds{0.6, 0.1, 0.9, 0.4};
+    input.z_bounds = {0.65, 0.95};
+  }
+  const Output expected = reference(name, input);
+  const Output output = variant.run(input);
+  CHECK(expected.lower > 0);
+  CHECK(output.lower == testing::Approx(expected.lower).epsilon(1e-5));
+  CHECK(output.upper == testing::Approx(expected.upper).epsilon(1e-5));
+}
+
+GPUDUEL_VARIANT_TEST(Width, "in 3D, one round has the reference's bounds", "") {
+  require_first_round(variant);
+}
+GPUDUEL_VARIANT_TEST(Annulus, "in 3D, one round has the reference's bounds", "") {
+  require_first_round(variant);
+}
+GPUDUEL_VARIANT_TEST(OneMedian, "in 3D, one round has the reference's bounds", "") {
+  require_first_round(variant);
+}
+GPUDUEL_VARIANT_TEST(FitCircle, "in 3D, one round has the reference's bounds", "") {
+  require_first_round(variant);
 }
 
 /// With no tolerance to hide in, only the allowance for rounding keeps the truth between the bounds.

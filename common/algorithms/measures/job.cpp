@@ -11,7 +11,9 @@ DeviceJob::DeviceJob(const Description& measure, const Input& shapes, Index long
       work_limit_(shapes.work_limit) {}
 
 void DeviceJob::upload(const Input& input) {
-  upload_points(frame_.emplace(measure_, input).placed<float>(input));
+  std::vector<Array<double>> sets{input.points};
+  if (measure_.takes_two_sets) sets.push_back(input.others);
+  upload_points(frame_.emplace(measure_, input).placement.floats_of(sets));
 }
 
 void DeviceJob::compute() { output_ = refine(measure_, *frame_, work_limit_, *this); }

@@ -54,9 +54,8 @@ struct Frame {
   Frame(const Description& measure, const Input& input);
 
   /// words_of_point numbers for each of `points`, and then of `others`.
-  template <class T>
-  std::vector<T> placed(const Input& input) const {
-    std::vector<T> words;
+  std::vector<double> placed(const Input& input) const {
+    std::vector<double> words;
     placement.append(input.points, words);
     if (count > first_count) placement.append(input.others, words);
     return words;

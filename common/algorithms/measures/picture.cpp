@@ -132,7 +132,7 @@ Picture draw(const Description& measure, const Input& input, const Output& outpu
   const Bounds view = view_of(frame, frame.family == Family::distance ? where : Point{});
   Picture picture = background(reference, view);
 
-  const std::vector<double> words = frame.placed<double>(input);
+  const std::vector<double> words = frame.placed(input);
   const auto second = words.begin() + 2 * frame.first_count;
   draw_points({{frame.first_count, 2}, {words.begin(), second}}, view, picture, white);
   if (measure.takes_two_sets)

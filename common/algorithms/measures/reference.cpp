@@ -86,7 +86,7 @@ Reference::Reference(const Description& measure, const Input& input)
     : measure_(measure),
       frame_(measure, input),
       work_limit_(input.work_limit),
-      points_(frame_.placed<double>(input)) {}
+      points_(frame_.placed(input)) {}
 
 Output Reference::solve() { return refine(measure_, frame_, work_limit_, *this); }
 
@@ -97,10 +97,10 @@ double Reference::volume_along(const Axes& axes) {
   return volume;
 }
 
-std::vector<Reading> Reference::read(const std::vector<Point>& cells, double tolerance) {
+std::vector<Reading> Reference::read(const std::vector<Point>& cells, double tolerance, Point half) {
   Frame frame = frame_;
   frame.allowed_gap *= tolerance;
-  return measure_.read(*this, frame, {.centres = cells});
+  return measure_.read(*this, frame, {.centres = cells, .half = half});
 }
 
 Estimate Reference::estimate(Point cell, const Reading& reading) const {

@@ -15,8 +15,9 @@ class Reference final : private Evaluator {
   /// Of the box around the points that has these edges, in the original units.
   double volume_along(const Axes& axes);
 
-  /// At cells with no size. A median is as sharp as `tolerance` asks, relative to the input's.
-  std::vector<Reading> read(const std::vector<Point>& cells, double tolerance);
+  /// At cells that have no size unless `half` gives one. A median is as sharp as `tolerance` asks, relative
+  /// to the input's.
+  std::vector<Reading> read(const std::vector<Point>& cells, double tolerance, Point half = {});
 
   /// In the original units.
   Estimate estimate(Point cell, const Reading& reading) const;
