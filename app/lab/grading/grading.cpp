@@ -170,8 +170,9 @@ std::string unfinished_shards_text(const Grades& grades, int count) {
   for (Shard shard{.count = count}; shard.number <= std::min<Index>(count, std::ssize(grades));
        ++shard.number) {
     bool is_finished = true;
-    for (Index place = 0; place < std::ssize(grades); ++place)
-      is_finished &= grades[place] || !shard.has(place);
+    for (Index place = 0; place < std::ssize(grades); ++place) {
+      if (shard.has(place) && !grades[place]) is_finished = false;
+    }
     if (!is_finished) shards.push_back(to_text(shard));
   }
   return shards.empty() ? "All shards have finished.\n"
