@@ -151,6 +151,8 @@ class Choices(DownloadTest):
                 ({"lab1_combine2.frag": self.right, "combine.frag~": self.wrong}, 3, ""),
                 ({"combine.frag": starter, "combine - Copy.frag": self.right}, 3, ""),
                 ({"combine.frag": starter}, 0, ""),
+                ({"combine.frag": starter, "mine.frag": self.right}, 0, "the work may be in mine.frag"),
+                ({"combine.frag": starter, "w.rar": b"Rar!"}, 0, "starter, and w.rar is not opened"),
                 ({"combine-1.frag": self.right, "combine-2.frag": windows}, 3, ""),
                 ({"w.zip": zipped({"w/combine.frag": self.right, "w/._combine.frag": b"\0"} | lab)}, 3, ""),
                 ({"a.ZIP": zipped({"b.zip": zipped({"w\\combine.frag": self.right})})}, 3, ""),

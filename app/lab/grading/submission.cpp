@@ -68,6 +68,7 @@ class Collector {
       if (std::ranges::none_of(found_.origins, is_rival))
         doubt(fmt::format("{} may be {} instead, which differs", name, rival.string()));
     }
+    for (const std::string& name : names_) look_beside_starter(name);
     if (!missing_.empty()) explain_missing();
     return std::move(found_);
   }
@@ -156,6 +157,22 @@ class Collector {
     if (candidates.empty())
       candidates = candidates_for(header, [&](const fs::path& file) { return is_copy_of(file, header); });
     return candidates.empty() ? std::nullopt : take_best(header, candidates);
+  }
+
+  /// A student who hands in the untouched starter may have done the work in another file.
+  void look_beside_starter(const std::string& name) {
+    const auto taken = found_.work.find(name);
+    if (taken == found_.work.end() || !is_same_text(taken->second, starter_.at(name))) return;
+    const auto other = std::ranges::find_if(listing_.files, [&](const ListedFile& file) {
+      const auto is_its_origin = [&](const auto& origin) { return origin.second == file.path; };
+      return has_ending_of(file.path, name) && name_meant_by(file.path, names_).empty() &&
+             std::ranges::none_of(found_.origins, is_its_origin);
+    });
+    if (other != listing_.files.end()) {
+      doubt(fmt::format("{} is the untouched starter, and the work may be in {}", name, other->path.string()));
+    } else if (!listing_.problems.empty()) {
+      doubt(fmt::format("{} is the untouched starter, and {}", name, listing_.problems.front()));
+    }
   }
 
   void explain_missing() {
