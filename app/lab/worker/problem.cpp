@@ -16,14 +16,14 @@ namespace {
 /// For the current request.
 Index random_numbers_drawn = 0;
 
-/// Whole numbers stay as they are, since they may be meant as integers.
+/// Whole numbers that fit in 32 bits stay as they are, since they may be meant as integers.
 Table as_on_a_device(const std::string& name, Table table) {
   if (table.rows < 0 || table.columns < 0 || Index{table.rows} * table.columns != std::ssize(table.values)) {
     throw DriverProblem(fmt::format("'{}' has {} rows and {} columns, but {} values", name, table.rows,
                                     table.columns, table.values.size()));
   }
   for (double& value : table.values) {
-    if (value != std::floor(value)) value = static_cast<float>(value);
+    if (value != std::floor(value) || std::abs(value) >= 0x1p32) value = static_cast<float>(value);
   }
   return table;
 }
@@ -46,7 +46,9 @@ int size(int place) {
 const std::string& pattern() { return current().request.pattern; }
 
 double random_number(double low, double high) {
-  return low + (high - low) * random_fraction(current().request.seed, random_numbers_drawn++);
+  const double value = low + (high - low) * random_fraction(current().request.seed, random_numbers_drawn++);
+  // Rounding to a float must not bring `high` back in.
+  return low < high && static_cast<float>(value) >= high ? low : value;
 }
 
 Table random_table(int rows, int columns, double low, double high) {

@@ -24,8 +24,8 @@ double random_number(double low, double high);
 Table random_table(int rows, int columns, double low, double high);
 Table zeros(int rows, int columns = 1);
 
-// Both round fractions to floats, as a device holds them. Outputs are checked in the order of their names,
-// unless the task lists them.
+// Both round all but 32-bit whole numbers to floats, as a device holds them. Outputs are checked in the order
+// of their names, unless the task lists them.
 void set_input(const std::string& name, Table table);
 void expect(const std::string& name, Table table);
 
