@@ -8,6 +8,7 @@
 
 #include <gpuduel/contract.hpp>
 
+#include "core/words.hpp"
 #include "formats/text/json_field.hpp"
 #include "lab/checking/counts.hpp"
 #include "terminal/json_text.hpp"
@@ -184,10 +185,13 @@ std::set<std::string> input_files(const Lab& lab, bool with_hidden_tests) {
 }
 
 /// Only what the format names. An instructor's notes, drafts and submissions must not travel with the lab.
-Files files_of(const Lab& lab) {
-  std::vector<fs::path> paths{"lab.json", "README.md", "hints.md"};
+Files files_of(const Lab& lab, int format) {
+  std::vector<fs::path> paths{"lab.json",      "README.md",       "hints.md",
+                              "gl_driver.cpp", "cuda_driver.cpp", problem_file};
   for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
-    if (ends_in(entry, {".cpp", ".hpp", ".svg", ".png"})) paths.push_back(entry.path().filename());
+    // Release 1.0 let a driver include any .cpp file.
+    if (ends_in(entry, {".hpp", ".svg", ".png"}) || (format == 1 && ends_in(entry, {".cpp"})))
+      paths.push_back(entry.path().filename());
   }
   for (const std::string& name : lab.student_files)
     paths.insert(paths.end(), {"starter/" + name, "solution/" + name});
@@ -197,6 +201,47 @@ Files files_of(const Lab& lab) {
   }
   for (const std::string& file : input_files(lab, true)) files[file] = read_file(lab.folder / file);
   return files;
+}
+
+/// The parts and tests that hints may be about, and whether each is hidden.
+std::map<std::string, bool> subjects_of_hints(const Lab& lab) {
+  std::map<std::string, bool> subjects;
+  for (const Task& task : lab.tasks) {
+    for (const std::string& part : {task.name + "/gl", task.name + "/cuda"}) {
+      subjects[part] = false;
+      for (const Test& test : task.tests) subjects[part + '/' + test.name] = test.is_hidden;
+    }
+  }
+  return subjects;
+}
+
+/// Nothing for a line of hints.md that is no heading.
+std::optional<std::string> subject_of(const std::string& line) {
+  if (!line.starts_with("## ")) return {};
+  return line.substr(3, line.find_first_of(" \r", 3) - 3);
+}
+
+/// A task or a test that is renamed would otherwise lose its hints in silence.
+void require_known_subjects(const Lab& lab) {
+  const std::map<std::string, bool> subjects = subjects_of_hints(lab);
+  for (const std::string& line : split(lab.files.at("hints.md"), '\n')) {
+    const std::string subject = subject_of(line).value_or("");
+    if (subject.find('/') != std::string::npos && !subjects.contains(subject)) {
+      throw InputError(fmt::format("{} has the heading '{}', but lab.json has no such task or test",
+                                   (lab.folder / "hints.md").string(), subject));
+    }
+  }
+}
+
+std::string without_hints_for_hidden_tests(const Lab& lab) {
+  std::map<std::string, bool> is_hidden = subjects_of_hints(lab);
+  std::string kept;
+  bool is_kept = true;
+  for (const std::string& line : split(lab.files.at("hints.md"), '\n')) {
+    if (const std::optional<std::string> subject = subject_of(line)) is_kept = !is_hidden[*subject];
+    if (is_kept) kept += line + '\n';
+  }
+  return kept;
 }
 
 fs::path folder_of(const std::string& name) {
@@ -220,7 +265,8 @@ bool Test::runs_on(std::string_view side) const {
 
 Lab read_lab(const fs::path& folder) {
   const JsonField root = JsonField::parse(read_file(folder / "lab.json"), folder / "lab.json");
-  if (const int format = root["format"].as<int>(); format < 1 || format > newest_format)
+  const int format = root["format"].as<int>();
+  if (format < 1 || format > newest_format)
     root["format"].fail(fmt::format("is {}, and this gpuduel reads formats 1 to {}", format, newest_format));
   require_known_keys(root, {"format", "name", "title", "files", "seconds", "megabytes", "tasks"});
 
@@ -239,9 +285,10 @@ Lab read_lab(const fs::path& folder) {
   }
   names.clear();
   for (const JsonField& item : some_items(root["tasks"])) lab.tasks.push_back(read_task(item, names));
-  lab.files = files_of(lab);
+  lab.files = files_of(lab, format);
   if (!lab.files.contains("gl_driver.cpp") && !lab.files.contains("cuda_driver.cpp"))
     throw InputError(folder.string() + " has neither a gl_driver.cpp nor a cuda_driver.cpp");
+  if (format > 1 && lab.files.contains("hints.md")) require_known_subjects(lab);
   return lab;
 }
 
@@ -263,14 +310,16 @@ Lab open_lab(const Registry& registry, const std::string& name) {
   return lab;
 }
 
-Files without_hidden_tests(const Lab& lab) {
+Files files_for_students(const Lab& lab) {
   Files files = lab.files;
+  std::erase_if(files, [](const auto& file) { return file.first.starts_with("solution"); });
   if (std::ranges::none_of(lab.tasks, [](const Task& task) { return task.tests.back().is_hidden; }))
     return files;
   const std::set<std::string> shown = input_files(lab, false);
   for (const std::string& file : input_files(lab, true)) {
     if (!shown.contains(file)) files.erase(file);
   }
+  if (files.contains("hints.md")) files["hints.md"] = without_hints_for_hidden_tests(lab);
   app::Json description = app::Json::parse(files.at("lab.json"));
   for (app::Json& task : description["tasks"]) {
     std::erase_if(task["tests"].get_ref<app::Json::array_t&>(),

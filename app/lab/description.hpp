@@ -83,8 +83,8 @@ Lab read_lab(const fs::path& folder);
 /// Also checks the tasks against the registry. `name` is a lab's folder, or else a stock lab.
 Lab open_lab(const Registry& registry, const std::string& name);
 
-/// The lab's files, less its hidden tests and the files that only they read.
-Files without_hidden_tests(const Lab& lab);
+/// All but the solution, the hidden tests, their hints, and the files that only they read.
+Files files_for_students(const Lab& lab);
 
 /// Whether a lab, a task, a test or a file may be called so.
 bool is_plain_name(const std::string& name);

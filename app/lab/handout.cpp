@@ -90,15 +90,16 @@ Files stock_work(const Registry& registry, const Lab& lab, const std::string& fo
 
 Files student_folder(const Registry& registry, const Lab& lab, bool is_solved) {
   Files folder = stock_work(registry, lab, is_solved ? "solution" : "starter");
-  Files own_lab = without_hidden_tests(lab);
-  std::erase_if(own_lab, [](const auto& file) { return file.first.starts_with("solution"); });
+  Lab students = lab;
+  students.files = files_for_students(lab);
+  Files own_lab = students.files;
   for (const auto& [path, content] : own_lab) {
     if (is_figure(path)) folder[path] = content;
   }
   const Settings options = options_of(registry, lab);
   for (auto& [path, content] : own_lab) {
     if (path == "README.md" || path == "hints.md" || path.starts_with("starter/"))
-      content = fill_in(lab, path, options);
+      content = fill_in(students, path, options);
   }
   folder.insert(own_lab.extract("README.md"));
   folder.merge(moved_into(own_lab, lab_subfolder));

@@ -20,6 +20,12 @@ class OwnProblem(LabTest):
         (self.own / "secret.csv").write_text("3,4\n-5,12\n")
         hidden = '{"name": "secret", "inputs": {"grid": "secret.csv"}, "hidden": true},'
         replace(self.own / "lab.json", '"tests": [', '"tests": [' + hidden)
+        replace(
+            self.own / "hints.md",
+            "## normalise/cuda",
+            "## normalise/gl/secret\n1. A secret.\n## normalise/cuda",
+        )
+        (self.own / "make_secret.cpp").write_text("// Wrote the hidden input.\n")
         solved = self.check(self.own, code=0)
         self.assertEqual((solved["extra_data"]["lab"], solved["score"]), ("week-3", 9))
         self.assertEqual(
@@ -39,6 +45,26 @@ class OwnProblem(LabTest):
             package.extractall(self.scratch / "student")
         started = self.check(self.scratch / "student/week-3", code=1)
         self.assertEqual((started["score"], started["max_score"]), (0, 5))
+        self.assertIn("Let lane", (self.scratch / "student/week-3/lab/hints.md").read_text())
+
+    def test_values_are_as_a_device_holds_them(self) -> None:
+        # Floats are 1/16 apart here, so one value in 32 is nearest to the end of the range.
+        replace(self.own / "problem.cpp", "-10, 10", "1e6, 1e6 + 1")
+        replace(
+            self.own / "problem.cpp",
+            "grid.at(y, x) / std::sqrt(squares)",
+            "grid.at(y, x) * grid.at(y, x) * 256",
+        )
+        replace(self.own / "lab.json", '"relative_tolerance": 1e-4,', "")
+        square = "float v = texelFetch(grid, own, 0).r; result = v < 1000001.0 ? v * v * 256.0 : 0.0; //"
+        replace(self.own / "solution/normalise.frag", "result = ", square)
+        self.check(self.own, "--on", "gl", code=0)
+
+    def test_kernels_are_not_counted_on_a_test_for_shaders(self) -> None:
+        passes = '{"name": "one-pass", "sizes": ["7x7"], "at_most": {"passes": 1}},'
+        replace(self.own / "lab.json", '{"name": "long-rows"', passes + '{"name": "long-rows"')
+        results = self.check(self.own, "--on", "cuda-sim", code=0)
+        self.assertEqual(results["extra_data"]["parts"][0]["counted_size"], "256x32")
 
     def test_the_manuals_softmax_is_judged_by_its_tolerance(self) -> None:
         (self.own / "problem.cpp").write_text(
@@ -81,7 +107,9 @@ class OwnProblem(LabTest):
             (6, "checks no output"),
         ]:
             self.assertIn(complaint, self.lab("check", self.own, "--on", "gl", "--size", size, code=2))
-        replace(problem, "<cmath>", "<cmaths>")
+        # Students would not get this header.
+        (self.own / "solution.hpp").write_text("#include <cmath>\n")
+        replace(problem, "<cmath>", '"solution.hpp"')
         self.assertIn("problem.cpp does not compile", self.lab("check", self.own, "--on", "gl", code=2))
 
     def test_a_faulty_description_is_named(self) -> None:
@@ -91,6 +119,7 @@ class OwnProblem(LabTest):
             ('"sizes"', '"hidden": true, "sizes"', "must have one that is not hidden"),
             ('"timed": {', '"timed": {"at_most": {"passes": 1}, ', "timed earns no points"),
             ('"relative_tolerance"', '"whole_numbers"', 'needs an "algorithm"'),
+            ('"name": "normalise"', '"name": "scale"', "hints.md has the heading 'normalise/gl'"),
         ]:
             with self.subTest(new):
                 (self.own / "lab.json").write_text(right.replace(old, new).replace(', "hidden": true}', "}"))

@@ -173,7 +173,7 @@ MadeCases CaseMaker::by_problem(const Task& task, const Test& test, const std::v
 const fs::path& CaseMaker::compiled_problem() {
   if (!compiled_problem_.empty()) return compiled_problem_;
   // From the files that travel with the lab, so that it compiles here only if it does for students.
-  Files sources = lab_.files;
+  Files sources = files_for_students(lab_);
   std::erase_if(sources,
                 [](const auto& file) { return file.first != problem_file && !file.first.ends_with(".hpp"); });
   const ScratchFolder folder;

@@ -169,7 +169,8 @@ class Collector {
              std::ranges::none_of(found_.origins, is_its_origin);
     });
     if (other != listing_.files.end()) {
-      doubt(fmt::format("{} is the untouched starter, and the work may be in {}", name, other->path.string()));
+      doubt(
+          fmt::format("{} is the untouched starter, and the work may be in {}", name, other->path.string()));
     } else if (!listing_.problems.empty()) {
       doubt(fmt::format("{} is the untouched starter, and {}", name, listing_.problems.front()));
     }
