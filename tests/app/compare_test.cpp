@@ -233,7 +233,7 @@ TEST_CASE("a timed reference does not run again for the check", "[compare]") {
   CHECK(runs == 4);
 }
 
-TEST_CASE("--json prints the result file and nothing else", "[compare]") {
+TEST_CASE("compare --json prints the result file and nothing else", "[compare]") {
   const auto [outcome, results] =
       compare("negate --on gl,cuda/one-bit --budget 0 --json", planted::registry());
   CHECK(outcome.code == 1);
