@@ -114,6 +114,12 @@ TEST_CASE("a PLY file that disagrees with its header is refused", "[formats]") {
              contains("no x; choose from \"u\""));
 }
 
+TEST_CASE("meshes of other formats are refused by name", "[formats]") {
+  CHECK_THAT(Reading("OFF\n# a cloud\n2 0 0\n1 2 3\n4 5 6\n").result, contains("is an OFF mesh"));
+  CHECK_THAT(Reading("solid part\n facet normal 0 0 1\n").result, contains("is an STL mesh"));
+  CHECK(Reading("OFF\n1\n2\n").result == "i32 2: 1 2");
+}
+
 GPUDUEL_TEST("real meshes have their known numbers of vertices", "[formats][data]") {
   const Array<double> spot = read_array<double>(data_file("spot.obj"));
   CHECK(spot.shape() == Shape{2930, 3});

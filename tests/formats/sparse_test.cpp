@@ -101,6 +101,9 @@ TEST_CASE("an algorithm for arrays gets a matrix, never its triplets", "[formats
 TEST_CASE("DIMACS graphs are read, whatever number of edges they claim", "[formats]") {
   CHECK(MatrixReading("c a \"remark\np edge 4 99\ne 1 2\nc more\ne 2 1\ne 3 3\n").result ==
         "4x4: 1,2=1 2,1=1 3,3=1");
+  CHECK_THAT(MatrixReading("p edge 4 3\ne 1 2\n").notes,
+             contains("line 1: counts 3 edges, but the file has 1"));
+  CHECK(MatrixReading("p edge 4 2\ne 1 2\n").notes.empty());
   const MatrixReading roads("p sp 2 1\na 2 1 803\n");
   CHECK(roads.result == "2x2: 2,1=1");
   CHECK_THAT(roads.notes, contains("line 2: weights are left out"));
@@ -138,6 +141,22 @@ TEST_CASE("what is no edge list gets the cause", "[formats]") {
   CHECK_THAT(MatrixReading(png(2, 8, 0, "ab")).result, contains("is an image"));
   CHECK_THAT(MatrixReading(gzipped("m.mtx" + std::string(252, '\0') + "ustar")).result,
              contains("tar archive"));
+}
+
+TEST_CASE("other numbers do not pass for edges", "[formats]") {
+  const std::string named = "source,target,Weight\na,1,2\nb,3,4\n";
+  CHECK_THAT(MatrixReading(named).result, contains("the column \"Weight\" would be read as nodes"));
+  CHECK(MatrixReading(named, {.columns = {"2", "3"}}).result == "4x4: 1,2=1 3,4=1");
+  CHECK_THAT(MatrixReading("id,u,v\n0,5,6\n").result,
+             contains(R"(choose from "id", "u", "v" with --columns)"));
+  CHECK_THAT(MatrixReading("1 1 0\n1 0 1\n0 1 0\n").result, contains("save it as Matrix Market"));
+  CHECK_THAT(MatrixReading(npy("<i2", "2, 3", {0, 1, 2, 1, 2, 3})).result, contains("transpose it"));
+  CHECK_THAT(MatrixReading("4 3\n1 2\n2 3\n3 4\n").notes, contains("if it counts the nodes and the edges"));
+  CHECK(MatrixReading("4 3\n1 2\n2 3\n3 5\n").notes.empty());
+  CHECK_THAT(MatrixReading("v 1 2 3\nv 4 5 6\n", {.columns = {"2", "3"}}).result, contains("is a mesh"));
+  CHECK_THAT(MatrixReading("ply\nformat ascii 1.0\n").result, contains("is a mesh"));
+  CHECK_THAT(MatrixReading("NAME: a\nTYPE: TSP\nDIMENSION: 1\nNODE_COORD_SECTION\n1 2 3\nEOF\n").result,
+             contains("is a TSPLIB file"));
 }
 
 TEST_CASE("a graph reads the same in every format, order and spelling", "[formats]") {

@@ -58,6 +58,9 @@ AnyArray decode_npz(std::string_view bytes, const Source& source) {
       })) {
     return select_columns(unpack_array(archive, arrays, 0, source), source);
   }
+  const auto has = [&](const char* name) { return std::ranges::count(arrays.names, name) > 0; };
+  if (wanted.empty() && has("format") && has("shape") && has("data"))
+    source.fail("is a sparse matrix of SciPy's; save it as Matrix Market, with scipy.io.mmwrite");
   if (wanted.empty())
     source.fail(fmt::format("holds the arrays {}; choose with --columns", arrays.all_labels()));
 

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <new>
+#include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,6 +18,8 @@
 #include "formats/meshes/meshes.hpp"
 #include "formats/sparse/dimacs.hpp"
 #include "formats/sparse/matrix_market.hpp"
+#include "formats/sparse/word_lines.hpp"
+#include "formats/text/ascii.hpp"
 #include "formats/text/columns.hpp"
 #include "formats/text/encoding.hpp"
 #include "formats/text/table.hpp"
@@ -46,10 +50,25 @@ AnyArray in_wanted_form(const AnyArray& array, const Source& source) {
   return array.reshaped(form == Form::grid ? Shape{1, array.size()} : Shape{array.size(), 1});
 }
 
+/// OFF's line of counts would pass for a point.
+void refuse_other_meshes(std::string_view text, const Source& source) {
+  WordLines lines(text.substr(0, 4096));
+  if (!lines.next("#")) return;
+  const std::vector<std::string_view> first = lines.words();
+  if (!lines.next("#")) return;
+  const std::vector<std::string_view>& second = lines.words();
+  const auto is_count = [](std::string_view word) { return parse_count(word).has_value(); };
+  const bool is_off = first.size() == 1 && (first[0] == "OFF" || first[0] == "COFF" || first[0] == "NOFF") &&
+                      second.size() == 3 && std::ranges::all_of(second, is_count);
+  if (is_off || (first[0] == "solid" && second[0] == "facet"))
+    source.fail(fmt::format("is an {} mesh; save it as OBJ or PLY", is_off ? "OFF" : "STL"));
+}
+
 /// The formats whose columns have names.
 LoadedArray read_rows(std::string_view bytes, const Source& source) {
   if (is_ply(bytes)) return read_ply(bytes, source);
   if (is_dimacs(bytes)) source.fail("is a DIMACS file, which only the algorithms for graphs read");
+  refuse_other_meshes(bytes, source);
   if (is_obj(bytes, source)) return read_obj(bytes, source);
   return is_tsplib(bytes) ? read_tsplib(bytes, source) : read_table(survey(bytes, source), source);
 }

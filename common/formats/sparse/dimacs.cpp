@@ -47,8 +47,9 @@ LoadedMatrix read_dimacs(std::string_view text, const Source& source) {
     source.fail(lines.number(), lines.quoted() + R"( is not "p edge NODES EDGES" or "p sp NODES ARCS", with )"
                                                  "which a DIMACS graph starts");
   }
-  // Files differ on whether the number of edges counts each once or twice, so it is ignored.
   const Index nodes = lines.count(2, "nodes", source);
+  const Index problem_line = lines.number();
+  const Index claimed = words.size() == 4 ? parse_count(words[3]).value_or(0) : 0;
 
   const std::string_view letter = is_directed ? "a" : "e";
   std::vector<std::pair<std::int32_t, std::int32_t>> edges;
@@ -65,6 +66,11 @@ LoadedMatrix read_dimacs(std::string_view text, const Source& source) {
     const std::int32_t from = lines.position(1, "node", nodes, source);
     edges.emplace_back(from, lines.position(2, "node", nodes, source));
   }
+
+  // Files differ on whether the number of edges counts each once or twice, so it is never an error.
+  if (const Index found = std::ssize(edges); found < claimed && 2 * found != claimed)
+    source.note(problem_line,
+                fmt::format("counts {} edges, but the file has {}; it may be cut short", claimed, found));
 
   sparse::GraphPlan plan{nodes, std::ssize(edges), static_cast<double>(edges.size() * (is_directed ? 1 : 2))};
   if (!is_directed) plan.is_symmetric = true;

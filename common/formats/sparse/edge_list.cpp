@@ -74,8 +74,34 @@ Numbering numbered(const Array<std::int64_t>& ends) {
 void require_two_columns(const LoadedArray& table, const Source& source) {
   const Index columns = table.array.columns();
   if (columns == 2) return;
-  source.fail(fmt::format("an edge list has 2 columns of whole numbers, and this has {}{}", columns,
-                          columns > 2 ? "; --columns 1,2 chooses them and leaves out any weights" : ""));
+  std::string advice;
+  if (columns > 2) {
+    advice = table.column_names.empty() ? "; --columns 1,2 chooses them and leaves out any weights"
+                                        : fmt::format("; choose from {} with --columns", table.column_labels);
+    if (table.array.rows() == columns) advice += ". If it is a whole matrix, save it as Matrix Market";
+    if (table.array.rows() == 2) advice += ". If each column is an edge, transpose it";
+  }
+  source.fail(fmt::format("an edge list has 2 columns of whole numbers, and this has {}{}", columns, advice));
+}
+
+/// Columns of text are left out, so in "source,target,weight" with named sources two columns remain.
+void refuse_weights_as_nodes(const LoadedArray& table, const Source& source) {
+  for (const std::string& name : table.column_names) {
+    for (const std::string_view word :
+         {"weight", "value", "count", "rating", "length", "distance", "cost", "time", "timestamp", "year"}) {
+      if (!equal_in_any_case(name, word)) continue;
+      source.fail(fmt::format(
+          "the column {} would be read as nodes, which must be whole numbers and not names; if that is "
+          "meant, give --columns",
+          excerpt(name)));
+    }
+  }
+}
+
+/// As "4 3" does above three edges between nodes up to 4.
+bool starts_with_counts(const Array<std::int64_t>& ends) {
+  return ends.rows() > 2 && ends[1] == ends.rows() - 1 &&
+         std::ranges::max(ends.values().subspan(2)) <= ends[0];
 }
 
 LoadedArray read_edge_table(std::string bytes, const Source& source) {
@@ -110,6 +136,9 @@ LoadedMatrix read_edge_list(std::string bytes, const Source& source) {
   const Index undirected_line = read_top_comments(bytes, source);
   const LoadedArray table = read_edge_table(std::move(bytes), source);
   require_two_columns(table, source);
+  if (source.options().columns.empty()) refuse_weights_as_nodes(table, source);
+  if (starts_with_counts(table.array.as<std::int64_t>()))
+    source.note("the first row is read as an edge; if it counts the nodes and the edges, remove it");
   Numbering numbering = numbered(table.array.as<std::int64_t>());
   const Index edges = table.array.rows();
   const Index from = source.options().columns.empty() && names_the_target_first(table.column_names) ? 1 : 0;

@@ -10,18 +10,21 @@
 #include "formats/arrays/npy.hpp"
 #include "formats/gzip.hpp"
 #include "formats/images/images.hpp"
+#include "formats/meshes/meshes.hpp"
 #include "formats/sparse/dimacs.hpp"
 #include "formats/sparse/edge_list.hpp"
 #include "formats/sparse/loaded_matrix.hpp"
 #include "formats/sparse/matrix_market.hpp"
 #include "formats/text/encoding.hpp"
+#include "formats/text/tsplib.hpp"
 #include "formats/zip_archive.hpp"
 
 namespace gpuduel {
 namespace formats {
 namespace {
 
-SparseMatrix numbered_from_one(const SparseMatrix& matrix) {
+SparseMatrix numbered_from_one(const SparseMatrix& matrix, const Source& source) {
+  source.require_memory(8 * static_cast<double>(matrix.rows()), "numbering its rows");
   std::vector<std::int64_t> ids(matrix.rows());
   std::iota(ids.begin(), ids.end(), 1);
   return matrix.with_ids(std::move(ids));
@@ -32,7 +35,10 @@ LoadedMatrix decode_unpacked(std::string bytes, const Source& source) {
     return read_edge_list(std::move(bytes), source);
   if (bytes.starts_with(png_magic) || bytes.starts_with(jpeg_magic) || is_netpbm(bytes))
     source.fail("is an image, not a sparse matrix or a graph");
+  if (is_ply(bytes)) source.fail("is a mesh, not a sparse matrix or a graph");
   std::string text = to_utf8(std::move(bytes), source);
+  if (is_obj(text, source)) source.fail("is a mesh, not a sparse matrix or a graph");
+  if (is_tsplib(text)) source.fail("is a TSPLIB file, not a sparse matrix or a graph");
   const bool is_market = is_matrix_market(text, source);
   if (!is_market && !is_dimacs(text) && !starts_with_dimacs_edge(text))
     return read_edge_list(std::move(text), source);
@@ -40,7 +46,7 @@ LoadedMatrix decode_unpacked(std::string bytes, const Source& source) {
   const ReadOptions& options = source.options();
   if (!options.columns.empty()) source.fail("is not a table, so --columns does not go with it");
   LoadedMatrix loaded = is_market ? read_matrix_market(text, source) : read_dimacs(text, source);
-  loaded.matrix = numbered_from_one(loaded.matrix);
+  loaded.matrix = numbered_from_one(loaded.matrix, source);
   return loaded;
 }
 
