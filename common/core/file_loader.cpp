@@ -28,23 +28,27 @@ std::string what_was_read(const LoadedArray& loaded, const std::vector<std::stri
                      loaded.header_remark.empty() ? "" : ", " + loaded.header_remark);
 }
 
-Index length_in_file(const LoadedArray& list) { return list.array.size() + std::ssize(list.skipped_rows); }
+Index length_in_file(const LoadedArray& list) { return list.array.rows() + std::ssize(list.skipped_rows); }
 
 /// `is_dropped` has a place for each row of the file, also for those that the reader has already skipped.
 void drop_rows(LoadedArray& list, const std::vector<bool>& is_dropped) {
   formats::RowLines lines;
   list.array = with_element_type(list.array.type(), [&]<class T>(T) {
     const Array<T> all = list.array.as<T>();
+    const Index width = all.size() / std::max<Index>(all.rows(), 1);
+    Shape shape = all.shape();
     std::vector<T> kept;
-    for (Index row = 0, index = 0; index < all.size(); ++row) {
+    for (Index row = 0, index = 0; index < all.rows(); ++row) {
       if (std::ranges::binary_search(list.skipped_rows, row)) continue;
-      if (!is_dropped[row]) {
-        kept.push_back(all[index]);
+      if (is_dropped[row]) {
+        --shape.front();
+      } else {
+        kept.insert(kept.end(), all.begin() + index * width, all.begin() + (index + 1) * width);
         if (const std::optional<Index> line = list.lines.line_of(index)) lines.add(*line, 1);
       }
       ++index;
     }
-    return AnyArray(Array<T>(std::move(kept)));
+    return AnyArray(shape, std::move(kept));
   });
   list.lines = std::move(lines);
   list.shape_as_read = list.array.shape();
@@ -74,8 +78,11 @@ void FileLoader::load_main_files(std::any& input) {
     }
     if (!arrays.empty()) infer_dimensions(input, *arrays.front());
     for (std::size_t i = 0; i < arrays.size(); ++i) require_columns(files_[i], *arrays[i], input);
-    if (all_lists && request_.skip_missing) skip_rows_jointly();
-    if (all_lists && !request_.skip_missing) note_shifted_rows();
+    if (algorithm_.name == "list-rank" && !files_.front().loaded.skipped_rows.empty()) {
+      throw InputError(files_.front().name +
+                       ": --skip-missing would renumber the nodes that links lead to; write -1 for a root");
+    }
+    if (all_lists) pair_rows();
     for (std::size_t i = 0; i < arrays.size(); ++i) arrays[i]->set(input, files_[i].loaded.array);
   } else if (request_.files.size() == 1 && all_lists) {
     load_columns(input, fields);
@@ -91,9 +98,38 @@ void FileLoader::load_named_files(std::any& input) {
     const auto field = std::ranges::find(algorithm_.inputs, name, &InputField::name);
     if (field == algorithm_.inputs.end())
       throw InputError(fmt::format("{} has no input '{}'", algorithm_.name, name));
-    const File& file = read(*field, path, {});
+    const File& file = read_named(*field, path);
     require_columns(file, *field, input);
+    // A list or a grid has a value for each row or cell of the main file. A table, as of centres, has not.
+    const InputField& first = algorithm_.inputs.front();
+    if (field->form != Form::table && files_.size() == 2 && files_.front().uses == std::vector{first.name}) {
+      pair_rows();
+      first.set(input, files_.front().loaded.array);
+    }
     field->set(input, file.loaded.array);
+  }
+}
+
+FileLoader::File& FileLoader::read_named(const InputField& field, const std::string& path) {
+  try {
+    read(field, path, {});
+  } catch (const InputError& error) {
+    if (!std::string_view(error.what()).ends_with("with --columns")) throw;
+    throw InputError(fmt::format("{}. That does not apply to --{}, so save its values in a file of their own",
+                                 error.what(), field.name));
+  }
+  // An empty input would stand for one that was not given.
+  File& file = files_.back();
+  if (file.loaded.array.size() == 0)
+    throw InputError(fmt::format("{}: has no values for --{}", file.name, field.name));
+  return file;
+}
+
+void FileLoader::pair_rows() {
+  if (request_.skip_missing) {
+    skip_rows_jointly();
+  } else {
+    note_shifted_rows();
   }
 }
 
@@ -227,7 +263,7 @@ void FileLoader::skip_rows_jointly() {
   std::vector<bool> is_dropped(length_in_file(first.loaded));
   for (const File& file : files_) {
     if (length_in_file(file.loaded) != std::ssize(is_dropped)) {
-      if (file.loaded.array.size() != first.loaded.array.size()) return;  // The algorithm judges that.
+      if (file.loaded.array.rows() != first.loaded.array.rows()) return;  // The algorithm judges that.
       throw InputError(fmt::format("{} has {} rows and {} has {}, so --skip-missing cannot pair them",
                                    first.name, is_dropped.size(), file.name, length_in_file(file.loaded)));
     }

@@ -44,10 +44,12 @@ class FileLoader {
   ReadOptions options_for(const InputField& field, const std::vector<std::string>& columns);
   void load_matrix(std::any& input, const InputField& field, const std::string& path);
   File& read(const InputField& field, const std::string& path, const std::vector<std::string>& columns);
+  File& read_named(const InputField& field, const std::string& path);
   void infer_dimensions(std::any& input, const InputField& field) const;
   void require_columns(const File& file, const InputField& field, const std::any& input) const;
   void load_columns(std::any& input, const std::vector<const InputField*>& fields);
   void follow_order_of_first(File& file);
+  void pair_rows();
   void note_shifted_rows();
   void skip_rows_jointly();
 

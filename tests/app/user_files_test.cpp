@@ -109,6 +109,35 @@ TEST_CASE("a row that one of two paired files lacks is skipped in both", "[comma
              contains("b, line 3: the exposure -3"));
 }
 
+TEST_CASE("masses and conductivities stay with their rows when some are skipped", "[commands][formats]") {
+  const TemporaryFolder folder;
+  const std::string nbody = "nbody --skip-missing --masses " + folder.write("m", "m\n1\n2\nNA\n4\n");
+  CHECK_THAT(run_on_files(nbody, {"x,y\n0,0\n1,NA\n3,0\n2,0\n"}).out, contains("field:\n  2 0\n  -0.5 0\n"));
+  const std::string heat =
+      "implicit-heat --skip-missing --rate 1 --conductivity " + folder.write("k", "0,0\n0,NA\n1,1\n");
+  CHECK(run_on_files(heat, {"9,NA\n7,8\n0,3\n"}).out == "grid: [[1, 2]]\n");
+}
+
+TEST_CASE("an option's file is neither empty nor chosen from", "[commands][formats]") {
+  const TemporaryFolder folder;
+  const std::string stars = "x,y,m\n0,0,1\n1,0,2\n";
+  const std::string nbody = "nbody --columns x,y --masses ";
+  CHECK_THAT(run_on_files(nbody + folder.write("m", "m\n"), {stars}).err,
+             contains("has no values for --masses"));
+  CHECK_THAT(run_on_files(nbody + folder.write("stars", stars), {stars}).err,
+             contains("does not apply to --masses"));
+}
+
+TEST_CASE("bodies that only rounding brings together get a warning", "[commands][formats]") {
+  CHECK_THAT(run_on_files("nbody", {"0,0\n1e9,0\n1,0\n"}).err, contains("such as 0 and 2, are too close"));
+  CHECK_THAT(run_on_files("nbody", {"0,0\n1e9,0\n0,0\n"}).err, !contains("warning"));
+}
+
+TEST_CASE("links are never renumbered by skipping one", "[commands][formats]") {
+  CHECK_THAT(run_on_files("list-rank --skip-missing", {"parent\nNA\n0\n0\n"}).err,
+             contains("write -1 for a root"));
+}
+
 TEST_CASE("blank lines that shift two paired files get a warning", "[commands][formats]") {
   const std::string gapped = "a\n1\n\n3\n4\n";
   CHECK_THAT(run_on_files("map", {gapped, "b\n10\n20\n\n40\n"}).err,

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -152,6 +153,28 @@ std::string summarise(const Input&, const Output& output) {
   return text + (output.field.rows() > most_shown ? "  ... (-o FILE saves them)\n" : "");
 }
 
+/// A close neighbour's pull is the strongest, and rounding both to one place leaves it out.
+std::vector<std::string> warnings(const Input& input, const Output&) {
+  const Array<float> words = PlacedBodies(input).words;
+  struct Body {
+    std::pair<float, float> place;
+    Index row = 0;
+  };
+  std::vector<Body> bodies(input.points.rows());
+  for (Index row = 0; row < std::ssize(bodies); ++row)
+    bodies[row] = {{words[4 * row], words[4 * row + 1]}, row};
+  std::ranges::sort(bodies, {}, [](const Body& body) { return std::pair(body.place, body.row); });
+  const auto given = [&](Index row) { return std::pair(input.points(row, 0), input.points(row, 1)); };
+  const auto merged = std::ranges::adjacent_find(bodies, [&](const Body& one, const Body& next) {
+    return one.place == next.place && given(one.row) != given(next.row);
+  });
+  if (merged == bodies.end()) return {};
+  return {
+      fmt::format("some bodies, such as {} and {}, are too close to tell apart in a box of this size, and "
+                  "ignore each other",
+                  merged[0].row, merged[1].row)};
+}
+
 std::vector<std::string> patterns() {
   std::vector<std::string> names = point_patterns();
   names.emplace_back("one-mass");
@@ -193,6 +216,7 @@ Algorithm NBody::contract() {
        .check_part = check_part,
        .picture = draw_field,
        .summarise = summarise,
+       .warnings = warnings,
        .validate_options = validate_options});
 }
 
