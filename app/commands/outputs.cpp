@@ -169,7 +169,7 @@ std::optional<Picture> OutputFiles::picture_for(const File& file, const std::any
   const bool is_figure = has_ending(file.path, ".svg");
   if (!is_figure && !has_ending(file.path, ".png")) return {};
   if (!file.field && !file.derived && algorithm_.picture) return algorithm_.picture(input, output);
-  const bool y_upwards = !file.derived && field_of(file).y_upwards;
+  const bool y_upwards = file.derived == nullptr && field_of(file).y_upwards;
   if (!is_figure && !y_upwards) return {};
 
   const std::string& name = file.derived ? file.derived->name : field_of(file).name;

@@ -90,6 +90,12 @@ std::string ceilings_text(const Ceilings& gl, const Ceilings& cuda, const std::o
   return "\nThe measured ceilings\n" + lay_out(rows, 1);
 }
 
+void add_names_of_factors(std::vector<std::string>& names, const PairRatios& ratios, const Results& results) {
+  if (ratios.held) add_once(names, "Held: " + held_ratio_name(results) + ".");
+  if (ratios.hardware) add_once(names, std::string(hardware_ratio_sentence));
+  if (ratios.wide) add_once(names, fmt::format("Wide: {}.", wide_ratio_name));
+}
+
 std::string factors_text(const Results& results) {
   std::vector<Row> rows{
       {"algorithm", "pair", "gl / cuda", "with transfers", "held", "hardware", "wide", "model"}};
@@ -106,9 +112,7 @@ std::string factors_text(const Results& results) {
                       ratio_text<Estimate>(ratios->speed_up), ratio_text<Estimate>(ratios->with_transfers),
                       ratio_text(ratios->held), ratio_text(ratios->hardware), ratio_text(ratios->wide),
                       bottleneck ? std::string(name_of(*bottleneck)) : ratio_text(ratios->model)});
-      if (ratios->held) add_once(names, "Held: " + held_ratio_name(results) + ".");
-      if (ratios->hardware) add_once(names, std::string(hardware_ratio_sentence));
-      if (ratios->wide) add_once(names, fmt::format("Wide: {}.", wide_ratio_name));
+      add_names_of_factors(names, *ratios, results);
       if (bottleneck) add_once(explanations, std::string(explanation_of(*bottleneck)));
       add_once(explanations, explanation_of_hardware(ratios->hardware, results));
     }

@@ -1,5 +1,6 @@
 // The lessons' kernels as an ordinary program, for comparing the simulator's counts with Nsight Compute's.
 // With an argument, it runs a few of them at a size that is worth timing.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -193,7 +194,7 @@ void measure(const char* name, Launch launch) {
     const std::clock_t start = std::clock();
     launch();
     const double milliseconds = 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    if (milliseconds < least) least = milliseconds;
+    least = std::min(least, milliseconds);
   }
   printf("%s %g\n", name, least);
 }

@@ -147,8 +147,8 @@ __global__ void write_one_value(int* out) {
 }
 
 __global__ void write_neighbouring_bytes(int* out) {
-  __shared__ char letters[threads];
-  letters[threadIdx.x] = static_cast<char>(threadIdx.x);
+  __shared__ unsigned char letters[threads];
+  letters[threadIdx.x] = static_cast<unsigned char>(threadIdx.x);
   __syncthreads();
   out[threadIdx.x] = letters[threads - 1 - threadIdx.x];
 }

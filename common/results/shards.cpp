@@ -40,7 +40,9 @@ std::vector<Shard> missing_from(const ShardFiles& run) {
   for (Shard shard{1, next->results.shard->count}; shard.number <= shard.count; ++shard.number) {
     const bool is_there = next != run.end() && next->results.shard->number == shard.number;
     if (!is_there || !next->results.is_complete) missing.push_back(shard);
-    if (is_there && ++next != run.end() && next->results.shard->number == shard.number)
+    if (!is_there) continue;
+    ++next;
+    if (next != run.end() && next->results.shard->number == shard.number)
       throw InputError(
           fmt::format("{} and {} are both shard {}", (next - 1)->name, next->name, to_text(shard)));
   }

@@ -108,7 +108,9 @@ TEST_CASE("implicit-heat: both rules catch wrong solutions", "[implicit-heat]") 
     change(cells);
     return Array<float>(grid.shape(), std::move(cells));
   };
-  const auto shifted = [](std::vector<float>& cells) { std::shift_left(cells.begin(), cells.end(), 1); };
+  const auto shifted = [](std::vector<float>& cells) {
+    std::ranges::copy(cells.begin() + 1, cells.end(), cells.begin());
+  };
   const auto in_halves = [](std::vector<float>& cells) {
     std::ranges::transform(cells, cells.begin(), to_half_precision);
   };

@@ -146,7 +146,8 @@ void check_sweeps(const char* backend, Index count) {
   const Variant tuned = testing::registry().variant("sort", backend);
   const auto result =
       testing::check_conformance(testing::registry(), testing::backend(backend), tuned, cases);
-  CHECK(result.failures == std::vector<std::string>{});
+  CAPTURE(result.failures);
+  CHECK(result.failures.empty());
   CHECK(result.passed == std::ssize(cases));
 
   int sweeps = 0;

@@ -110,6 +110,7 @@ TEST_CASE("algorithms that run the same code are one row of a mean", "[ratios]")
     comparison.results[2].dispatches = 1;
   }
   std::vector<const Comparison*> all;
+  all.reserve(results.comparisons.size());
   for (const Comparison& comparison : results.comparisons) all.push_back(&comparison);
   for (std::size_t index = 1; index < 4; ++index)
     results.comparisons[index].results[3].sources = {"engine.cu"};

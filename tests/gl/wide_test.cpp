@@ -18,8 +18,8 @@ layout(location = 2) precise out vec2 centre;
 layout(location = 3) out int has_no_target;
 ivec2 texel = ivec2(gl_FragCoord.xy);
 void main() {
-  int shared = texel.x + texel.y, buffer = 3;
-  if (shared % buffer == 0) discard; else centre = gl_FragCoord.xy;
+  int sum = texel.x + texel.y, buffer = 3;
+  if (sum % buffer == 0) discard; else centre = gl_FragCoord.xy;
   places[0] = uvec2(texel);
   places[1] = uvec2(texel.yx);
   has_no_target = 1;

@@ -48,9 +48,11 @@ std::string counted(long count, const Target& target) {
 /// At the largest size of the last test that students have for their kernels. The seed is fixed, so that the
 /// solution's counts are of the same input.
 Counts count_task(const Task& task, CaseMaker& maker, StudentProgram& program) {
-  const auto test = std::find_if(task.tests.rbegin(), task.tests.rend(),
-                                 [](const Test& one) { return !one.is_hidden && one.runs_on("cuda"); });
-  if (test == task.tests.rend()) return {};
+  const Test* test = nullptr;
+  for (const Test& one : task.tests) {
+    if (!one.is_hidden && one.runs_on("cuda")) test = &one;
+  }
+  if (test == nullptr) return {};
   const Outcome outcome = program.run(maker.make(task, *test, {test->sizes.back()}, {1}), Measure::counts);
   return outcome.failure ? Counts{} : sum_launches(outcome.launches, test->sizes.back());
 }

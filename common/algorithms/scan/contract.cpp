@@ -42,7 +42,7 @@ Array<float> running_sums(const Array<float>& values, bool exclusive) {
   std::vector<float> sums = values.to_vector();
   scan_columns(sums, 1);
   if (exclusive && !sums.empty()) {
-    std::shift_right(sums.begin(), sums.end(), 1);
+    std::ranges::copy_backward(sums.begin(), sums.end() - 1, sums.end());
     sums.front() = 0;
   }
   return sums;

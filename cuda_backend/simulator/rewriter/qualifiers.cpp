@@ -58,6 +58,12 @@ class QualifierRewriter {
     return at(i) == "=" || (at(i) == "{" && is_any(at(editor_.partner(i) + 1), {",", ";"}));
   }
 
+  void extend_declarator(Declarator& declarator, int token) const {
+    if (at(token).is_name() && at(token + 1) != "(") declarator.name = token;
+    if (wraps_pointer(token)) declarator.name = token + 2;
+    declarator.has_initialiser = opens_initialiser(token);
+  }
+
   /// It must end where it began, inside one directive or outside all.
   Declaration declaration_after(int keyword) const {
     const bool may_be_function = at(keyword) != "__shared__";
@@ -72,9 +78,7 @@ class QualifierRewriter {
       if (angles != 0 && at(i) != ";") continue;
       if (!next.has_initialiser) {
         if (may_be_function && opens_parameters(i)) return {.parameters = i};
-        if (at(i).is_name() && at(i + 1) != "(") next.name = i;
-        if (wraps_pointer(i)) next.name = i + 2;
-        next.has_initialiser = opens_initialiser(i);
+        extend_declarator(next, i);
       }
       if (!is_any(at(i), {",", ";"})) continue;
       if (next.name == 0) break;

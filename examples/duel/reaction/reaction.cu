@@ -12,7 +12,7 @@ __global__ void react(cudaTextureObject_t chemicals, float4* out, int width, int
 
   const auto at = [&](float dx, float dy) {
     // A fragment lies at the centre of its texel.
-    const float4 texel = tex2D<float4>(chemicals, (x + 0.5F + dx) / width, (y + 0.5F + dy) / height);
+    const auto texel = tex2D<float4>(chemicals, (x + 0.5F + dx) / width, (y + 0.5F + dy) / height);
     return vec2(texel.x, texel.y);
   };
   const vec2 own = at(0, 0);

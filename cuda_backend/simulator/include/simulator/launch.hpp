@@ -111,6 +111,7 @@ template <class Call, class Find>
 auto launcher(std::string_view name, Call call, Find find, Chevrons chevrons) {
   return [=]<class... Given>(Given&&... given) {
     using Exact = KernelTaking<std::decay_t<Given>...>;
+    // NOLINTNEXTLINE(bugprone-branch-clone): a plain launch must not even try the branches between
     if constexpr (!is_instrumented && (!std::is_class_v<std::decay_t<Given>> && ...)) {
       launch_by_name(name, chevrons, call, given...);
     } else if constexpr (requires {
