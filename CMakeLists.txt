@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gpuduel VERSION 1.0.0 LANGUAGES C CXX
+project(gpuduel VERSION 1.1.0 LANGUAGES C CXX
   DESCRIPTION "The same algorithms as fragment shaders and as CUDA kernels: equal, timed and explained")
 
 option(GPUDUEL_CUDA "Build the CUDA backend when nvcc is found" ON)

@@ -59,7 +59,10 @@ class Promises(unittest.TestCase):
         self.assertEqual(results["score"], results["max_score"])
 
     def test_interrupted_grading_of_an_own_lab_resumes(self) -> None:
-        self.gpuduel("lab grade ./own_lab class -o grading --on gl,cuda-sim")
+        grade = "lab grade ./own_lab class -o grading --on gl,cuda-sim"
+        # One class is never judged by the rules of two releases.
+        self.assertIn("2 were graded now and 0 before", self.gpuduel(grade))
+        self.assertIn("0 were graded now and 2 before", self.gpuduel(grade))
         self.assertEqual(
             *((folder / "grading/grading.json").read_text() for folder in (self.folder, RELEASE))
         )
