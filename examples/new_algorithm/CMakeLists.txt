@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(life LANGUAGES CXX)
 
-find_package(gpuduel 1.0 REQUIRED COMPONENTS testing)
+find_package(gpuduel 1.1 REQUIRED COMPONENTS testing)
 
 add_library(life STATIC life.cpp life_gl.cpp)
 gpuduel_embed_shaders(life shaders life::shaders)
