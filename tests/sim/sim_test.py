@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 from command import CommandTest
 
@@ -85,6 +86,12 @@ class Programs(CommandTest):
     def test_the_calls_of_the_usual_samples_work(self) -> None:
         self.write("sample.cu", SAMPLE)
         self.assertEqual(self.gpuduel("sim", "sample.cu").stdout, "3 8 8 768 0\n")
+
+    def test_the_example_has_the_two_mistakes_that_it_says(self) -> None:
+        example = Path(__file__).resolve().parents[2] / "examples/sim/sum.cu"
+        printed = self.gpuduel("sim", str(example), "--profile", code=1).stderr
+        self.assertRegex(printed, r"sum\.cu:22: race: .*\n.*\*total \+= sums\[0\];\ngpuduel: found 1 fault")
+        self.assertRegex(printed, r"own\[t \* each \+ i\];\n +global loads: 32 sectors a request; 4 would do")
 
     def test_a_program_of_several_files_gets_its_streams_and_arguments(self) -> None:
         self.write("my include/kernels.cuh", KERNELS)
