@@ -44,6 +44,9 @@ add_test(NAME "a report fits a phone, fetches nothing and shows names as text"
 set_tests_properties("a report fits a phone, fetches nothing and shows names as text" PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME "the README's table and figure are those of the saved results"
   COMMAND "${PROJECT_SOURCE_DIR}/benchmarks/update_readme.sh" --check $<TARGET_FILE:gpuduel_program>)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME "the manual's links lead somewhere" COMMAND Python3::Interpreter -B -m unittest links_test
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/manual")
 
 if(NOT GPUDUEL_ONLY)
   add_test(NAME "a skip inside an assertion is no failure" COMMAND gpuduel_tests [skips])

@@ -1,6 +1,5 @@
 # Each release-X.Y folder is what record.py took from that release, and a list of its public C++ names.
 # Never edit one. Its examples are built by ../package.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB releases RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" release-*)
 foreach(release IN LISTS releases)

@@ -1,6 +1,4 @@
 # These start the real program, because the labs are found from its place and Gradescope's zip holds it.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-
 function(gpuduel_add_lab_test name case)
   add_test(NAME "labs: ${name}" COMMAND Python3::Interpreter -B -m unittest ${case}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

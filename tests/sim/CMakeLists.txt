@@ -1,6 +1,4 @@
 # These start the real program, because it finds the simulator's headers and its runner from its own place.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-
 function(gpuduel_add_sim_test name case)
   add_test(NAME "${name}" COMMAND Python3::Interpreter -B -m unittest ${case}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
