@@ -1,4 +1,4 @@
-"""Kernels as students write them. Each file in student/ is for the lab that begins its name."""
+"""Kernels as students write them. Each is for the lab that begins its name."""
 
 import re
 import shutil
@@ -8,10 +8,49 @@ from support import LabTest, Results, outputs
 
 KERNELS = Path(__file__).parent / "student"
 
+# These are the lab's right kernel, LAB-ok.cu, with some of its text replaced.
+EDITS = {
+    "kmeans-no-atomics": {
+        "atomicAdd(&sums[l[i] * d + a], p[i * d + a])": "sums[l[i] * d + a] += p[i * d + a]",
+        "atomicAdd(&count[l[i]], 1)": "count[l[i]]++",
+    },
+    "reduce-bank-conflicts": {
+        "h = 128; h > 0; h /= 2": "h = 1; h < 256; h *= 2",
+        "(t < h) s[t] += s[t + h]": "(2 * h * t < 256) s[2 * h * t] += s[2 * h * t + h]",
+    },
+    "reduce-cg": {
+        "__global__": "#include <cooperative_groups.h>\n__global__",
+        "__syncthreads();  // level": "cooperative_groups::this_thread_block().sync();",
+    },
+    "reduce-early-return": {"s[t] = i < n ? in[i] : 0;": "s[t] = 0;\n  if (i >= n) return;\n  s[t] = in[i];"},
+    "reduce-host-global-var": {"__global__": "int width = 256;\n__global__", "* 256": "* width"},
+    "reduce-no-atomic": {"atomicAdd(out, s[0])": "*out += s[0]"},
+    "reduce-no-device-keyword": {
+        "__global__": "int plus(int a, int b) { return a + b; }\n__global__",
+        "s[t] += s[t + h]": "s[t] = plus(s[t], s[t + h])",
+    },
+    "reduce-off-by-one": {"i < n": "i <= n"},
+    "reduce-shared-initialiser": {"s[256]": "s[256] = {0}"},
+    "reduce-shared-overrun": {
+        "if (t < h) s[t] += s[t + h];": "int other = s[t + h];\n    __syncthreads();\n    s[t] += other;"
+    },
+    "reduce-uninit-shared": {"s[t] = i < n ? in[i] : 0;": "if (i < n) s[t] = in[i];"},
+}
+
+
+def source_of(name: str) -> str:
+    if name not in EDITS:
+        return (KERNELS / f"{name}.cu").read_text()
+    text = source_of(name.split("-")[0] + "-ok")
+    for old, new in EDITS[name].items():
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    return text
+
 
 def place_of(name: str, code: str) -> str:
     """A pattern for FILE:LINE, or nvcc's FILE(LINE), of the first line that has this code."""
-    lines = (KERNELS / f"{name}.cu").read_text().splitlines()
+    lines = source_of(name).splitlines()
     number = next(n for n, line in enumerate(lines, 1) if code in line and not line.startswith("//"))
     return rf"(?m)^{name.split('-')[0]}\.cu[:(]{number}\b"
 
@@ -22,7 +61,7 @@ class KernelTest(LabTest):
         folder = self.scratch / lab
         if not folder.exists():
             self.start(lab, lab, counts=lab in self.labs_with_counts)
-        shutil.copy(KERNELS / f"{name}.cu", folder / f"{lab}.cu")
+        (folder / f"{lab}.cu").write_text(source_of(name))
         return folder
 
     labs_with_counts: tuple[str, ...] = ()
