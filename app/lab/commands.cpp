@@ -68,7 +68,7 @@ void declare_start(const Syntax& family, const Registry& registry) {
         if (const lab::fs::path own = lab::fs::path(request->folder) / lab::lab_subfolder;
             !exists(own / lab::counts_file))
           lab::write_folder(own, counts_to_hand_out(registry, lab, console));
-        console.print(fmt::format("Read {}, edit {}, and then run: gpuduel lab check {}\n",
+        console.print(fmt::format("Read {}, and edit these files: {}\nThen run: gpuduel lab check {}\n",
                                   (lab::fs::path(request->folder) / "README.md").string(),
                                   fmt::join(lab.student_files, ", "), lab::shell_word(request->folder)));
         return fine;

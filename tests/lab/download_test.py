@@ -98,7 +98,7 @@ class Systems(DownloadTest):
         (self.scratch / "in/madeuplink_14").mkdir()
         (self.scratch / "in/madeuplink_14/combine.frag").write_bytes(self.right)
         printed = self.lab("grade", self.own_lab, "in", "-o", "out", "--on", "gl")
-        self.assertIn("Of 5 students, 1 were graded now and 4 before", printed)
+        self.assertIn("Of 5 students, 1 was graded now and 4 before", printed)
         self.assertEqual(self.columns("student_id", "score", "status")[-1], ("14", "3", "graded"))
 
     def test_moodle_in_all_its_forms_and_zipped_again(self) -> None:

@@ -213,9 +213,10 @@ void grade(const Registry& registry, const Lab& lab, const std::vector<Target>& 
   const Progress progress = grade_on_all_cores(grader, ungraded, console);
 
   const Grades grades = book.write_table(attempts, test_names(lab, targets));
-  console.print(fmt::format("Of {} students{}, {} were graded now and {} before: {}\n", own,
-                            request.shard ? " in shard " + to_text(*request.shard) : "", progress.graded,
-                            own - std::ssize(ungraded), book.table().string()));
+  console.print(
+      fmt::format("Of {} {}{}, {} {} graded now and {} before: {}\n", own, own == 1 ? "student" : "students",
+                  request.shard ? " in shard " + to_text(*request.shard) : "", progress.graded,
+                  progress.graded == 1 ? "was" : "were", own - std::ssize(ungraded), book.table().string()));
   if (request.shard) console.print(unfinished_shards_text(grades, request.shard->count));
   console.print(attention_text(attempts, grades));
   if (progress.first_error) std::rethrow_exception(progress.first_error);
