@@ -83,6 +83,7 @@ GPUDUEL_VARIANT_TEST(Matmul, "factors at the ends of the range meet the bound", 
 GPUDUEL_VARIANT_TEST(Matmul, "large matrices of whole numbers come out exactly", "[large]") {
   check_exact(variant, "2045x1029x2043");
   check_exact(variant, "67x100003x61");
+  check_exact(variant, "3x1200007x2");
 }
 
 template <class Change>

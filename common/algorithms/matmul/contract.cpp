@@ -198,6 +198,12 @@ TestPlan test_plan() {
                     "5x1031x6"},
           .cases = {{.size = "65x7x67", .pattern = "special"},
                     {.size = "3x7x259", .pattern = "wide"},
+                    // Blocks share the sums of a row, a few rows, a column and a tile.
+                    {.size = "1x301x131", .pattern = "signed"},
+                    {.size = "3x1101x13", .pattern = "special"},
+                    {.size = "19x4101x1", .pattern = "signed"},
+                    {.size = "9x131x65", .pattern = "signed"},
+                    {.size = "601x3x3", .pattern = "special"},
                     // Each side in turn is longer than any texture's.
                     {.size = "2x70001x1", .pattern = "few"},
                     {.size = "5x33001x6"}},
@@ -207,6 +213,8 @@ TestPlan test_plan() {
                           {.size = "1000", .pattern = "constant"},
                           {.size = "70001x5x6", .pattern = "special"},
                           {.size = "5x6x70001", .pattern = "wide"},
+                          {.size = "1x4099x4111", .pattern = "signed"},
+                          {.size = "4111x4099x1", .pattern = "signed"},
                           {.size = "4099x3x4111", .pattern = "few"}}};
 }
 

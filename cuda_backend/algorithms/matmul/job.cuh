@@ -5,6 +5,7 @@
 #include <gpuduel/cuda.cuh>
 
 #include "core/plain_job.hpp"
+#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul {
 
@@ -25,6 +26,7 @@ struct MatmulJob : PlainJob<Matmul, Workspace> {
 };
 
 using Factor = Grid<const float>;
+using Quad = Four<float>;
 
 /// The first row and column of this block's tile of the product. Blocks are numbered along x only, because a
 /// launch has at most 65,535 along y.

@@ -8,11 +8,8 @@
 #include <algorithm>
 
 #include "algorithms/matmul/job.cuh"
-#include "primitives/four.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul {
-
-using Quad = Four<float>;
 
 /// Terms in a slab, and slabs in shared memory.
 inline constexpr int slab_depth = 16;

@@ -30,9 +30,9 @@ struct Tensor final : MatmulJob {
     for (const Buffer<float>* const factor : {&a, &b})
       gpu.launch<split::flag_unsplittable>(thread_per(factor->span().size / 4), *factor, unsplittable);
     if (gpu.read(unsplittable.span()).front() == 0) {
-      on_tensor_cores.run(a, b, product);
+      on_tensor_cores.run(a, b);
     } else {
-      in_floats.run(a, b, product);
+      in_floats.run(a, b);
     }
   }
 };

@@ -5,8 +5,8 @@
 #include <gpuduel/cuda.cuh>
 
 #include <algorithm>
-#include <optional>
 
+#include "algorithms/matmul/parts.cuh"
 #include "algorithms/matmul/pipeline.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul {
@@ -20,49 +20,40 @@ struct InFloats : Tiles {
 
 using LargeTiles = InFloats<Tiling<4, 4>>;
 using SmallTiles = InFloats<Tiling<2, 2>>;
+using NarrowTiles = InFloats<Tiling<2, 1>>;
 
-/// Adds the parts in a fixed order, so that the bits repeat.
-static __global__ void add_parts(Span<const float> parts, Span<float> product) {
-  const Index entry = thread_index();
-  if (entry >= product.size) return;
-  float sum = 0;
-  for (Index i = entry; i < parts.size; i += product.size) sum += parts[i];
-  product[entry] = sum;
-}
-
-/// Where the product has too few tiles to fill the GPU, several blocks share the terms of each.
 template <class Tiles>
 class TiledProduct {
  public:
   TiledProduct(Workspace& gpu, Grid<float> product, Index terms)
-      : gpu_(gpu), tiles_(tile_count(product, Tiles::rows, Tiles::columns)) {
-    constexpr Index fewest_terms = 64;
-    const Index most_parts = std::max<Index>(gpu.multiprocessors() / tiles_, 1);
-    terms_per_part_ = round_up(std::max(ceil_div(terms, most_parts), fewest_terms), Tiles::depth);
-    part_count_ = ceil_div(terms, terms_per_part_);
-    if (part_count_ > 1) parts_ = gpu.scratch<float>("parts", {part_count_ * product.height * product.pitch});
-  }
+      : gpu_(gpu),
+        tiles_(tile_count(product, Tiles::rows, Tiles::columns)),
+        parts_(gpu, product, terms, terms_per_part(terms)) {}
 
-  void run(Factor a, Factor b, Buffer<float>& product) {
-    Grid<float> target = product;
-    if (parts_) target.data = parts_->data();
+  void run(Factor a, Factor b) const {
     gpu_.launch<Tiles::kernel>(
-        {.blocks = {tiles_, part_count_}, .threads = Tiles::threads, .shared_bytes = Tiles::shared_bytes}, a,
-        b, target, static_cast<int>(terms_per_part_));
-    if (parts_) gpu_.launch<add_parts>(thread_per(product.span().size), *parts_, product);
+        {.blocks = {tiles_, parts_.count()}, .threads = Tiles::threads, .shared_bytes = Tiles::shared_bytes},
+        a, b, parts_.first(), parts_.terms_each());
+    parts_.add_up();
   }
 
  private:
+  /// A multiprocessor needs a warp for each of its four schedulers.
+  Index terms_per_part(Index terms) const {
+    constexpr Index fewest_terms = 64;
+    const Index blocks = ceil_div(4 * warp_size, Tiles::threads) * gpu_.multiprocessors();
+    const Index most_parts = std::max<Index>(blocks / tiles_, 1);
+    return round_up(std::max(ceil_div(terms, most_parts), fewest_terms), Tiles::depth);
+  }
+
   Workspace& gpu_;
   Index tiles_;
-  Index terms_per_part_;
-  Index part_count_;
-  std::optional<Buffer<float>> parts_;
+  Parts parts_;
 };
 
-/// A few long dot products, or one column of them, would leave nearly all of a tile empty.
+/// So few rows or columns would leave most of a tile empty.
 inline bool is_thin(const Matmul::Input& shapes) {
-  return shapes.b.columns() == 1 || shapes.a.rows() * shapes.b.columns() <= 64;
+  return std::min(shapes.a.rows(), shapes.b.columns()) <= 8;
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul

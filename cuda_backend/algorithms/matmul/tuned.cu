@@ -4,17 +4,18 @@
 #include <memory>
 
 #include "algorithms/matmul/pipeline.cuh"
+#include "algorithms/matmul/thin_product.cuh"
 #include "algorithms/matmul/tiled_product.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul {
 
-template <class Tiles>
+template <class Method>
 struct Tuned final : MatmulJob {
   using MatmulJob::MatmulJob;
 
-  TiledProduct<Tiles> in_floats{gpu, product, shapes.b.rows()};
+  Method method{gpu, product, shapes.b.rows()};
 
-  void compute() override { in_floats.run(a, b, product); }
+  void compute() override { method.run(a, b); }
 };
 
 /// The entries that the busiest multiprocessor computes, needed or not.
@@ -24,16 +25,22 @@ Index busiest_share(const Workspace& gpu, const Matmul::Input& shapes) {
   return ceil_div(tiles, gpu.multiprocessors()) * Tiles::rows * Tiles::columns;
 }
 
-Variant block_per_entry();
+static std::unique_ptr<AnyJob> prepare_thin(Workspace& gpu, const Matmul::Input& shapes) {
+  if (shapes.a.rows() == 1) return std::make_unique<Tuned<ThinProduct<1>>>(gpu, shapes);
+  if (shapes.a.rows() <= 4) return std::make_unique<Tuned<ThinProduct<4>>>(gpu, shapes);
+  return std::make_unique<Tuned<ThinProduct<8>>>(gpu, shapes);
+}
 
 static std::unique_ptr<AnyJob> prepare_tuned(Workspace& gpu, const Matmul::Input& shapes) {
-  if (is_thin(shapes) && shapes.b.rows() >= 256) return block_per_entry().prepare(gpu, shapes);
+  if (is_thin(shapes)) return prepare_thin(gpu, shapes);
+  if (shapes.b.columns() <= NarrowTiles::columns)
+    return std::make_unique<Tuned<TiledProduct<NarrowTiles>>>(gpu, shapes);
 
   // Large tiles are a little faster for each entry, but waste more at the edges and in the last wave.
   if (LargeTiles::shared_bytes <= gpu.max_shared_bytes() &&
       busiest_share<LargeTiles>(gpu, shapes) <= busiest_share<SmallTiles>(gpu, shapes))
-    return std::make_unique<Tuned<LargeTiles>>(gpu, shapes);
-  return std::make_unique<Tuned<SmallTiles>>(gpu, shapes);
+    return std::make_unique<Tuned<TiledProduct<LargeTiles>>>(gpu, shapes);
+  return std::make_unique<Tuned<TiledProduct<SmallTiles>>>(gpu, shapes);
 }
 
 Variant tuned() {
