@@ -48,6 +48,33 @@ GPUDUEL_VARIANT_TEST(Histogram, "the floats on both sides of every edge", "") {
   CHECK(counts_of(variant, Array<float>(values), bins, {-0.3, 0.9}) == Counts(bins, 2));
 }
 
+// cuda/tuned counts a long list in bands of bins, and a short one through a cache.
+GPUDUEL_VARIANT_TEST(Histogram, "many bins keep both sides of every edge, and count past 2^16", "") {
+  skip_if_inexact(variant);
+  constexpr int bins = 30'011;
+  std::vector<float> values{0.9F, std::nextafter(0.9F, infinity), nan, -nan, -infinity};
+  for (int i = 0; i < bins; ++i) {
+    const auto edge = static_cast<float>(-0.3 + i * (0.9 + 0.3) / bins);
+    values.insert(values.end(), {edge, std::nextafter(edge, -infinity)});
+  }
+  Counts expected(bins, 2);
+  for (const int repeats : {70'001, 120'000}) {
+    values.insert(values.end(), repeats, 0.3F);
+    expected[bins / 2] += repeats;
+    CHECK(std::ranges::equal(counts_of(variant, Array<float>(values), bins, {-0.3, 0.9}), expected));
+  }
+}
+
+GPUDUEL_VARIANT_TEST(Histogram, "one of many bins may hold every integer", "") {
+  skip_if_inexact(variant);
+  constexpr int bins = 60'001;
+  std::vector<std::uint32_t> values(250'000, 7);
+  values.insert(values.end(), {0, 4294967295U});
+  Counts expected(bins);
+  expected[bins / 2] = values.size();
+  CHECK(std::ranges::equal(counts_of(variant, Array<std::uint32_t>(values), bins, {-1e15, 1e15}), expected));
+}
+
 GPUDUEL_VARIANT_TEST(Histogram, "the default range spans the finite values", "") {
   skip_if_inexact(variant);
   CHECK(counts_of(variant, Array<float>{-infinity, 1, 2, nan, 7, infinity}, 3) == Counts{2, 0, 1});

@@ -139,8 +139,16 @@ TestPlan test_plan() {
                 {.size = "999", .pattern = "special", .type = u32, .options = {{"range", "5e9,6e9"}}},
                 {.size = "999", .pattern = "few", .type = i32, .options = {{"range", "0.25,0.75"}}},
                 {.size = "4099", .pattern = "signed", .options = {{"bins", "2048"}}},
-                {.size = "4099", .pattern = "signed", .options = {{"bins", "70001"}}}},
+                {.size = "4099", .pattern = "signed", .options = {{"bins", "70001"}}},
+                // Many bins to a float, so that a guess is far off.
+                {.size = "999",
+                 .pattern = "near-one",
+                 .options = {{"bins", "30011"}, {"range", "0.9999,1.0001"}}},
+                {.size = "250007", .pattern = "signed", .options = {{"bins", "30011"}}}},
       .large_cases = {{.size = "16777259", .pattern = "signed", .options = {{"range", "-0.9,0.7"}}},
+                      {.size = "4000037", .pattern = "sorted", .options = {{"bins", "65536"}}},
+                      {.size = "4000037", .pattern = "few", .type = i32, .options = {{"bins", "65536"}}},
+                      {.size = "1000003", .options = {{"bins", "4194304"}, {"range", "0.1,0.9"}}},
                       {.size = "1000003", .type = i32, .options = {{"bins", "1000003"}}},
                       {.size = "1000003", .pattern = "wide", .type = u32, .options = {{"bins", "2000"}}}}};
 }

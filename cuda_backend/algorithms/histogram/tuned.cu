@@ -1,47 +1,11 @@
-// Float arithmetic guesses a value's bin, and one look at that bin's keys confirms it. Each block counts in
-// shared memory, and adds its totals to the output at the end.
-#include <bit>
-
-#include "algorithms/histogram/edges.cuh"
+// Each block counts in shared memory, and adds its totals to the output at the end.
+#include "algorithms/histogram/guess.cuh"
+#include "algorithms/histogram/many_bins.cuh"
 #include "primitives/resident_blocks.cuh"
 #include "primitives/visit_values.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::histogram {
 namespace {
-
-struct alignas(8) BinKeys {
-  Key start;
-  Key count;
-
-  __device__ bool hold(Key key) const { return key - start < count; }
-};
-
-__device__ BinKeys keys_of(const Bins& bins, unsigned bin) {
-  const Key end = bin == bins.last_bin ? bins.last + 1 : bins.starts[bin + 1];
-  return {bins.starts[bin], end - bins.starts[bin]};
-}
-
-template <class T>
-__device__ unsigned guess_bin(const Bins& bins, T value) {
-  float distance = 0;
-  if constexpr (std::is_same_v<T, float>) {
-    distance = value - value_of_key<float>(bins.first);
-  } else {
-    distance = static_cast<float>(ordered_key(value) - bins.first);
-  }
-  return umin(__float2uint_rz(fmaf(distance, bins.scale, bins.bias)), bins.last_bin);
-}
-
-/// As ordered_key, in half the instructions. A NaN keeps a key of its own, which no bin holds.
-template <class T>
-__device__ Key quick_key(T value) {
-  if constexpr (std::is_same_v<T, float>) {
-    const auto bits = std::bit_cast<Key>(value);
-    return static_cast<std::int32_t>(bits) < 0 ? 0 - bits : bits + sign_bit;
-  } else {
-    return ordered_key(value);
-  }
-}
 
 constexpr int counting_threads = 1024;
 constexpr int counting_blocks = 2;
@@ -84,17 +48,6 @@ __global__ void __launch_bounds__(counting_threads, resident_blocks(counting_thr
   }
 }
 
-/// For more bins than shared memory holds.
-template <class T>
-__global__ void count_guessed_bins(Span<const T> values, Bins bins, Span<unsigned> counts) {
-  if (thread_index() >= values.size) return;
-  const T value = values[thread_index()];
-  const Key key = ordered_key(value);
-  if (!bins.hold(key)) return;
-  const unsigned guess = guess_bin(bins, value);
-  atomicAdd(&counts[keys_of(bins, guess).hold(key) ? guess : bins.search(key)], 1U);
-}
-
 template <class T>
 class SharedCountersJob final : public Job<Histogram> {
  public:
@@ -114,7 +67,7 @@ class SharedCountersJob final : public Job<Histogram> {
     gpu_.fill_bytes(counts_.span());
     const Index bytes_per_copy = (bins.last_bin + 1) * Index{sizeof(BinKeys) + sizeof(unsigned)};
     if (bytes_per_copy > gpu_.max_shared_bytes()) {
-      gpu_.launch<count_guessed_bins<T>>(thread_per(values_.size()), values_, bins, counts_);
+      count_many_bins<T>(gpu_, values_, bins, counts_);
       return;
     }
 
