@@ -13,7 +13,8 @@ file(GLOB watching_sources CONFIGURE_DEPENDS checker/*.cpp counters/*.cpp findin
 add_library(gpuduel_simulator STATIC
   arrays.cpp host_api.cpp launch.cpp memory.cpp order.cpp pipeline.cpp publications.cpp scheduler.cpp
   shared_memory.cpp thread.cpp ${watching_sources})
-target_sources(gpuduel_simulator PRIVATE api/device.cpp api/narrow_float.cpp api/random.cpp api/textures.cpp)
+target_sources(gpuduel_simulator PRIVATE api/device.cpp api/narrow_float.cpp api/random.cpp api/tensor_cores.cpp
+  api/textures.cpp)
 set_property(SOURCE api/random.cpp PROPERTY INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(gpuduel_simulator PRIVATE . include ../include "${PROJECT_SOURCE_DIR}/common/include")
 target_compile_features(gpuduel_simulator PUBLIC cxx_std_20)

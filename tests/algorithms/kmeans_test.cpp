@@ -93,6 +93,68 @@ GPUDUEL_VARIANT_TEST(KMeans, "tight clusters far from the median defeat no filte
   run_checked(variant, {.points = {{600, 5}, values}, .k = 12, .iterations = 8, .restarts = 2});
 }
 
+// Every coordinate loses almost half a unit of its half, and all the losses favour the wrong centre.
+GPUDUEL_VARIANT_TEST(KMeans, "rounding to halves that always errs one way defeats no filter", "") {
+  constexpr Index columns = 128;
+  constexpr Index k = 40;
+  constexpr double unit = 0x1p-10;
+  std::vector<double> points(k * columns, 0);  // So that the medians are 0.
+  std::vector<double> centres(k * columns, 0);
+  for (Index column = 0; column < columns; ++column) {
+    const bool is_left = column < columns / 2;
+    points[column] = is_left ? 1 + 0.49 * unit : 1 + 0.51 * unit;
+    centres[column] = is_left ? 1 + 0.49 * unit : 0;
+    centres[columns + column] = is_left ? 0 : 1 + 0.51 * unit;
+  }
+  points[0] += 10 * unit;
+  const KMeans::Input input{
+      .points = {{k, columns}, points}, .iterations = 0, .init = {{k, columns}, centres}};
+  CHECK(run_checked(variant, input).labels[0] == 0);
+}
+
+// Halves hold these numbers exactly. But the last column makes the scores so large that every product which
+// favours centre 1 is just under their last place.
+GPUDUEL_VARIANT_TEST(KMeans, "tensor cores' truncated sums defeat no filter", "") {
+  constexpr Index columns = 128;
+  constexpr Index k = 40;
+  std::vector<double> points(k * columns, 0);
+  std::vector<double> centres(k * columns, 0);
+  std::fill_n(points.begin(), columns - 1, 33.0 / 64);
+  std::fill_n(centres.begin() + columns, columns - 1, 15.0 / 16);
+  for (Index centre = 0; centre < k; ++centre) centres[(centre + 1) * columns - 1] = centre < 2 ? 3072 : 4000;
+  const KMeans::Input input{
+      .points = {{k, columns}, points}, .iterations = 0, .init = {{k, columns}, centres}};
+  CHECK(run_checked(variant, input).labels[0] == 1);
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "an outlier that leaves the rest too small for halves defeats no filter", "") {
+  constexpr Index columns = 128;
+  constexpr Index k = 40;
+  std::vector<double> values = generate_points({}, k + 1, columns).to_vector();
+  std::fill_n(values.begin(), columns, 0.5);  // The shortest centre would win if the products were lost.
+  values.back() = GENERATE(0x1.8p28, 0x1p70);
+  const Array<double> points({k + 1, columns}, values);
+  values.resize(k * columns);
+  const auto output = variant.run({.points = points, .iterations = 0, .init = {{k, columns}, values}});
+  for (int point = 0; point < k; ++point) CHECK(output.labels[point] == point);
+}
+
+GPUDUEL_VARIANT_TEST(KMeans, "where every point ties among many centres, the first wins", "") {
+  constexpr Index rows = 1061;
+  constexpr Index columns = 16;
+  constexpr Index distinct = 129;
+  const Array<double> places = generate_points({}, distinct, columns);
+  const auto in_turn = [&](Index count) {
+    std::vector<double> values(count * columns);
+    for (Index i = 0; i < count * columns; ++i) values[i] = places[i % places.size()];
+    return Array<double>({count, columns}, values);
+  };
+  Labels firsts(rows);
+  for (int point = 0; point < rows; ++point) firsts[point] = point % distinct;
+  const auto output = variant.run({.points = in_turn(rows), .iterations = 0, .init = in_turn(2 * distinct)});
+  CHECK(output.labels.to_vector() == firsts);
+}
+
 GPUDUEL_VARIANT_TEST(KMeans, "iris and Old Faithful reach their published inertia", "[data]") {
   const auto iris =
       run_checked(variant, {.points = read_array<double>(testing::data_file("iris.csv")), .k = 3});

@@ -101,9 +101,13 @@ TestPlan test_plan() {
                     // More restarts than one batch holds, and more centres than one pass or one block does.
                     {.size = "9x2", .options = options(3, 5, 1025)},
                     {.size = "301x128", .pattern = given_pattern, .options = options(263, 2, 1)},
+                    {.size = "310x15", .pattern = given_pattern, .options = options(300, 2, 1)},
+                    // Enough columns and centres for the tensor cores.
+                    {.size = "261x47", .pattern = "clustered", .options = options(90, 9, 2)},
                     {.size = "4500x64", .pattern = given_pattern, .options = options(2, 3, 1)}},
           .large_cases = {{.size = "16777259x1", .options = options(2, 1, 1)},
                           {.size = "262147x7", .pattern = "clustered", .options = options(17, 8, 4)},
+                          {.size = "150001x77", .pattern = "clustered", .options = options(65, 5, 2)},
                           {.size = "9001x100", .pattern = given_pattern, .options = options(3001, 2, 1)}}};
 }
 
