@@ -225,17 +225,30 @@ GPUDUEL_TEST("kmeans finds each column's median and range, also where a sample m
     std::vector<double> values(4 * rows);
     for (Index i = 0; i < 4 * rows; ++i) values[i] = value_at(i / 4, i % 4);
     const Array<double> table({rows, 4}, values);
-    const std::vector<double> medians = column_medians(table);
-    const std::vector<ColumnRange> ranges = column_ranges(table);
+    const auto [medians, ranges] = column_statistics(table);
     for (Index column = 0; column < 4; ++column) {
       std::vector<double> sorted(rows);
       for (Index row = 0; row < rows; ++row) sorted[row] = table(row, column);
       std::ranges::sort(sorted);
       CAPTURE(rows, column);
       CHECK(medians[column] == (sorted[(rows - 1) / 2] + sorted[rows / 2]) / 2);
-      CHECK(ranges[column].least == sorted.front());
-      CHECK(ranges[column].greatest == sorted.back());
+      for (const ColumnRange range : {ranges[column], column_ranges(table)[column]}) {
+        CHECK(range.least == sorted.front());
+        CHECK(range.greatest == sorted.back());
+      }
     }
+  }
+}
+
+GPUDUEL_TEST("a column's range takes the sign of its first zero, however threads share the rows",
+             "[kmeans]") {
+  constexpr Index rows = 1 << 20;
+  for (const double first : {0.0, -0.0}) {
+    std::vector<double> zeros(rows, -first);
+    zeros[0] = first;
+    const ColumnRange range = column_ranges(column(zeros)).at(0);
+    CHECK(std::signbit(range.least) == std::signbit(first));
+    CHECK(std::signbit(range.greatest) == std::signbit(first));
   }
 }
 

@@ -83,8 +83,8 @@ KMeans::Output ClusterFrame::restore(const ClusterLayout& layout, const Array<st
 ConditionedPoints::ConditionedPoints(const KMeans::Input& input) {
   const FloatMode same_everywhere(Subnormals::flush);
   const ClusterLayout layout(input);
-  frame.medians = column_medians(input.points);
-  const std::vector<ColumnRange> ranges = column_ranges(input.points);
+  const auto [medians, ranges] = column_statistics(input.points);
+  frame.medians = medians;
   double reach = 0;
   for (const std::vector<ColumnRange>& table : {ranges, column_ranges(input.init)}) {
     for (Index column = 0; column < std::ssize(table); ++column)

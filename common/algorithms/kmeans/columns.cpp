@@ -1,5 +1,7 @@
 #include "algorithms/kmeans/columns.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <mutex>
 
 #include <gpuduel/reference.hpp>
@@ -11,6 +13,7 @@ namespace {
 struct ColumnPart {
   std::vector<double> inside;
   Index below = 0;
+  ColumnRange whole_column;
 
   bool holds_middle_of(Index rows) const {
     return below <= (rows - 1) / 2 && rows / 2 < below + std::ssize(inside);
@@ -57,6 +60,7 @@ std::vector<ColumnPart> parts_within(const Array<double>& table, const std::vect
         const Index is_below = value < ranges[column].least ? 1 : 0;
         const Index is_above = value > ranges[column].greatest ? 1 : 0;
         own[column].below += is_below;
+        own[column].whole_column.widen(value);
         if (is_below + is_above == 0) own[column].inside.push_back(value);
       }
     }
@@ -65,6 +69,7 @@ std::vector<ColumnPart> parts_within(const Array<double>& table, const std::vect
       std::vector<double>& inside = parts[column].inside;
       inside.insert(inside.end(), own[column].inside.begin(), own[column].inside.end());
       parts[column].below += own[column].below;
+      parts[column].whole_column.widen(own[column].whole_column);
     }
   });
   return parts;
@@ -72,28 +77,7 @@ std::vector<ColumnPart> parts_within(const Array<double>& table, const std::vect
 
 }  // namespace
 
-std::vector<ColumnRange> column_ranges(const Array<double>& table) {
-  if (table.size() == 0) return {};
-  const Index columns = table.columns();
-  std::vector<ColumnRange> ranges(columns);
-  const auto widen = [](ColumnRange& range, double least, double greatest) {
-    range = {.least = std::min(range.least, least), .greatest = std::max(range.greatest, greatest)};
-  };
-  std::mutex merging;
-  parallel_for(table.rows(), columns, [&](Index begin, Index end) {
-    std::vector<ColumnRange> own(columns);
-    for (Index row = begin; row < end; ++row) {
-      const double* const values = &table[row * columns];
-      for (Index column = 0; column < columns; ++column) widen(own[column], values[column], values[column]);
-    }
-    const std::scoped_lock lock(merging);
-    for (Index column = 0; column < columns; ++column)
-      widen(ranges[column], own[column].least, own[column].greatest);
-  });
-  return ranges;
-}
-
-std::vector<double> column_medians(const Array<double>& table) {
+ColumnStatistics column_statistics(const Array<double>& table) {
   const Index rows = table.rows();
   const auto for_each_column = [&](const auto& visit) {
     parallel_for(table.columns(), 16 * rows, [&](Index begin, Index end) {
@@ -104,13 +88,14 @@ std::vector<double> column_medians(const Array<double>& table) {
   for_each_column([&](Index column) { middles[column] = likely_middle(table, column); });
   std::vector<ColumnPart> parts = parts_within(table, middles);
 
-  std::vector<double> medians(table.columns());
+  ColumnStatistics found{.medians = std::vector<double>(table.columns())};
+  for (const ColumnPart& part : parts) found.ranges.push_back(part.whole_column);
   for_each_column([&](Index column) {
     if (!parts[column].holds_middle_of(rows)) parts[column] = {.inside = every_nth_of(table, column, 1)};
     // Adding zero turns -0 into 0. They tie, so the threads' order would decide between them.
-    medians[column] = parts[column].median_of(rows) + 0.0;
+    found.medians[column] = parts[column].median_of(rows) + 0.0;
   });
-  return medians;
+  return found;
 }
 
 }  // namespace gpuduel

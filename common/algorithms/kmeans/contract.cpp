@@ -9,9 +9,9 @@
 #include <gpuduel/registry.hpp>
 
 #include "algorithms/kmeans/clustering.hpp"
-#include "algorithms/kmeans/columns.hpp"
 #include "algorithms/kmeans/reference.hpp"
 #include "algorithms/kmeans/summary.hpp"
+#include "core/column_ranges.hpp"
 #include "core/host_memory.hpp"
 
 namespace gpuduel {
