@@ -118,10 +118,12 @@ FileLoader::File& FileLoader::read_named(const InputField& field, const std::str
     throw InputError(fmt::format("{}. That does not apply to --{}, so save its values in a file of their own",
                                  error.what(), field.name));
   }
-  // An empty input would stand for one that was not given.
   File& file = files_.back();
-  if (file.loaded.array.size() == 0)
-    throw InputError(fmt::format("{}: has no values for --{}", file.name, field.name));
+  if (file.loaded.array.size() > 0) return file;
+  // An empty input stands for one that was not given. Only a table, as of centres, may have any length.
+  const std::string problem = fmt::format("{}: has no values for --{}", file.name, field.name);
+  if (field.form != Form::table) throw InputError(problem);
+  notes_.push_back(fmt::format("warning: {}, so that option has no effect", problem));
   return file;
 }
 

@@ -128,6 +128,16 @@ TEST_CASE("an option's file is neither empty nor chosen from", "[commands][forma
              contains("does not apply to --masses"));
 }
 
+TEST_CASE("an --init with no rows leaves the starts to be drawn", "[commands][formats][kmeans]") {
+  const TemporaryFolder folder;
+  const std::string points = "x,y\n0,0\n1,0\n8,9\n";
+  const std::string header = GENERATE("x,y\n", "y,x\n", "z\n");
+  const auto outcome = run_on_files("kmeans --k 2 --init " + folder.write("centres", header), {points});
+  CHECK_THAT(outcome.out, contains("inertia: 0.5"));
+  CHECK(outcome.out == run_on_files("kmeans --k 2", {points}).out);
+  CHECK_THAT(outcome.err, contains("has no values for --init, so that option has no effect"));
+}
+
 TEST_CASE("bodies that only rounding brings together get a warning", "[commands][formats]") {
   CHECK_THAT(run_on_files("nbody", {"0,0\n1e9,0\n1,0\n"}).err, contains("such as 0 and 2, are too close"));
   CHECK_THAT(run_on_files("nbody", {"0,0\n1e9,0\n0,0\n"}).err, !contains("warning"));
