@@ -1,97 +1,116 @@
 #!/usr/bin/env python3
-"""Looks for tuning to the benchmark, on sizes that are no powers of two and on inputs that are not uniform.
+"""Looks for tuning to the benchmark, on the odd sizes, shapes, options and values of input_tables.py.
 
-Usage: awkward_inputs.py measure PROGRAM FOLDER [ALGORITHM...]    saves a result file for each
-       awkward_inputs.py list RESULTS.json...                     prints the misses, as Markdown
+Usage: awkward_inputs.py measure PROGRAM FOLDER [ALGORITHM...]          saves a result file for each row
+       awkward_inputs.py measure-goals PROGRAM FOLDER [ALGORITHM...]    the same for `targets.py goals`
+       awkward_inputs.py list RESULTS.json...                           prints the misses, as Markdown
+       awkward_inputs.py cliffs RESULTS.json...                         prints the cliffs
+       awkward_inputs.py check PROGRAM [ALGORITHM...]                   validates each row, with no GPU
 
-A miss is a tuned variant that takes longer than its textbook form, or over 1.5 times as long as CUB or
-cuBLAS, by more than the 95% intervals allow; or a wrong variant. The exit code is 1 if there is one,
-2 for a bad file, and 3 if a device is missing or a run fails.
+A miss is a tuned variant that takes longer than its textbook form, or over 1.5 times as long as a peer; or a
+wrong variant. A cliff is an input on which a tuned variant takes over 3 times as long as on a neighbour in
+its sweep, both in all and for each unit of work. Either must be more than the 95% intervals allow. The exit
+code is 1 if there is one, 2 for a bad file or command, and 3 if a device is missing or a run fails.
 """
 
 import json
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from input_tables import AWKWARD, GOALS, Inputs
 
 Result = dict[str, Any]
 
-LENGTHS = "70001,1000003,16000057"
-GRIDS = "257x259,1001x999,4099x3901,100003x37"
-# `wide` is skewed over 61 powers of two, and `few` is clustered on five values.
-VALUES = "uniform,sorted,wide,few"
-POINTS = "uniform,clustered,cocircular"
-MEASURES = "diameter width bounding-box enclosing-ball one-median annulus fit-circle penetration-depth"
-
 TIMES_A_PEER = 1.5
-BUDGET_MS = 20
+TIMES_A_NEIGHBOUR = 3
+BRIEF_SAMPLING = ["--budget", "20"]
+CAREFUL_SAMPLING = ["--budget", "200", "--min-samples", "10"]
 DEVICE_FAILED = 3
+GOAL_INPUTS = list(dict.fromkeys(goal.inputs for goal in GOALS))
 
 
-class Inputs(NamedTuple):
-    sizes: str
-    # An algorithm that never branches on a value gets one pattern.
-    patterns: str = "uniform"
-    options: str = ""
-    peer: str = ""
-
-
-INPUTS = {
-    "reduce": Inputs(LENGTHS, peer="peer/cub"),
-    "scan": Inputs(LENGTHS, peer="peer/cub"),
-    "compact": Inputs(LENGTHS, VALUES, "--keep gt:0.5", "peer/cub"),
-    "histogram": Inputs(LENGTHS, VALUES, "--range=-2,2", "peer/cub"),
-    "sort": Inputs(LENGTHS, VALUES, "--type u32", "peer/cub"),
-    "matmul": Inputs("257,1001,2049,4099x67x4093,61x70001x59", peer="peer/cublas"),
-    "select": Inputs(LENGTHS, VALUES),
-    "map": Inputs(LENGTHS),
-    "convolve": Inputs(LENGTHS),
-    "heat": Inputs(GRIDS, options="--steps 25"),
-    "transpose": Inputs(GRIDS),
-    "summed-area": Inputs(GRIDS),
-    "voronoi": Inputs("7,1001,10007", POINTS, "--grid 1001x999"),
-    "envelope": Inputs("7,1001", POINTS, "--grid 1001x999"),
-    "hausdorff": Inputs("70001", POINTS),
-    "kmeans": Inputs("70001x3,300007x13", POINTS, "--k 11 --iterations 10 --restarts 1"),
-    "even-split": Inputs("17,23"),
-    "gibbs": Inputs("70001", "", "--chains 1 --burn-in 0 --iterations 100"),
-} | dict.fromkeys(MEASURES.split(), Inputs("70001", POINTS))
-
-
-def measure(program: str, folder: Path, algorithm: str) -> int:
-    inputs = INPUTS[algorithm]
-    variants = ["gl/textbook", "gl/tuned", "cuda/textbook", "cuda/tuned"]
-    if inputs.peer:
-        variants.append(inputs.peer)
-    command = [program, "compare", algorithm, *inputs.options.split(), "--sizes", inputs.sizes]
+def compare_command(program: str, inputs: Inputs) -> list[str]:
+    command = [program, "compare", inputs.algorithm, *inputs.options.split(), "--sizes", inputs.sizes]
     if inputs.patterns:
         command += ["--pattern", inputs.patterns]
-    command += ["--on", ",".join(variants), "--require", "gl", "--require", "cuda"]
-    command += ["--budget", str(BUDGET_MS), "--save", str(folder / f"{algorithm}.json")]
+    return [*command, "--on", inputs.variants]
+
+
+def measure(program: str, folder: Path, inputs: Inputs, sampling: list[str]) -> int:
+    command = [*compare_command(program, inputs), *sampling, "--save", str(folder / f"{inputs.name}.json")]
+    for backend in ("gl", "cuda"):
+        if f"{backend}/" in inputs.variants:
+            command += ["--require", backend]
     code = subprocess.run(command).returncode
     return code if code >= 0 else DEVICE_FAILED  # A signal gives a negative code.
 
 
-def measure_all(program: str, folder: Path, algorithms: list[str]) -> int:
+def measure_all(program: str, folder: Path, rows: list[Inputs], sampling: list[str]) -> int:
     """Goes on after a wrong result, and stops when a device is missing or has failed."""
     folder.mkdir(parents=True, exist_ok=True)
     worst = 0
-    for algorithm in algorithms:
-        worst = max(worst, measure(program, folder, algorithm))
+    for inputs in rows:
+        worst = max(worst, measure(program, folder, inputs, sampling))
         if worst == DEVICE_FAILED:
             break
     return worst
 
 
-def inputs_in(paths: list[str]) -> list[dict[str, Result]]:
-    """The results on each input, by variant. Times from different files are never compared."""
-    inputs: dict[tuple[str, ...], dict[str, Result]] = defaultdict(dict)
-    for path in paths:
-        for result in json.loads(Path(path).read_text())["results"]:
-            inputs[path, result["algorithm"], *result["arguments"]][result["variant"]] = result
-    return list(inputs.values())
+def check(program: str, rows: list[Inputs]) -> int:
+    """`compare` validates every input before it deals them out, and none falls to so late a shard."""
+    for inputs in rows:
+        command = [*compare_command(program, inputs._replace(variants="cpu")), "--shard", "1000/1000"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode != 0:
+            raise ValueError(f"the row {inputs.name} is refused: {done.stderr.strip()}")
+    return 0
+
+
+def rows_for(algorithms: list[str], table: list[Inputs]) -> list[Inputs]:
+    known = dict.fromkeys(inputs.algorithm for inputs in table)
+    if unknown := [name for name in algorithms if name not in known]:
+        raise ValueError(f"no row has {', '.join(unknown)}; there are rows for {', '.join(known)}")
+    return [inputs for inputs in table if not algorithms or inputs.algorithm in algorithms]
+
+
+def results_in(path: str | Path) -> list[Result]:
+    return list(json.loads(Path(path).read_text())["results"])
+
+
+def settings_of(result: Result) -> dict[str, str]:
+    return {"size": result["size"], "pattern": result["pattern"], **result["options"]}
+
+
+def shown(value: str) -> str:
+    return value if len(value) <= 20 else f"of {value.count(',') + 1} values"
+
+
+def cells_of(result: Result, results: list[Result]) -> str:
+    """The algorithm is followed by those options that are not the same in all of its `results`."""
+    alike = [other for other in results if other["algorithm"] == result["algorithm"]]
+    options = [
+        f"--{name} {shown(value)}"
+        for name, value in result["options"].items()
+        if any(other["options"].get(name) != value for other in alike)
+    ]
+    return " | ".join(
+        [" ".join([result["algorithm"], *options]), result["size"], str(result["pattern"]), result["variant"]]
+    )
+
+
+def inputs_in(files: list[list[Result]]) -> Iterator[tuple[list[Result], dict[str, Result]]]:
+    """Each input's file, and its results by variant. Times from different files are never compared."""
+    for file in files:
+        inputs: dict[tuple[str, ...], dict[str, Result]] = defaultdict(dict)
+        for result in file:
+            inputs[result["algorithm"], *result["arguments"]][result["variant"]] = result
+        for results in inputs.values():
+            yield file, results
 
 
 def rivals_of(variant: str, results: dict[str, Result]) -> dict[str, float]:
@@ -107,12 +126,12 @@ def has_time(result: Result | None) -> bool:
     return result is not None and result["status"] in ("identical", "within-bound", "consistent")
 
 
-def list_misses(paths: list[str]) -> int:
+def list_misses(files: list[list[Result]]) -> int:
     misses = []
     pairs = 0
-    for results in inputs_in(paths):
+    for file, results in inputs_in(files):
         for variant, result in results.items():
-            case = f"{result['algorithm']} | {result['size']} | {result['pattern']} | {variant}"
+            case = cells_of(result, file)
             if result["status"] == "skipped":
                 print(f"skipped: {case}: {result['reason']}", file=sys.stderr)
             elif not has_time(result):
@@ -132,13 +151,63 @@ def list_misses(paths: list[str]) -> int:
     return int(bool(misses) or pairs == 0)
 
 
+def neighbours_in(results: list[Result]) -> Iterator[tuple[str, tuple[Result, Result]]]:
+    """Pairs of one variant's results that follow each other along one setting, and agree in all others."""
+    sweeps: dict[tuple[str, ...], list[Result]] = defaultdict(list)
+    for result in results:
+        settings = settings_of(result)
+        for setting in settings:
+            others = [f"{name}={value}" for name, value in settings.items() if name != setting]
+            sweeps[setting, result["algorithm"], result["variant"], result["type"], *others].append(result)
+    for (setting, *_), sweep in sweeps.items():
+        for pair in pairwise(sweep):
+            yield setting, pair
+
+
+def growth_of_work(result: Result, neighbour: Result) -> float:
+    """By bytes or by operations, whichever excuses more. Less work may well take as long."""
+    ours, theirs = (
+        (work["bytes_read"] + work["bytes_written"], work["operations"])
+        for work in (result["work"], neighbour["work"])
+    )
+    return float(max([1, *(own / other for own, other in zip(ours, theirs, strict=True) if other > 0)]))
+
+
+def list_cliffs(files: list[list[Result]]) -> int:
+    cliffs = []
+    pairs = 0
+    for file in files:
+        tuned = [each for each in file if each["variant"].endswith("/tuned") and has_time(each)]
+        for setting, pair in neighbours_in(tuned):
+            pairs += 1
+            quick, slow = sorted(pair, key=lambda result: result["compute_ms"]["median"])
+            own, other, growth = slow["compute_ms"], quick["compute_ms"], growth_of_work(slow, quick)
+            if own["low"] > TIMES_A_NEIGHBOUR * growth * other["high"]:
+                neighbour = f"{setting} {shown(settings_of(quick)[setting])}"
+                cliffs.append(
+                    f"| {cells_of(slow, file)} | {own['median']:.3g} | {neighbour} "
+                    f"| {other['median']:.3g} | {own['median'] / other['median'] / growth:.1f} |"
+                )
+    if cliffs:
+        print("| Algorithm | Size | Pattern | Variant | ms | Neighbour | Its ms | Jump |")
+        print("|---|---|---|---|--:|---|--:|--:|", *cliffs, "", sep="\n")
+    print(f"Cliffs: {len(cliffs)}. Pairs of neighbours compared: {pairs}.")
+    return int(bool(cliffs) or pairs == 0)
+
+
 def main(words: list[str]) -> int:
     match words:
-        case ["measure", program, folder, *names] if set(names) <= set(INPUTS):
-            return measure_all(program, Path(folder), names or list(INPUTS))
+        case ["measure", program, folder, *names]:
+            return measure_all(program, Path(folder), rows_for(names, AWKWARD), BRIEF_SAMPLING)
+        case ["measure-goals", program, folder, *names]:
+            return measure_all(program, Path(folder), rows_for(names, GOAL_INPUTS), CAREFUL_SAMPLING)
         case ["list", *paths] if paths:
-            return list_misses(paths)
-    print(f"{__doc__}\nAlgorithms: {', '.join(INPUTS)}", file=sys.stderr)
+            return list_misses([results_in(path) for path in paths])
+        case ["cliffs", *paths] if paths:
+            return list_cliffs([results_in(path) for path in paths])
+        case ["check", program, *names]:
+            return check(program, rows_for(names, AWKWARD + GOAL_INPUTS))
+    print(__doc__, file=sys.stderr)
     return 2
 
 

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Prints the headline ratios of one run, as Markdown.
+"""Prints saved times against what is expected of them, as Markdown.
 
-Usage: targets.py HEADLINE.json TORCH.json
+Usage: targets.py HEADLINE.json TORCH.json    the headline ratios
+       targets.py goals FOLDER                transfers, and work away from the headline
 
-The first file is from `gpuduel compare --preset headline --save`, and the second from torch_peers.py on the
-same card. The exit code is 1 if a measured row falls below the least ratio that is expected of it.
+HEADLINE.json is from `gpuduel compare --preset headline --save`, TORCH.json from torch_peers.py on the same
+card, and FOLDER from `awkward_inputs.py measure-goals`. The exit code is 1 if a measured row falls short.
 """
 
 import json
@@ -12,11 +13,15 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from awkward_inputs import has_time, results_in
+from input_tables import GOALS, Goal
+
 TORCH = "PyTorch"
 COPY = "copy"
 GOAL = "goal"
 OWN_SPMV = "spmv, as often"
 PAGERANK_ITERATIONS = 20
+NOT_MEASURED = "not measured"
 
 
 class Target(NamedTuple):
@@ -104,7 +109,7 @@ class Run:
             return None if once is None else PAGERANK_ITERATIONS * once
         result = self.results.get((target.algorithm, target.variant if who == COPY else who, target.pattern))
         # A wrong result has no speed.
-        if result is None or result["status"] not in ("identical", "within-bound", "consistent"):
+        if result is None or not has_time(result):
             return None
         if who == COPY:
             moved = result["work"]["bytes_read"] + result["work"]["bytes_written"]
@@ -112,7 +117,7 @@ class Run:
         return float(result["compute_ms"]["median"])
 
 
-def main(run: Run) -> int:
+def print_headline(run: Run) -> int:
     print("| Algorithm | Variant | ms | Of its ceiling | Peer | Peer ms | Ratio |")
     print("|---|---|--:|--:|---|--:|--:|")
     is_slow = False
@@ -132,13 +137,50 @@ def main(run: Run) -> int:
     return int(is_slow)
 
 
+def times_for(goal: Goal, results: list[dict[str, Any]]) -> tuple[float, float] | None:
+    """The variant's milliseconds, and the most that it may take."""
+    steps = {each["variant"]: each[f"{goal.step}_ms"] for each in results if has_time(each)}
+    variants = goal.inputs.variants.split(",")
+    if not all(variant in steps for variant in variants):
+        return None
+    own, *peer = (steps[each]["median"] if goal.step == "compute" else steps[each] for each in variants)
+    return own, peer[0] / goal.ratio if peer else goal.ms
+
+
+def print_goals(folder: Path) -> int:
+    saved = {path.stem: results_in(path) for path in folder.iterdir() if path.suffix == ".json"}
+    print("| Work | Variant | Step | ms | Goal ms | Verdict |")
+    print("|---|---|---|--:|--:|---|")
+    verdicts = []
+    for goal in GOALS:
+        inputs = goal.inputs
+        results = saved.get(inputs.name, [])
+        if times := times_for(goal, results):
+            figures = f"{times[0]:.3g} | {times[1]:.3g}"
+            verdicts.append("met" if times[0] <= times[1] else "short")
+        else:
+            figures = "|"
+            faults = [each["status"] for each in results if each["status"] in ("differs", "failed")]
+            verdicts.append(faults[0] if faults else NOT_MEASURED)
+        work = " ".join([inputs.algorithm, inputs.sizes, inputs.patterns, *inputs.options.split()])
+        variants = inputs.variants.replace(",", f", {goal.ratio} times as fast as ")
+        print(f"| {work} | {variants} | {goal.step} | {figures} | {verdicts[-1]} |")
+    return int(set(verdicts) - {NOT_MEASURED} != {"met"})
+
+
+def main(words: list[str]) -> int:
+    match words:
+        case ["goals", folder]:
+            return print_goals(Path(folder))
+        case [headline, torch]:
+            return print_headline(Run(Path(headline), Path(torch)))
+    print(__doc__, file=sys.stderr)
+    return 2
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        print(__doc__, file=sys.stderr)
-        sys.exit(2)
     try:
-        saved_run = Run(Path(sys.argv[1]), Path(sys.argv[2]))
+        sys.exit(main(sys.argv[1:]))
     except (OSError, ValueError, KeyError, TypeError) as error:
         print(f"cannot read the results: {error}", file=sys.stderr)
         sys.exit(2)
-    sys.exit(main(saved_run))

@@ -57,6 +57,8 @@ if(NOT GPUDUEL_ONLY)
   set_tests_properties("the program starts and falls back when drivers are missing" PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME "the lessons' commands run, and their tables show the saved figures"
     COMMAND "${PROJECT_SOURCE_DIR}/benchmarks/lessons.py" check $<TARGET_FILE:gpuduel_program>)
+  add_test(NAME "the commands for awkward inputs and goals are accepted"
+    COMMAND "${PROJECT_SOURCE_DIR}/benchmarks/awkward_inputs.py" check $<TARGET_FILE:gpuduel_program>)
   add_test(NAME "the performance page shows the saved runs, and its scripts refuse bad files"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/performance_page_test.sh")
   add_subdirectory(duel)
