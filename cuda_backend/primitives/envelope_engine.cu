@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "primitives/point_arithmetic.cuh"
+#include "primitives/reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -100,7 +101,8 @@ struct Total {
 /// The lanes of a warp mostly share a slice, and one load is broadcast to them.
 template <Family family, Combine combine, class Point, int group_size>
 __global__ void evaluate_slices(Span<const Function<family, Point>> functions, Span<const Point> places,
-                                Span<const float4> questions, Slicing slicing, Span<float4> partials) {
+                                Span<const float4> questions, Slicing slicing, Index rank,
+                                Span<float4> partials) {
   const Index slice = thread_index() / slicing.groups;
   const Index first_sample = thread_index() % slicing.groups * group_size;
   if (slice >= slicing.slices) return;
@@ -138,18 +140,98 @@ __global__ void evaluate_slices(Span<const Function<family, Point>> functions, S
 
 #pragma unroll
   for (int i = 0; i < group_size; ++i) {
-    if (first_sample + i < places.size) partials[slice * places.size + first_sample + i] = total[i].less(0);
+    if (first_sample + i < places.size)
+      partials[slice * places.size + first_sample + i] = total[i].less(rank);
   }
 }
 
+/// Whether the tallies may be merged in any order, and still give the same bits.
+constexpr bool ignores_order(Combine combine) {
+  return combine == Combine::extremes || combine == Combine::counts;
+}
+
 template <Combine combine>
-__global__ void merge_slices(Span<const float4> partials, Index slices, Index rank, Span<float4> answers) {
+__device__ float4 merged_across_lanes(float4 tally) {
+  if constexpr (combine == Combine::extremes) {
+    return {reduce_warp([](float a, float b) { return fminf(a, b); }, tally.x),
+            reduce_warp([](float a, float b) { return fmaxf(a, b); }, tally.y), 0, 0};
+  } else {
+    const Sum<float> sum;
+    return {reduce_warp(sum, tally.x), reduce_warp(sum, tally.y), reduce_warp(sum, tally.z),
+            reduce_warp(sum, tally.w)};
+  }
+}
+
+constexpr int evaluating_threads = 128;
+
+/// For few samples. A whole warp takes a group through a slice, and its lanes take the functions in turn.
+/// That keeps 32 times as many threads busy for each slice that must be merged. Asking for only one block at
+/// once lets the compiler spend registers on loading ahead.
+template <Family family, Combine combine, class Point, int group_size>
+__global__ void __launch_bounds__(evaluating_threads, 1)
+    evaluate_in_warps(Span<const Function<family, Point>> functions, Span<const Point> places,
+                      Span<const float4> questions, Slicing slicing, Index rank, Span<float4> partials) {
+  const Index warp = thread_index() / warp_size;
+  const Index slice = warp / slicing.groups;
+  const Index first_sample = warp % slicing.groups * group_size;
+  if (slice >= slicing.slices) return;
+
+  Point place[group_size];
+  float4 question[group_size]{};
+  float4 tally[group_size];
+#pragma unroll
+  for (int i = 0; i < group_size; ++i) {
+    const Index sample = std::min(first_sample + i, places.size - 1);
+    place[i] = places[sample];
+    if constexpr (combine != Combine::extremes) question[i] = questions[sample];
+    tally[i] = nothing<combine>();
+  }
+
+  const Index first = slice * slicing.slice_size;
+  const auto run = functions.subspan(first, std::min(slicing.slice_size, functions.size - first));
+#pragma unroll 8
+  for (int next = lane_index(); next < static_cast<int>(run.size); next += warp_size) {
+    const Function<family, Point> function = run[next];
+#pragma unroll
+    for (int i = 0; i < group_size; ++i) take<family, combine>(tally[i], place[i], question[i], function);
+  }
+
+#pragma unroll
+  for (int i = 0; i < group_size; ++i) {
+    Total<combine> total;
+    total.merge(merged_across_lanes<combine>(tally[i]));
+    if (lane_index() == 0 && first_sample + i < places.size)
+      partials[slice * places.size + first_sample + i] = total.less(rank);
+  }
+}
+
+constexpr int merging_threads = 64;
+
+/// Merges in the slices' order. A thread loads a batch before it uses any, or it would wait for memory once
+/// for each slice.
+template <Combine combine>
+__global__ void __launch_bounds__(merging_threads, 1)
+    merge_slices(Span<const float4> partials, Index slices, Index rank, Span<float4> answers) {
+  constexpr int batch_size = 16;
   const Index sample = thread_index();
   if (sample >= answers.size) return;
   Total<combine> total;
-#pragma unroll 16
-  for (Index slice = 0; slice < slices; ++slice) total.merge(partials[slice * answers.size + sample]);
+  Index slice = 0;
+  for (; slice + batch_size <= slices; slice += batch_size) {
+    float4 batch[batch_size];
+#pragma unroll
+    for (int i = 0; i < batch_size; ++i) batch[i] = partials[(slice + i) * answers.size + sample];
+#pragma unroll
+    for (const float4 partial : batch) total.merge(partial);
+  }
+  for (; slice < slices; ++slice) total.merge(partials[slice * answers.size + sample]);
   answers[sample] = total.less(rank);
+}
+
+/// The same groups, with slices long enough for a warp, and so never more of them.
+Slicing for_warps(const Slicing& for_threads, Index functions) {
+  const Index size = std::max<Index>(for_threads.slice_size, 128 * warp_size);
+  return {.groups = for_threads.groups, .slices = ceil_div(functions, size), .slice_size = size};
 }
 
 EvaluationMethod method_for(const Workspace& gpu, Index functions, int dimensions) {
@@ -174,22 +256,43 @@ EnvelopeEngine::EnvelopeEngine(Workspace& gpu, Family family, Index function_cou
 
 template <Family family, Combine combine, class Point>
 void EnvelopeEngine::launch(const Evaluation& evaluation, const Lists& lists) {
-  const Slicing slicing = method_.slice(evaluation.samples, evaluation.functions);
-  const Launch threads{.blocks = ceil_div(slicing.threads(), 128), .threads = 128};
+  Slicing slicing = method_.slice(evaluation.samples, evaluation.functions);
+  const bool wants_threads = slicing.slices >= 4 && 2 * slicing.threads() < method_.threads_wanted;
+  const bool in_warps = wants_threads && ignores_order(combine);
+  // A sum's bits depend on its slices, so it gains threads by giving up its groups.
+  const bool in_ones = method_.group_size == 1 || (wants_threads && combine == Combine::sums);
+  if (in_warps) slicing = for_warps(slicing, evaluation.functions);
+  if (in_ones) slicing.groups = evaluation.samples;
+
+  const Launch threads{.blocks = ceil_div(slicing.threads() * (in_warps ? warp_size : 1), evaluating_threads),
+                       .threads = evaluating_threads};
   const auto range =
       lists.functions.as<Function<family, Point>>().subspan(evaluation.first_function, evaluation.functions);
   const auto where = lists.places.as<Point>().subspan(0, evaluation.samples);
   const auto asked = lists.questions.as<float4>();
-  const auto partials = partials_.span().as<float4>();
-  if (method_.group_size != 1) {
-    gpu_.launch<evaluate_slices<family, combine, Point, in_groups.group_size>>(threads, range, where, asked,
-                                                                               slicing, partials);
-  } else if constexpr (!has_z<Point>) {
-    gpu_.launch<evaluate_slices<family, combine, Point, 1>>(threads, range, where, asked, slicing, partials);
+  const auto answers = answers_.span().as<float4>().subspan(0, evaluation.samples);
+  // A lone slice gives the answers itself.
+  const bool merges = slicing.slices > 1;
+  const auto partials = merges ? partials_.span().as<float4>() : answers;
+  const Index rank = merges ? 0 : evaluation.rank;
+
+  constexpr int group_size = in_groups.group_size;
+  if (in_warps) {
+    if constexpr (ignores_order(combine)) {
+      gpu_.launch<evaluate_in_warps<family, combine, Point, group_size>>(threads, range, where, asked,
+                                                                         slicing, rank, partials);
+    }
+  } else if (!in_ones) {
+    gpu_.launch<evaluate_slices<family, combine, Point, group_size>>(threads, range, where, asked, slicing,
+                                                                     rank, partials);
+  } else if constexpr (!has_z<Point> || combine == Combine::sums) {
+    gpu_.launch<evaluate_slices<family, combine, Point, 1>>(threads, range, where, asked, slicing, rank,
+                                                            partials);
   }
-  gpu_.launch<merge_slices<combine>>({.blocks = ceil_div(evaluation.samples, 64), .threads = 64}, partials,
-                                     slicing.slices, evaluation.rank,
-                                     answers_.span().as<float4>().subspan(0, evaluation.samples));
+  if (!merges) return;
+  gpu_.launch<merge_slices<combine>>(
+      {.blocks = ceil_div(answers.size, merging_threads), .threads = merging_threads}, partials,
+      slicing.slices, evaluation.rank, answers);
 }
 
 template <class Point>
