@@ -12,6 +12,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "algorithms/implicit_heat/lines.hpp"
+#include "core/blank_array.hpp"
 #include "core/capacity.hpp"
 #include "core/host_memory.hpp"
 #include "numerics/rounding.hpp"
@@ -228,7 +229,11 @@ TestPlan test_plan() {
 Array<float> ImplicitHeat::Input::conductivity_or_ones() const {
   if (conductivity.size() > 0) return conductivity;
   require_host_memory(4 * static_cast<double>(grid.size()), "a conductivity for each cell");
-  return {grid.shape(), std::vector<float>(grid.size(), 1)};
+  const BlankArray blank(ElementType::f32, grid.shape());
+  const std::span<float> ones = blank.values<float>();
+  parallel_for(grid.size(), 1,
+               [&](Index begin, Index end) { std::ranges::fill(ones.subspan(begin, end - begin), 1.0F); });
+  return blank.filled().as<float>();
 }
 
 Algorithm ImplicitHeat::contract() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include <fmt/format.h>
 
@@ -22,7 +23,14 @@ Placement placement_of(const Array<double>& points) {
 
 double largest_size_of(const Array<double>& masses) {
   double largest = 0;
-  for (const double mass : masses) largest = std::max(largest, std::abs(mass));
+  std::mutex joining;
+  parallel_for(masses.size(), 4, [&](Index begin, Index end) {
+    double part = 0;
+    for (const double mass : masses.values().subspan(begin, end - begin))
+      part = std::max(part, std::abs(mass));
+    const std::scoped_lock lock(joining);
+    largest = std::max(largest, part);
+  });
   return largest;
 }
 
@@ -67,8 +75,11 @@ PlacedBodies::PlacedBodies(const NBody::Input& input) {
 
 NBody::Output field_in_input_units(const Array<float>& placed_field, double unscale) {
   const BlankArray field(ElementType::f64, {placed_field.size() / 2, 2});
-  std::ranges::transform(placed_field, field.values<double>().begin(),
-                         [unscale](float value) { return value * unscale; });
+  const std::span<double> values = field.values<double>();
+  parallel_for(placed_field.size(), 4, [&](Index begin, Index end) {
+    std::transform(placed_field.begin() + begin, placed_field.begin() + end, values.begin() + begin,
+                   [unscale](float value) { return value * unscale; });
+  });
   return {.field = field.filled().as<double>()};
 }
 
