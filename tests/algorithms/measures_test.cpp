@@ -2,10 +2,13 @@
 #include <gpuduel/check.hpp>
 #include <gpuduel/testing.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 
 #include "algorithms/measures/measure.hpp"
+#include "geometry/point_sets.hpp"
 #include "support/exact_geometry.hpp"
 #include "support/half_precision.hpp"
 #include "support/maps.hpp"
@@ -120,6 +123,70 @@ GPUDUEL_VARIANT_TEST(PenetrationDepth, "encloses the depth in the hull of differ
     const exact::Points second = exact::points_of(seconds[i], origin_of(firsts[i]));
     tested.require({firsts[i], seconds[i]}, exact::penetration_depth(exact_points(firsts[i]), second));
   }
+}
+
+/// The rows of `corners`, scattered among points that crowd just inside each of them.
+Array<double> filled(const Array<double>& corners, Index count) {
+  std::vector<double> words;
+  const Index gap = count / corners.rows();
+  for (Index row = 0; row < count; ++row) {
+    const bool is_corner = row % gap == 0 && row / gap < corners.rows();
+    const auto any_corner = [&](std::uint64_t seed) {
+      return Point3::of_row(corners, static_cast<Index>(random_bits(seed, row) % corners.rows()));
+    };
+    const double step = 0.001 + 0.9 * std::pow(random_fraction(3, row), 4);
+    const Point3 inside = (1 - step) * any_corner(1) + step * any_corner(2);
+    const Point3 point = is_corner ? Point3::of_row(corners, row / gap) : 0.9999 * inside;
+    for (Index axis = 0; axis < corners.columns(); ++axis) words.push_back(point[axis]);
+  }
+  return {{count, corners.columns()}, std::move(words)};
+}
+
+/// Only the tuned variants sift, and only large sets.
+void require_inner_points_ignored(const Tested& variant) {
+  const int dimensions = GENERATE(2, 3);
+  const bool sifts = variant.info.name == "tuned";
+  const Index sifted = dimensions == 2 && variant.backend.name().starts_with("gl") ? 131101 : 16411;
+  const Index count = sifts ? sifted : 307;
+  CAPTURE(dimensions, count);
+  const auto corners = [&](std::uint64_t seed) {
+    return generate_point_set({.pattern = "cocircular", .seed = seed}, 40, dimensions);
+  };
+  Input bare{.points = corners(1), .work_limit = 1000, .dimensions = dimensions};
+  Input full = bare;
+  full.points = filled(bare.points, count);
+  if (variant.info.algorithm == PenetrationDepth::name) {
+    bare.others = corners(2);
+    full.others = filled(bare.others, 1021);
+  }
+  Run run = variant.backend.prepare(variant.info.algorithm, full, variant.info.name);
+  Index kept = 0;
+  run.observe([&](const Dispatch& dispatch) {
+    for (const DeviceArray* array : dispatch.written) {
+      if (array->info().name != "outer points") continue;
+      const auto is_written = [](float word) { return !std::isnan(word); };
+      kept = std::ranges::count_if(array->download().as<float>(), is_written) / words_of_point(dimensions);
+    }
+  });
+  run.upload(full);
+  run.poison();
+  run.compute();
+  const auto numbers = [](const Output& output) {
+    return std::tuple(output.value, output.lower, output.upper, output.where.to_vector(), output.cells);
+  };
+  CHECK(numbers(std::any_cast<Output>(run.download())) == numbers(variant.run(bare)));
+  CHECK((kept > 0) == sifts);
+  CHECK(kept < count * 4 / 5);
+}
+
+GPUDUEL_VARIANT_TEST(Diameter, "points inside the hull change no bit", "") {
+  require_inner_points_ignored(variant);
+}
+GPUDUEL_VARIANT_TEST(EnclosingBall, "points inside the hull change no bit", "") {
+  require_inner_points_ignored(variant);
+}
+GPUDUEL_VARIANT_TEST(PenetrationDepth, "points inside the hull change no bit", "") {
+  require_inner_points_ignored(variant);
 }
 
 GPUDUEL_VARIANT_TEST(Diameter, "real maps", "[data]") { require_maps(variant, 1716.0492, 324.46435); }

@@ -125,6 +125,7 @@ TestPlan test_plan(const Measure& measure) {
                           {.size = "2"},
                           {.size = "3", .pattern = "far"},
                           {.size = "19", .options = {{"tolerance", "2e-5"}}},
+                          {.size = "601", .options = {{"tolerance", "0.1"}}},
                           {.size = "16411", .options = {{"tolerance", "0.1"}}}},
                 .large_cases = {{.size = "70001", .pattern = "clustered", .options = {{"tolerance", "1e-3"}}},
                                 {.size = "4099", .pattern = "cocircular"}}};
@@ -139,10 +140,18 @@ TestPlan test_plan(const Measure& measure) {
   const auto in_3d = [](const char* size, const std::string& pattern, const char* tolerance) {
     return Case{.size = size, .pattern = pattern, .options = {{"dimensions", "3"}, {"tolerance", tolerance}}};
   };
-  plan.cases.insert(plan.cases.end(),
-                    {in_3d("1", "far", "1e-4"), in_3d("5", "far", "0.02"), in_3d("37", "lattice", "0.05")});
+  plan.cases.insert(plan.cases.end(), {in_3d("1", "far", "1e-4"), in_3d("5", "far", "0.02"),
+                                       in_3d("37", "lattice", "0.05"), in_3d("521", "uniform", "0.3")});
   plan.large_cases.insert(plan.large_cases.end(),
                           {in_3d("16411", "clustered", "0.03"), in_3d("257", "uniform", "1e-4")});
+  if (measure.needs_only_hull) {  // Enough points for the tuned variants to sift, of which few or all stay.
+    plan.cases.push_back({.size = "8209", .pattern = "cocircular", .options = {{"tolerance", "0.1"}}});
+    for (const std::string& pattern : point_patterns()) {
+      plan.large_cases.push_back({.size = "131101", .pattern = pattern, .options = {{"tolerance", "0.01"}}});
+      plan.large_cases.push_back(in_3d("16411", pattern, "0.1"));
+      plan.large_cases.back().options["work-limit"] = "4096";
+    }
+  }
   if (measure.seeks_centre()) {
     plan.cases.push_back(in_3d("33", "cocircular", "0.02"));
     plan.cases.back().options["bounds"] = "0.7,-3,0,0.9,0.25,1";

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <gpuduel/error.hpp>
+
 namespace gpuduel::measure {
 
 DeviceJob::DeviceJob(const Description& measure, const Input& shapes, Index longest_slice)
@@ -16,9 +18,24 @@ void DeviceJob::upload(const Input& input) {
   upload_points(frame_.emplace(measure_, input).placement.floats_of(sets));
 }
 
-void DeviceJob::compute() { output_ = refine(measure_, *frame_, work_limit_, *this); }
+void DeviceJob::compute() {
+  const Frame& frame = *frame_;
+  kept_ = {frame.first_count, frame.count - frame.first_count};
+  const auto sift = [&](Index first, Index count) {
+    const Index kept = drop_inner_points(first, count, frame.box);
+    if (kept < 1 || kept > count) throw DeviceError("the device kept an impossible number of outer points");
+    return kept;
+  };
+  if (measure_.needs_only_hull) {
+    kept_[0] = sift(0, kept_[0]);
+    if (measure_.takes_two_sets) kept_[1] = sift(frame.first_count, kept_[1]);
+  }
+  output_ = refine(measure_, frame, work_limit_, *this);
+}
 
 std::vector<Answer> DeviceJob::evaluate(Evaluation evaluation, const std::vector<Sample>& samples) {
+  // Every evaluation is of one whole set.
+  evaluation.functions = evaluation.first_function == 0 ? kept_[0] : kept_[1];
   std::vector<Answer> answers;
   answers.reserve(samples.size());
   for (Index first = 0; first < std::ssize(samples); first += capacity_) {

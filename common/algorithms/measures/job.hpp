@@ -1,6 +1,7 @@
 // All that a backend adds to the measures is to evaluate one batch of samples.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -34,6 +35,14 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
 
   virtual void upload_points(const Array<float>& points) = 0;
 
+  /// Called before the search, for each set, if the measure needs only its hull. A variant may choose the
+  /// points that can matter, for evaluations to try from `first` on in place of the whole set. Returns how
+  /// many it kept.
+  virtual Index drop_inner_points([[maybe_unused]] Index first, Index count,
+                                  [[maybe_unused]] const Box3& box) {
+    return count;
+  }
+
   /// Takes words_of_point floats of place and four of question for each sample, and returns four of answer.
   virtual std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
                                             std::vector<float> questions) = 0;
@@ -46,6 +55,8 @@ class DeviceJob : public Job<ShapeMeasure>, private Evaluator {
   Index capacity_;
   Index work_limit_;
   std::optional<Frame> frame_;
+  /// How many points of each set are evaluated.
+  std::array<Index, 2> kept_{};
   Output output_;
 };
 

@@ -146,6 +146,8 @@ struct Description {
   /// The domain: this share of all directions, or with 0, centres.
   double turn = 0;
   bool takes_two_sets = false;
+  /// No point inside the hull of its set ever decides the objective.
+  bool needs_only_hull = false;
   /// The combining step, and the evaluations that it uses.
   std::vector<Reading> (*read)(Evaluator&, const Frame&, const Cells&) = nullptr;
   std::vector<Combine> combines{Combine::extremes};

@@ -110,15 +110,17 @@ class Textbook final : public MeasureJob {
         answers_(gpu.scratch<float>("answers", {4 * capacity()})) {}
 
  private:
-  Span<const float4> answer(const Evaluation& evaluation) override {
-    return dimensions() == 3 ? answer_with<float4>(evaluation) : answer_with<float2>(evaluation);
+  Span<const float4> answer(const Evaluation& evaluation, Span<const float> places,
+                            Span<const float> questions) override {
+    if (dimensions() == 3) return answer_with(evaluation, places.as<float4>(), questions.as<float4>());
+    return answer_with(evaluation, places.as<float2>().subspan(0, evaluation.samples),
+                       questions.as<float4>());
   }
 
   template <class Point>
-  Span<const float4> answer_with(const Evaluation& evaluation) {
+  Span<const float4> answer_with(const Evaluation& evaluation, Span<const Point> places,
+                                 Span<const float4> questions) {
     const auto points = points_.span().as<Point>().subspan(evaluation.first_function, evaluation.functions);
-    const auto places = places_.span().as<Point>().subspan(0, evaluation.samples);
-    const auto questions = questions_.span().as<float4>();
     const auto partials = partials_.span().as<float4>().subspan(0, places.size * slices_of(points.size));
     const auto answers = answers_.span().as<float4>().subspan(0, places.size);
     const Launch threads = thread_per(partials.size);

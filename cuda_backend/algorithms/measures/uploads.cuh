@@ -1,6 +1,7 @@
 // Sends the points and each batch of samples to the device, and reads the answers back.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include <gpuduel/cuda.cuh>
@@ -15,26 +16,33 @@ class MeasureJob : public measure::DeviceJob {
       : DeviceJob(measure, shapes, longest_slice),
         gpu_(gpu),
         points_(gpu.input<float>("functions", {words_of_point(dimensions()) * measure.point_count(shapes)})),
-        places_(gpu.scratch<float>("places", {words_of_point(dimensions()) * capacity()})),
-        questions_(gpu.scratch<float>("questions", {4 * capacity()})) {}
+        samples_(
+            gpu.scratch<float>("places and questions", {(words_of_point(dimensions()) + 4) * capacity()})) {}
 
-  /// Returns the answers to `questions_` at `places_`.
-  virtual Span<const float4> answer(const Evaluation& evaluation) = 0;
+  virtual Span<const float4> answer(const Evaluation& evaluation, Span<const float> places,
+                                    Span<const float> questions) = 0;
 
   Workspace& gpu_;
   Buffer<float> points_;
-  Buffer<float> places_;
-  Buffer<float> questions_;
 
  private:
   void upload_points(const Array<float>& points) final { points_.upload(points); }
 
   std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
                                     std::vector<float> questions) final {
-    gpu_.write(places_.span(), places);
-    if (evaluation.combine != Combine::extremes) gpu_.write(questions_.span(), questions);
-    return gpu_.read(answer(evaluation).as<float>());
+    // One copy takes both. The questions start at a whole float4.
+    const Index border = round_up(std::ssize(places), 4);
+    std::vector<float> words = std::move(places);
+    words.resize(border);
+    if (evaluation.combine != Combine::extremes)
+      words.insert(words.end(), questions.begin(), questions.end());
+    const Span<float> sent = samples_.span();
+    gpu_.write(sent, words);
+    return gpu_.read(
+        answer(evaluation, sent.subspan(0, border), sent.subspan(border, std::ssize(questions))).as<float>());
   }
+
+  Buffer<float> samples_;
 };
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::measures

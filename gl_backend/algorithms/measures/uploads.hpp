@@ -30,9 +30,11 @@ class MeasureJob : public measure::DeviceJob {
   std::vector<float> evaluate_batch(const Evaluation& evaluation, std::vector<float> places,
                                     std::vector<float> questions) final {
     places.resize(places_.size());
-    questions.resize(questions_.size());
     places_.upload(Array<float>(std::move(places)));
-    questions_.upload(Array<float>(std::move(questions)));
+    if (evaluation.combine != Combine::extremes) {
+      questions.resize(questions_.size());
+      questions_.upload(Array<float>(std::move(questions)));
+    }
     return answer(evaluation).download<float>().to_vector();
   }
 };
