@@ -131,13 +131,13 @@ void generate(Input& input, const Recipe& recipe) {
   input.functions = generate_points(recipe, recipe.length(), input.family == Envelope::Family::plane ? 3 : 2);
 }
 
-/// Every function at every cell, once.
+/// A level needs every function at every cell. The other sides may need only one: culling spares the rest.
 Work work(const Input& input) {
   const auto cells = static_cast<double>(element_count(input.grid.shape()));
   const double operations = 5 * cells * static_cast<double>(input.functions.rows());
   return {.bytes_read = 4 * static_cast<double>(input.functions.size()),
           .bytes_written = 4 * cells,
-          .operations = operations,
+          .operations = input.side == Side::level ? operations : 5 * cells,
           .reference_operations = (input.side == Side::level ? 5 : 1) * operations};
 }
 

@@ -112,6 +112,7 @@ TestPlan test_plan() {
       .cases = {{.size = "40", .options = on("257x131")},
                 {.size = "9", .options = on("16384x2")},
                 {.size = "16411", .pattern = "cocircular", .options = on("34x3")},
+                {.size = "8193", .pattern = "lattice", .options = {{"grid", "18x9"}, {"bounds", "-0.25,-0.5,8.75,8.5"}}},
                 {.size = "32771", .options = on("5x7")},
                 {.size = "70001", .pattern = "duplicates", .options = on("3x2")}},
       .large_cases = {{.size = "97", .options = on("4099x4097")},

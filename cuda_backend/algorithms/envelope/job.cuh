@@ -41,21 +41,17 @@ static __global__ void show_band(Span<const float4> found, Side side, Family fam
   }
 }
 
-class EnvelopeJob : public Job<Envelope> {
+/// The transfers, and the extremes of a finished field.
+class FieldJob : public Job<Envelope> {
  public:
-  EnvelopeJob(Workspace& gpu, const Input& shapes)
+  FieldJob(Workspace& gpu, const Input& shapes)
       : gpu_(gpu),
         family_(family_of(shapes)),
-        rank_(rank_of(shapes)),
-        band_size_(round_up(std::min(element_count(shapes.grid.shape()), most_samples), 8)),
-        functions_(gpu.input<float>("functions", {words_of(family_) * shapes.functions.rows()})),
-        places_(gpu.scratch<float>("places", {2 * band_size_})),
-        brackets_(gpu.scratch<float>("brackets", {4 * band_size_})),
-        any_unsettled_(gpu.scratch<std::uint32_t>("any cell unsettled", {1})),
         side_(shapes.side),
-        field_(gpu.output<float>("field", shapes.grid.shape())),
+        functions_(gpu.input<float>("functions", {words_of(family_) * shapes.functions.rows()})),
         xs_(gpu.input<float>("column centres", {shapes.grid.width})),
         ys_(gpu.input<float>("row centres", {shapes.grid.height})),
+        field_(gpu.output<float>("field", shapes.grid.shape())),
         least_(gpu, field_.size(), {Reduce::Op::argmin}),
         greatest_(gpu, field_.size(), {Reduce::Op::argmax}) {}
 
@@ -68,14 +64,7 @@ class EnvelopeJob : public Job<Envelope> {
   }
 
   void compute() final {
-    passes_ = 1;
-    for (Index first = 0; first < field_.size(); first += band_size_) {
-      samples_ = std::min(band_size_, field_.size() - first);
-      gpu_.launch<start_band>(thread_per(samples_), xs_, ys_, first, places(), brackets());
-      const Span<const float4> found = side_ == Side::level ? find_level() : find_extremes();
-      gpu_.launch<show_band>(thread_per(samples_), found, side_, family_, unscale_,
-                             field_.span().subspan(first, samples_));
-    }
+    fill_field();
     argmin_ = least_.run(field_);
     argmax_ = greatest_.run(field_);
   }
@@ -85,6 +74,47 @@ class EnvelopeJob : public Job<Envelope> {
   }
 
  protected:
+  virtual void fill_field() = 0;
+
+  Workspace& gpu_;
+  Family family_;
+  Side side_;
+  Buffer<float> functions_;
+  Buffer<float> xs_;
+  Buffer<float> ys_;
+  Buffer<float> field_;
+  float unscale_ = 1;
+  Index passes_ = 1;
+
+ private:
+  TreeReduction<Extreme<float>> least_;
+  TreeReduction<Extreme<float>> greatest_;
+  Span<const std::uint64_t> argmin_;
+  Span<const std::uint64_t> argmax_;
+};
+
+class EnvelopeJob : public FieldJob {
+ public:
+  EnvelopeJob(Workspace& gpu, const Input& shapes)
+      : FieldJob(gpu, shapes),
+        rank_(rank_of(shapes)),
+        band_size_(round_up(std::min(element_count(shapes.grid.shape()), most_samples), 8)),
+        places_(gpu.scratch<float>("places", {2 * band_size_})),
+        brackets_(gpu.scratch<float>("brackets", {4 * band_size_})),
+        any_unsettled_(gpu.scratch<std::uint32_t>("any cell unsettled", {1})) {}
+
+ protected:
+  void fill_field() final {
+    passes_ = 1;
+    for (Index first = 0; first < field_.size(); first += band_size_) {
+      samples_ = std::min(band_size_, field_.size() - first);
+      gpu_.launch<start_band>(thread_per(samples_), xs_, ys_, first, places(), brackets());
+      const Span<const float4> found = side_ == Side::level ? find_level() : find_extremes();
+      gpu_.launch<show_band>(thread_per(samples_), found, side_, family_, unscale_,
+                             field_.span().subspan(first, samples_));
+    }
+  }
+
   /// Returns the least and the greatest value of each cell of the band.
   virtual Span<const float4> find_extremes() = 0;
 
@@ -94,13 +124,10 @@ class EnvelopeJob : public Job<Envelope> {
   Span<float2> places() const { return places_.span().as<float2>().subspan(0, samples_); }
   Span<float4> brackets() const { return brackets_.span().as<float4>().subspan(0, samples_); }
 
-  Workspace& gpu_;
-  Family family_;
   Index rank_;
   Index band_size_;
   /// The cells in the present band.
   Index samples_ = 0;
-  Buffer<float> functions_;
   Buffer<float> places_;
   Buffer<float> brackets_;
   Buffer<std::uint32_t> any_unsettled_;
@@ -115,17 +142,6 @@ class EnvelopeJob : public Job<Envelope> {
     } while (gpu_.read(any_unsettled_.span())[0] != 0);
     return brackets();
   }
-
-  Side side_;
-  Buffer<float> field_;
-  Buffer<float> xs_;
-  Buffer<float> ys_;
-  TreeReduction<Extreme<float>> least_;
-  TreeReduction<Extreme<float>> greatest_;
-  Span<const std::uint64_t> argmin_;
-  Span<const std::uint64_t> argmax_;
-  float unscale_ = 1;
-  Index passes_ = 1;
 };
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope

@@ -1,4 +1,7 @@
 // A thread takes four cells, which share each load of a function.
+#include <memory>
+
+#include "algorithms/envelope/culled.cuh"
 #include "algorithms/envelope/job.cuh"
 #include "primitives/envelope_engine.cuh"
 
@@ -44,8 +47,15 @@ class Tuned final : public EnvelopeJob {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<Tuned>(
-      {.name = "tuned", .idea = "4 cells a thread share each load; slices fill the device"});
+  return variant.prepared_by<Envelope>(
+      {.name = "tuned", .idea = "a tree of boxes culls many functions; else 4 cells a thread share each load"},
+      [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
+        // Fewer functions or cells do not repay the sort.
+        const bool is_large = shapes.functions.rows() > 128 && element_count(shapes.grid.shape()) >= 1024;
+        if (shapes.side == Side::level || !is_large) return std::make_unique<Tuned>(gpu, shapes);
+        if (family_of(shapes) == Family::plane) return std::make_unique<Culled<Family::plane>>(gpu, shapes);
+        return std::make_unique<Culled<Family::distance>>(gpu, shapes);
+      });
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope

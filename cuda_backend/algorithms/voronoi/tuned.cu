@@ -1,7 +1,9 @@
 // A block takes a tile, and its cells try only the few sites that could be nearest to one of them.
 #include <algorithm>
+#include <memory>
 
 #include "algorithms/voronoi/job.cuh"
+#include "algorithms/voronoi/many_sites.cuh"
 #include "primitives/reduction.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::voronoi {
@@ -111,7 +113,14 @@ class Tuned final : public VoronoiJob {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<Tuned>({.name = "tuned", .idea = "each tile culls the sites into shared memory"});
+  return variant.prepared_by<Voronoi>(
+      {.name = "tuned", .idea = "each tile culls the sites into shared memory; many sites get a tree"},
+      [](Workspace& gpu, const Voronoi::Input& shapes) -> std::unique_ptr<AnyJob> {
+        // Up to here, every tile reading every site costs less than sorting them.
+        constexpr Index most_unsorted = 8192;
+        if (shapes.points.rows() > most_unsorted) return std::make_unique<ManySites>(gpu, shapes);
+        return std::make_unique<Tuned>(gpu, shapes);
+      });
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::voronoi
