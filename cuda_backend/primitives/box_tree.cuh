@@ -16,7 +16,8 @@ struct BoxLevels {
   /// The last level has at most 32 nodes, and no parent.
   explicit BoxLevels(Index points) {
     if (points > INT_MAX / 2) throw Unsupported("a tree of boxes holds fewer than 2^30 points");
-    for (Index nodes = points; count == 0 || size(count - 1) > warp_size; nodes = ceil_div(nodes, warp_size)) {
+    for (Index nodes = points; count == 0 || size(count - 1) > warp_size;
+         nodes = ceil_div(nodes, warp_size)) {
       starts[count + 1] = starts[count] + static_cast<int>(nodes);
       ++count;
     }
@@ -85,7 +86,8 @@ class BoxTree {
 
   BoxNodes<dimensions> build(PointList<dimensions> points) const {
     const Index count = codes_.size();
-    const Launch striding{.blocks = std::min<Index>(ceil_div(count, 1024), 4 * gpu_.multiprocessors()), .threads = 256};
+    const Launch striding{.blocks = std::min<Index>(ceil_div(count, 1024), 4 * gpu_.multiprocessors()),
+                          .threads = 256};
     gpu_.fill_bytes(bounds_.span(), 0xff);
     gpu_.launch<bound_points<dimensions>>(striding, points, count, bounds_);
     gpu_.launch<encode_points<dimensions>>(striding, points, bounds_, codes_);

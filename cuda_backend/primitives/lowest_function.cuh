@@ -47,7 +47,9 @@ struct Planes {
 struct Lowest {
   std::uint64_t bits = std::uint64_t{nan_key - 1} << 32;
 
-  __device__ static Lowest of(float value, unsigned label) { return {std::uint64_t{ordered_key(value)} << 32 | label}; }
+  __device__ static Lowest of(float value, unsigned label) {
+    return {std::uint64_t{ordered_key(value)} << 32 | label};
+  }
   __device__ Key key() const { return static_cast<Key>(bits >> 32); }
   __device__ float value() const { return value_of_key<float>(key()); }
   __device__ unsigned label() const { return static_cast<unsigned>(bits); }
@@ -61,7 +63,8 @@ class WarpTile {
 
   static Launch launch_for(Index width, Index height) {
     constexpr int warps = 4;
-    return {.blocks = ceil_div(ceil_div(width, side) * ceil_div(height, side), warps), .threads = warps * warp_size};
+    return {.blocks = ceil_div(ceil_div(width, side) * ceil_div(height, side), warps),
+            .threads = warps * warp_size};
   }
 
   /// Of the centres of the grid's columns and rows, which rise.
@@ -86,10 +89,11 @@ class WarpTile {
 
   /// The whole warp calls it.
   template <class Functions>
-  __device__ void find_lowest(const BoxNodes<Functions::dimensions>& nodes, Lowest (&best)[cells_per_lane]) const {
+  __device__ void find_lowest(const BoxNodes<Functions::dimensions>& nodes,
+                              Lowest (&best)[cells_per_lane]) const {
     const BoxLevels& levels = nodes.levels;
     // On each level down to the present one, the bound of this lane's child, until that has had its turn.
-    Key waiting[BoxLevels::most];
+    Key waiting[BoxLevels::most]{};
     int level = levels.count - 1;
     int first_child = 0;
     const auto bound_of_own_child = [&] {

@@ -1,24 +1,13 @@
 #version 410 core
 // Turns a band's answers into its part of the field, four cells a fragment.
 
-#include "envelope/family.glsl"
-
-#define LOWER 0
-#define UPPER 1
-#define EXTENT 2
+#include "envelope/sides.glsl"
 
 // The least and the greatest value, or for a level its bracket.
 uniform sampler2D found;
 uniform float sign_of_greatest;
-uniform int side;
 uniform uint first_cell;
-uniform float unscale;
 out uvec4 bits;
-
-float shown(float value) {
-  precise float scaled = FAMILY == DISTANCE ? unscale * exact_root(value) : value;
-  return scaled;
-}
 
 float field_at(uint own) {
   vec4 values = fetch(found, min(own, sample_count - 1u));

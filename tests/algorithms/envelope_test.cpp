@@ -114,19 +114,26 @@ void check_culling(const char* backend, const std::vector<const char*>& sizes, c
   for (const char* const size : sizes) {
     for (const char* const family : {"distance", "plane"}) {
       for (std::size_t i = 0; i < patterns.size(); ++i) {
-        const char* const side = std::array{"extent", "lower", "upper"}.at((i + cases.size() / patterns.size()) % 3);
-        cases.push_back({size, patterns[i], ElementType::f32, {{"family", family}, {"side", side}, {"grid", grid}}});
+        const char* const side =
+            std::array{"extent", "lower", "upper"}.at((i + cases.size() / patterns.size()) % 3);
+        cases.push_back(
+            {size, patterns[i], ElementType::f32, {{"family", family}, {"side", side}, {"grid", grid}}});
       }
     }
   }
-  const testing::Conformance result = testing::check_conformance(
-      testing::registry(), testing::backend(backend), testing::registry().variant("envelope", backend), cases);
+  const testing::Conformance result =
+      testing::check_conformance(testing::registry(), testing::backend(backend),
+                                 testing::registry().variant("envelope", backend), cases);
   for (const std::string& failure : result.failures) FAIL_CHECK(failure);
   CHECK(result.passed == std::ssize(cases));
 }
 
 GPUDUEL_TEST("envelope: culling changes no value on the simulator", "[envelope][cuda-sim]") {
   check_culling("cuda-sim", {"1025"}, "33x35");
+}
+
+GPUDUEL_TEST("envelope: culling changes no value on GL, in one batch or two", "[envelope][gl]") {
+  check_culling("gl", {"129", "8200"}, "33x35");
 }
 
 GPUDUEL_TEST("envelope: culling changes no value on a GPU", "[envelope][cuda]") {

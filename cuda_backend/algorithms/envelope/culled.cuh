@@ -8,14 +8,16 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope {
 
 template <Family family, bool is_negated>
-using FunctionsOf = std::conditional_t<family == Family::plane, Planes<is_negated>, SquaredDistances<is_negated>>;
+using FunctionsOf =
+    std::conditional_t<family == Family::plane, Planes<is_negated>, SquaredDistances<is_negated>>;
 
 template <Family family>
 inline constexpr int dimensions_of = FunctionsOf<family, false>::dimensions;
 
 template <Family family>
-__global__ void fill_by_tree(Span<const float> xs, Span<const float> ys, BoxNodes<dimensions_of<family>> functions,
-                             Side side, float unscale, Grid<float> field) {
+__global__ void fill_by_tree(Span<const float> xs, Span<const float> ys,
+                             BoxNodes<dimensions_of<family>> functions, Side side, float unscale,
+                             Grid<float> field) {
   const WarpTile tile(xs, ys);
   Lowest lower[WarpTile::cells_per_lane];
   Lowest negated_upper[WarpTile::cells_per_lane];
@@ -26,7 +28,8 @@ __global__ void fill_by_tree(Span<const float> xs, Span<const float> ys, BoxNode
   for (int cell = 0; cell < WarpTile::cells_per_lane; ++cell) {
     if (!tile.has(cell)) continue;
     const float least = side == Side::upper ? 0 : shown(lower[cell].value());
-    field(tile.row(cell), tile.column()) = side == Side::lower ? least : shown(-negated_upper[cell].value()) - least;
+    field(tile.row(cell), tile.column()) =
+        side == Side::lower ? least : shown(-negated_upper[cell].value()) - least;
   }
 }
 

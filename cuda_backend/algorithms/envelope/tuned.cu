@@ -48,7 +48,8 @@ class Tuned final : public EnvelopeJob {
 
 Variant tuned() {
   return variant.prepared_by<Envelope>(
-      {.name = "tuned", .idea = "a tree of boxes culls many functions; else 4 cells a thread share each load"},
+      {.name = "tuned",
+       .idea = "a tree of boxes culls many functions; else 4 cells a thread share each load"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
         // Fewer functions or cells do not repay the sort.
         const bool is_large = shapes.functions.rows() > 128 && element_count(shapes.grid.shape()) >= 1024;

@@ -19,7 +19,8 @@ static __global__ void label_by_tree(Diagram diagram, BoxNodes<2> sites) {
 
 class ManySites final : public VoronoiJob {
  public:
-  ManySites(Workspace& gpu, const Input& shapes) : VoronoiJob(gpu, shapes), tree_(gpu, shapes.points.rows()) {}
+  ManySites(Workspace& gpu, const Input& shapes)
+      : VoronoiJob(gpu, shapes), tree_(gpu, shapes.points.rows()) {}
 
   void compute() override {
     const Diagram whole = diagram();

@@ -15,17 +15,14 @@
 
 namespace gpuduel::gl::envelope {
 
-class EnvelopeJob : public Job<Envelope> {
+/// The transfers, and the extremes of a finished field.
+class FieldJob : public Job<Envelope> {
  public:
-  EnvelopeJob(Workspace& gpu, const Input& shapes, Index longest_band = most_samples)
+  FieldJob(Workspace& gpu, const Input& shapes)
       : count_(shapes.functions.rows()),
-        rank_(rank_of(shapes)),
-        band_size_(round_up(std::min(element_count(shapes.grid.shape()), longest_band), 8)),
         side_(shapes.side),
         family_{"FAMILY", static_cast<Index>(family_of(shapes))},
         functions_(gpu.input(function_list(family_of(shapes), count_))),
-        places_(gpu.scratch(place_list(band_size_))),
-        brackets_(gpu.ping_pong(quad_list("brackets", band_size_))),
         xs_(gpu.input({.name = "column centres", .shape = {shapes.grid.width}})),
         ys_(gpu.input({.name = "row centres", .shape = {shapes.grid.height}})),
         field_(gpu.output({.name = "field",
@@ -33,9 +30,6 @@ class EnvelopeJob : public Job<Envelope> {
                            .packing = rgba,
                            .as_bits = true,
                            .folded = true})),
-        place_(gpu.program("envelope/places.frag")),
-        show_(gpu.program("envelope/field.frag", {family_})),
-        unsettled_(gpu.program("envelope/unsettled.frag", {{"FAMILY", 0}})),
         least_(gpu, ElementType::f32, field_.size(), Reduce::Op::argmin),
         greatest_(gpu, ElementType::f32, field_.size(), Reduce::Op::argmax) {}
 
@@ -48,15 +42,7 @@ class EnvelopeJob : public Job<Envelope> {
   }
 
   void compute() final {
-    passes_ = 1;
-    for (Index first = 0; first < field_.size(); first += band_size_) {
-      samples_ = std::min(band_size_, field_.size() - first);
-      place_.draw(on_band({.into = places_,
-                           .textures = {{"xs", xs_}, {"ys", ys_}},
-                           .uniforms = {{"width", xs_.size()}, {"first_cell", first}}}));
-      if (is_level()) passes_ = std::max(passes_, find_level());
-      show(first, is_level() ? Found{.values = brackets_.front()} : find_extremes());
-    }
+    fill_field();
     extremes_ = {&least_.run(field_), &greatest_.run(field_)};
   }
 
@@ -66,6 +52,50 @@ class EnvelopeJob : public Job<Envelope> {
   }
 
  protected:
+  virtual void fill_field() = 0;
+
+  /// Of functions.
+  Index count_;
+  Envelope::Side side_;
+  Defines::value_type family_;
+  Texture functions_;
+  Texture xs_;
+  Texture ys_;
+  Texture field_;
+  float unscale_ = 1;
+  Index passes_ = 1;
+
+ private:
+  TreeReduction least_;
+  TreeReduction greatest_;
+  std::array<const Texture*, 2> extremes_{};
+};
+
+class EnvelopeJob : public FieldJob {
+ public:
+  EnvelopeJob(Workspace& gpu, const Input& shapes, Index longest_band = most_samples)
+      : FieldJob(gpu, shapes),
+        rank_(rank_of(shapes)),
+        band_size_(round_up(std::min(element_count(shapes.grid.shape()), longest_band), 8)),
+        places_(gpu.scratch(place_list(band_size_))),
+        brackets_(gpu.ping_pong(quad_list("brackets", band_size_))),
+        place_(gpu.program("envelope/places.frag")),
+        show_(gpu.program("envelope/field.frag", {family_})),
+        unsettled_(gpu.program("envelope/unsettled.frag", {{"FAMILY", 0}})) {}
+
+ protected:
+  void fill_field() final {
+    passes_ = 1;
+    for (Index first = 0; first < field_.size(); first += band_size_) {
+      samples_ = std::min(band_size_, field_.size() - first);
+      place_.draw(on_band({.into = places_,
+                           .textures = {{"xs", xs_}, {"ys", ys_}},
+                           .uniforms = {{"width", xs_.size()}, {"first_cell", first}}}));
+      if (is_level()) passes_ = std::max(passes_, find_level());
+      show(first, is_level() ? Found{.values = brackets_.front()} : find_extremes());
+    }
+  }
+
   /// A texture with each cell's least and greatest value, the latter times this sign.
   struct Found {
     std::reference_wrapper<const Texture> values;
@@ -94,15 +124,10 @@ class EnvelopeJob : public Job<Envelope> {
                                      .writes_colour = false})) > 0;
   }
 
-  /// Of functions.
-  Index count_;
   Index rank_;
   Index band_size_;
   /// The cells in the present band.
   Index samples_ = 0;
-  Envelope::Side side_;
-  Defines::value_type family_;
-  Texture functions_;
   Texture places_;
   PingPong brackets_;
 
@@ -121,17 +146,9 @@ class EnvelopeJob : public Job<Envelope> {
                 .region = rows});
   }
 
-  Texture xs_;
-  Texture ys_;
-  Texture field_;
   Program place_;
   Program show_;
   Program unsettled_;
-  TreeReduction least_;
-  TreeReduction greatest_;
-  std::array<const Texture*, 2> extremes_{};
-  float unscale_ = 1;
-  Index passes_ = 1;
 };
 
 }  // namespace gpuduel::gl::envelope

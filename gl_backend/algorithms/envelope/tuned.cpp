@@ -1,5 +1,8 @@
 // A fragment takes eight cells, which share each fetch of a function.
 // The main pass is "envelope/sweep.frag", which the envelope engine draws.
+#include <memory>
+
+#include "algorithms/envelope/culled.hpp"
 #include "algorithms/envelope/job.hpp"
 #include "primitives/envelope_engine.hpp"
 
@@ -48,7 +51,13 @@ class Tuned final : public EnvelopeJob {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<Tuned>({.name = "tuned", .idea = "8 cells a fragment share each fetch"});
+  return variant.prepared_by<Envelope>(
+      {.name = "tuned",
+       .idea = "tiles cull many functions into bit masks; else 8 cells a fragment share each fetch"},
+      [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
+        if (Culled::suits(gpu, shapes)) return std::make_unique<Culled>(gpu, shapes);
+        return std::make_unique<Tuned>(gpu, shapes);
+      });
 }
 
 }  // namespace gpuduel::gl::envelope
