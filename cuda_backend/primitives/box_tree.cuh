@@ -1,5 +1,5 @@
-// Points in Morton order under a tree of boxes with 32 children each, so that a warp tests a node's children
-// at once. Its shape depends only on the number of points, so it needs no links.
+// Points, sorted by their codes, under a tree of boxes with 32 children each, so that a warp tests a node's
+// children at once. Its shape depends only on the number of points, so it needs no links.
 #pragma once
 
 #include <algorithm>
@@ -30,6 +30,7 @@ struct BoxLevels {
   int starts[most + 1]{};
 };
 
+/// Kernels take it as a __grid_constant__, or each thread would copy it to index its levels.
 template <int dimensions>
 struct BoxNodes {
   BoxLevels levels;
@@ -49,7 +50,8 @@ __device__ inline unsigned least_in_warp(unsigned mine) {
 
 /// A warp makes one node of `level` from its children. For level 1 it first puts those in place.
 template <int dimensions>
-__global__ void box_level(PointList<dimensions> points, BoxNodes<dimensions> nodes, int level) {
+__global__ void box_level(PointList<dimensions> points, const __grid_constant__ BoxNodes<dimensions> nodes,
+                          int level) {
   const BoxLevels& levels = nodes.levels;
   const Index parent = thread_index() / warp_size;
   const Index children = levels.size(level - 1);
@@ -77,21 +79,14 @@ class BoxTree {
   BoxTree(Workspace& gpu, Index count)
       : gpu_(gpu),
         levels_(count),
-        bounds_(gpu.scratch<KeyBox<dimensions>>("box of all", {1})),
-        codes_(gpu.scratch<unsigned>("codes", {count})),
         sorted_codes_(gpu.scratch<unsigned>("sorted codes", {count})),
         boxes_(gpu.scratch<Box<dimensions>>("boxes", {levels_.starts[levels_.count]})),
         labels_(gpu.scratch<unsigned>("least labels", {boxes_.size()})),
         sort_(gpu, count) {}
 
-  BoxNodes<dimensions> build(PointList<dimensions> points) const {
-    const Index count = codes_.size();
-    const Launch striding{.blocks = std::min<Index>(ceil_div(count, 1024), 4 * gpu_.multiprocessors()),
-                          .threads = 256};
-    gpu_.fill_bytes(bounds_.span(), 0xff);
-    gpu_.launch<bound_points<dimensions>>(striding, points, count, bounds_);
-    gpu_.launch<encode_points<dimensions>>(striding, points, bounds_, codes_);
-    sort_.run(codes_, sorted_codes_, labels_.span().subspan(0, count));
+  /// Any codes give a right tree. It is quick to search if points with close codes are close.
+  BoxNodes<dimensions> build(PointList<dimensions> points, Span<const unsigned> codes) const {
+    sort_.run(codes, sorted_codes_, labels_.span().subspan(0, codes.size));
     const BoxNodes<dimensions> nodes{levels_, boxes_, labels_};
     for (int level = 1; level < std::max(levels_.count, 2); ++level)
       gpu_.launch<box_level<dimensions>>(thread_per(levels_.size(level - 1)), points, nodes, level);
@@ -101,8 +96,6 @@ class BoxTree {
  private:
   Workspace& gpu_;
   BoxLevels levels_;
-  Buffer<KeyBox<dimensions>> bounds_;
-  Buffer<unsigned> codes_;
   Buffer<unsigned> sorted_codes_;
   Buffer<Box<dimensions>> boxes_;
   Buffer<unsigned> labels_;

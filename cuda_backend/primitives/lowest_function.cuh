@@ -87,7 +87,11 @@ class WarpTile {
   __device__ int row(int cell) const { return first_row_ + cell; }
   __device__ int column() const { return column_; }
 
-  /// The whole warp calls it.
+  /// The box around the tile's cell centres.
+  __device__ const Box<2>& area() const { return area_; }
+  __device__ float2 centre(int cell) const { return {x_, ys_[cell]}; }
+
+  /// The whole warp calls it. Each turn of its loop uses up a box or leaves one.
   template <class Functions>
   __device__ void find_lowest(const BoxNodes<Functions::dimensions>& nodes,
                               Lowest (&best)[cells_per_lane]) const {

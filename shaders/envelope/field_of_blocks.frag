@@ -1,5 +1,5 @@
 #version 410 core
-// Turns what envelope/candidates.frag found into the field, four cells a fragment.
+// Turns what envelope/extremes_of_candidates.frag found into the field, four cells a fragment.
 
 #include "envelope/sides.glsl"
 

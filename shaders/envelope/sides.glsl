@@ -5,6 +5,7 @@
 #define LOWER 0
 #define UPPER 1
 #define EXTENT 2
+#define LEVEL 3
 
 uniform int side;
 uniform float unscale;

@@ -1,11 +1,9 @@
 #include <gpuduel/algorithms/envelope.hpp>
 #include <gpuduel/check.hpp>
-#include <gpuduel/conformance.hpp>
 #include <gpuduel/testing.hpp>
 
 #include <algorithm>
 #include <any>
-#include <array>
 #include <cmath>
 
 namespace gpuduel {
@@ -106,38 +104,6 @@ GPUDUEL_TEST("envelope: gl/textbook carries a level's count from one batch of fu
       Envelope::contract().make_input({.size = "70001", .options = {{"grid", "3x2"}, {"side", "level"}}}));
   CHECK(check<Envelope>(input, testing::backend("gl").run<Envelope>(input, "textbook")).describe() ==
         "identical");
-}
-
-void check_culling(const char* backend, const std::vector<const char*>& sizes, const char* grid) {
-  std::vector<Case> cases;
-  const std::vector<std::string> patterns = point_patterns();
-  for (const char* const size : sizes) {
-    for (const char* const family : {"distance", "plane"}) {
-      for (std::size_t i = 0; i < patterns.size(); ++i) {
-        const char* const side =
-            std::array{"extent", "lower", "upper"}.at((i + cases.size() / patterns.size()) % 3);
-        cases.push_back(
-            {size, patterns[i], ElementType::f32, {{"family", family}, {"side", side}, {"grid", grid}}});
-      }
-    }
-  }
-  const testing::Conformance result =
-      testing::check_conformance(testing::registry(), testing::backend(backend),
-                                 testing::registry().variant("envelope", backend), cases);
-  for (const std::string& failure : result.failures) FAIL_CHECK(failure);
-  CHECK(result.passed == std::ssize(cases));
-}
-
-GPUDUEL_TEST("envelope: culling changes no value on the simulator", "[envelope][cuda-sim]") {
-  check_culling("cuda-sim", {"1025"}, "33x35");
-}
-
-GPUDUEL_TEST("envelope: culling changes no value on GL, in one batch or two", "[envelope][gl]") {
-  check_culling("gl", {"129", "8200"}, "33x35");
-}
-
-GPUDUEL_TEST("envelope: culling changes no value on a GPU", "[envelope][cuda]") {
-  check_culling("cuda", {"129", "1024", "32769"}, "67x61");
 }
 
 TEST_CASE("envelope: the partial check sees the last cell and the extremes", "[envelope]") {

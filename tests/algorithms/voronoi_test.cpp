@@ -1,5 +1,6 @@
 #include <gpuduel/algorithms/voronoi.hpp>
 #include <gpuduel/check.hpp>
+#include <gpuduel/conformance.hpp>
 #include <gpuduel/testing.hpp>
 
 #include <cmath>
@@ -43,6 +44,40 @@ GPUDUEL_VARIANT_TEST(Voronoi, "real maps agree with distances in double", "[data
       least = std::min(least, std::hypot(x - points(site, 0), y - points(site, 1)));
     CHECK(output.distance(row, row) == testing::Approx(least).margin(1e-6 * bounds.width()));
   }
+}
+
+/// Four points tie at a cell, each many times over. The last tile is one cell, so its bounds are exact.
+Case lattice_with_ties(const char* count) {
+  return {count, "lattice", ElementType::f32, {{"grid", "9x9"}, {"bounds", "-1,-1,8,8"}}};
+}
+
+std::vector<Case> awkward_sites(const char* count) {
+  return {lattice_with_ties(count),
+          {count, "clustered", ElementType::f32, {{"grid", "13x9"}}},
+          // Near the centre hardly a box can be left out, so GL's walk takes several passes.
+          {count, "cocircular", ElementType::f32, {{"grid", "2x1"}, {"bounds", "0.01,0.01,0.02,0.02"}}},
+          // From so far away, rounding makes different sites tie.
+          {count, "uniform", ElementType::f32, {{"grid", "1x1"}, {"bounds", "3e4,0,3.1e4,1"}}}};
+}
+
+void check_tuned(const char* backend, const std::vector<Case>& cases) {
+  const testing::Conformance result = testing::check_conformance(
+      testing::registry(), testing::backend(backend), testing::registry().variant("voronoi", backend), cases);
+  for (const std::string& failure : result.failures) FAIL_CHECK(failure);
+  CHECK(result.passed == std::ssize(cases));
+}
+
+GPUDUEL_TEST("voronoi: sorting many sites changes no label on GL", "[voronoi][gl]") {
+  check_tuned("gl", awkward_sites("65537"));
+}
+
+GPUDUEL_TEST("voronoi: sorting many sites changes no label on the simulator", "[voronoi][cuda-sim]") {
+  check_tuned("cuda-sim", {lattice_with_ties("65537")});
+}
+
+GPUDUEL_TEST("voronoi: sorting many sites changes no label on a GPU", "[voronoi][cuda]") {
+  check_tuned("cuda", awkward_sites("65537"));
+  check_tuned("cuda", awkward_sites("1048577"));
 }
 
 TEST_CASE("voronoi: the default bounds are the box and a margin", "[voronoi]") {

@@ -131,13 +131,13 @@ void generate(Input& input, const Recipe& recipe) {
   input.functions = generate_points(recipe, recipe.length(), input.family == Envelope::Family::plane ? 3 : 2);
 }
 
-/// A level needs every function at every cell. The other sides may need only one: culling spares the rest.
+/// The least is one value for each cell: culling spares the rest.
 Work work(const Input& input) {
   const auto cells = static_cast<double>(element_count(input.grid.shape()));
   const double operations = 5 * cells * static_cast<double>(input.functions.rows());
   return {.bytes_read = 4 * static_cast<double>(input.functions.size()),
           .bytes_written = 4 * cells,
-          .operations = input.side == Side::level ? operations : 5 * cells,
+          .operations = 5 * cells,
           .reference_operations = (input.side == Side::level ? 5 : 1) * operations};
 }
 
@@ -194,9 +194,13 @@ TestPlan test_plan() {
                  .pattern = "cocircular",
                  .options = on("3x2", "distance", "level", {{"k", "2"}})},
                 {.size = "70001", .options = on("3x2", "distance", "extent")}},
-      .large_cases = {{.size = "7", .options = on("4099x4097", "plane", "level")},
-                      {.size = "97", .pattern = "clustered", .options = on("257x255", "distance", "level")},
-                      {.size = "70001", .options = on("67x65", "plane", "extent")}}};
+      .large_cases = {
+          {.size = "7", .options = on("4099x4097", "plane", "level")},
+          {.size = "97", .pattern = "clustered", .options = on("257x255", "distance", "level")},
+          {.size = "70001", .options = on("67x65", "plane", "extent")},
+          // Enough for the tuned variants to cull.
+          {.size = "4099", .pattern = "clustered", .options = on("521x515", "distance", "extent")},
+          {.size = "257", .options = on("521x515", "plane", "level", {{"k", "9"}})}}};
 }
 
 }  // namespace

@@ -29,6 +29,15 @@ Family family_of(const Envelope::Input& input) {
 
 Index rank_of(const Envelope::Input& input) { return input.k.value_or(ceil_div(input.functions.rows(), 2)); }
 
+bool repays_culling(const Envelope::Input& input) {
+  // A tile must be a small part of the grid in both directions, and the tiles enough to fill a device.
+  const bool has_many_tiles = std::min(input.grid.width, input.grid.height) >= 256 &&
+                              element_count(input.grid.shape()) >= Index{512} * 512;
+  // GL counts a level's candidates in floats.
+  constexpr Index most_functions = Index{1} << 24;
+  return has_many_tiles && input.functions.rows() >= 256 && input.functions.rows() <= most_functions;
+}
+
 Bounds bounds_of(const Envelope::Input& input) {
   if (family_of(input) == Family::distance) return bounds_for(input.functions, input.bounds);
   return input.bounds.value_or(Bounds{.x0 = -1, .y0 = -1, .x1 = 1, .y1 = 1});

@@ -9,9 +9,11 @@
 
 namespace gpuduel {
 
-/// Both of these need only shapes and options.
+/// These three need only shapes and options.
 Family family_of(const Envelope::Input& input);
 Index rank_of(const Envelope::Input& input);
+/// Whether the tuned variants should drop functions tile by tile.
+bool repays_culling(const Envelope::Input& input);
 
 Bounds bounds_of(const Envelope::Input& input);
 

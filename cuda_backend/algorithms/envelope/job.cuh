@@ -17,6 +17,10 @@ using Side = Envelope::Side;
 // A bracket is (low, pivot, high), with count(<= low) < k <= count(<= high). It is settled when no value lies
 // strictly between its ends. Then its pivot is `high`, the k-th value.
 
+__device__ inline float shown(Family family, float value, float unscale) {
+  return family == Family::distance ? sqrtf(value) * unscale : value;
+}
+
 /// Lists a band of the grid's cells as samples.
 static __global__ void start_band(Span<const float> xs, Span<const float> ys, Index first_cell,
                                   Span<float2> places, Span<float4> brackets) {
@@ -31,13 +35,13 @@ static __global__ void show_band(Span<const float4> found, Side side, Family fam
                                  Span<float> band) {
   const Index own = thread_index();
   if (own >= band.size) return;
-  const auto shown = [&](float value) { return family == Family::distance ? sqrtf(value) * unscale : value; };
+  const auto show = [&](float value) { return shown(family, value, unscale); };
   const float4 values = found[own];
   switch (side) {
-    case Side::lower: band[own] = shown(values.x); break;
-    case Side::upper: band[own] = shown(values.y); break;
-    case Side::extent: band[own] = shown(values.y) - shown(values.x); break;
-    case Side::level: band[own] = shown(values.z); break;
+    case Side::lower: band[own] = show(values.x); break;
+    case Side::upper: band[own] = show(values.y); break;
+    case Side::extent: band[own] = show(values.y) - show(values.x); break;
+    case Side::level: band[own] = show(values.z); break;
   }
 }
 

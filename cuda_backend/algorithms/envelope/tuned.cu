@@ -1,4 +1,4 @@
-// A thread takes four cells, which share each load of a function.
+// A thread takes four cells, which share each load of a function. Large inputs are culled instead.
 #include <memory>
 
 #include "algorithms/envelope/culled.cuh"
@@ -44,18 +44,22 @@ class Tuned final : public EnvelopeJob {
   EnvelopeEngine engine_;
 };
 
+/// The tree takes seven launches or more, and a cell's way down it as long as trying about a hundred
+/// functions.
+bool repays_sorting(const Envelope::Input& shapes) {
+  const Index count = shapes.functions.rows();
+  return count >= 512 && count * element_count(shapes.grid.shape()) >= Index{1} << 30;
+}
+
 }  // namespace
 
 Variant tuned() {
   return variant.prepared_by<Envelope>(
-      {.name = "tuned",
-       .idea = "a tree of boxes culls many functions; else 4 cells a thread share each load"},
+      {.name = "tuned", .idea = "tiles cull many functions; else 4 cells a thread share each load"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
-        // Fewer functions or cells do not repay the sort.
-        const bool is_large = shapes.functions.rows() > 128 && element_count(shapes.grid.shape()) >= 1024;
-        if (shapes.side == Side::level || !is_large) return std::make_unique<Tuned>(gpu, shapes);
-        if (family_of(shapes) == Family::plane) return std::make_unique<Culled<Family::plane>>(gpu, shapes);
-        return std::make_unique<Culled<Family::distance>>(gpu, shapes);
+        if (repays_culling(shapes) && (shapes.side == Side::level || repays_sorting(shapes)))
+          return culled_job(gpu, shapes);
+        return std::make_unique<Tuned>(gpu, shapes);
       });
 }
 

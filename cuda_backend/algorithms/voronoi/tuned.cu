@@ -114,10 +114,10 @@ class Tuned final : public VoronoiJob {
 
 Variant tuned() {
   return variant.prepared_by<Voronoi>(
-      {.name = "tuned", .idea = "each tile culls the sites into shared memory; many sites get a tree"},
+      {.name = "tuned", .idea = "each tile culls the sites into shared memory"},
       [](Workspace& gpu, const Voronoi::Input& shapes) -> std::unique_ptr<AnyJob> {
-        // Up to here, every tile reading every site costs less than sorting them.
-        constexpr Index most_unsorted = 8192;
+        // Up to here, every tile reading every site costs not much more than sorting and searching.
+        constexpr Index most_unsorted = 65536;
         if (shapes.points.rows() > most_unsorted) return std::make_unique<ManySites>(gpu, shapes);
         return std::make_unique<Tuned>(gpu, shapes);
       });

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <utility>
+#include <vector>
 
 #include <gpuduel/algorithms/envelope.hpp>
 #include <gpuduel/gl.hpp>
@@ -53,6 +55,17 @@ class FieldJob : public Job<Envelope> {
 
  protected:
   virtual void fill_field() = 0;
+
+  /// Covers the rows of the field's texture that hold these cells. `first` is a multiple of four.
+  void draw_part_of_field(const Program& program, Index first, Index cells, std::vector<Binding> textures,
+                          std::vector<Uniform> uniforms) const {
+    Region rows = start_of(field_, ceil_div(first + cells, 4));
+    rows.y = static_cast<int>(first / 4 / field_.width());
+    rows.height -= rows.y;
+    uniforms.insert(uniforms.end(), {{"first_cell", first}, {"sample_count", cells}, {"unscale", unscale_}});
+    program.draw(
+        {.into = field_, .textures = std::move(textures), .uniforms = std::move(uniforms), .region = rows});
+  }
 
   /// Of functions.
   Index count_;
@@ -133,17 +146,8 @@ class EnvelopeJob : public FieldJob {
 
  private:
   void show(Index first, const Found& found) const {
-    Region rows = start_of(field_, ceil_div(first + samples_, 4));
-    rows.y = static_cast<int>(first / 4 / field_.width());
-    rows.height -= rows.y;
-    show_.draw({.into = field_,
-                .textures = {{"found", found.values}},
-                .uniforms = {{"sign_of_greatest", found.sign_of_greatest},
-                             {"side", side_},
-                             {"first_cell", first},
-                             {"sample_count", samples_},
-                             {"unscale", unscale_}},
-                .region = rows});
+    draw_part_of_field(show_, first, samples_, {{"found", found.values}},
+                       {{"sign_of_greatest", found.sign_of_greatest}, {"side", side_}});
   }
 
   Program place_;

@@ -1,5 +1,6 @@
-// A fragment takes eight cells, which share each fetch of a function.
+// A fragment takes eight cells, which share each fetch of a function. Large inputs are culled instead.
 // The main pass is "envelope/sweep.frag", which the envelope engine draws.
+#include <algorithm>
 #include <memory>
 
 #include "algorithms/envelope/culled.hpp"
@@ -55,7 +56,8 @@ Variant tuned() {
       {.name = "tuned",
        .idea = "tiles cull many functions into bit masks; else 8 cells a fragment share each fetch"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
-        if (Culled::suits(gpu, shapes)) return std::make_unique<Culled>(gpu, shapes);
+        const bool fits_a_texture = std::max(shapes.grid.width, shapes.grid.height) <= gpu.max_side();
+        if (repays_culling(shapes) && fits_a_texture) return culled_job(gpu, shapes);
         return std::make_unique<Tuned>(gpu, shapes);
       });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include <gpuduel/algorithms/voronoi.hpp>
 #include <gpuduel/gl.hpp>
@@ -28,13 +29,18 @@ class VoronoiJob : public Job<Voronoi> {
   }
 
  protected:
+  /// The same pass, with the sites and the cell centres.
+  Pass with_scene(Pass pass) const {
+    pass.textures.insert(pass.textures.end(), {{"sites", sites_}, {"xs", xs_}, {"ys", ys_}});
+    pass.uniforms.emplace_back("size", size_);
+    return pass;
+  }
+
   /// Draws with the cell centres, and with up to `batch` sites from `first` on.
   void draw(const Program& program, Index first, Index batch, Pass pass) const {
-    pass.textures.insert(pass.textures.end(), {{"sites", sites_}, {"xs", xs_}, {"ys", ys_}});
-    pass.uniforms.insert(
-        pass.uniforms.end(),
-        {{"size", size_}, {"first_site", first}, {"end_site", std::min(first + batch, site_count_)}});
-    program.draw(pass);
+    pass.uniforms.insert(pass.uniforms.end(),
+                         {{"first_site", first}, {"end_site", std::min(first + batch, site_count_)}});
+    program.draw(with_scene(std::move(pass)));
   }
 
   Index site_count_;

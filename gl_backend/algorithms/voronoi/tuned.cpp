@@ -1,7 +1,9 @@
 // Each tile marks the few sites that could be nearest to one of its cells, and its cells try only those.
 #include <algorithm>
+#include <memory>
 
 #include "algorithms/voronoi/job.hpp"
+#include "algorithms/voronoi/many_sites.hpp"
 
 namespace gpuduel::gl::voronoi {
 namespace {
@@ -80,8 +82,15 @@ class Tuned final : public VoronoiJob {
 }  // namespace
 
 Variant tuned() {
-  return variant.job<Tuned>(
-      {.name = "tuned", .idea = "each tile culls the sites into bit masks; 16 cells a fragment"});
+  return variant.prepared_by<Voronoi>(
+      {.name = "tuned", .idea = "each tile culls the sites into bit masks; 16 cells a fragment"},
+      [](Workspace& gpu, const Voronoi::Input& shapes) -> std::unique_ptr<AnyJob> {
+        // Past this, the masks take nine passes over the whole grid or more, and the pyramid usually two or
+        // three.
+        constexpr Index most_unsorted = 65536;
+        if (shapes.points.rows() > most_unsorted) return std::make_unique<ManySites>(gpu, shapes);
+        return std::make_unique<Tuned>(gpu, shapes);
+      });
 }
 
 }  // namespace gpuduel::gl::voronoi
