@@ -30,12 +30,14 @@ double TimedJob::time_transfer(std::vector<double>& samples, const std::function
   const int fewest = std::min(sampling_.min_samples.value_or(1), 3);
   const Stopwatch all;
   const auto wants_sample = [&] {
-    const auto count = std::ssize(samples);
-    return count < fewest || (count < most_samples && all.milliseconds() < sampling_.budget_ms / 10);
+    const auto count = std::ssize(samples) - 1;
+    return (fewest > 1 && count < fewest) ||
+           (count < most_samples && all.milliseconds() < sampling_.budget_ms / 10);
   };
   do {
     samples.push_back(milliseconds_of(transfer));
   } while (opened_.repeats_transfers && wants_sample());
+  if (samples.size() > 1) samples.erase(samples.begin());
   return summarise_samples(samples).median;
 }
 

@@ -33,7 +33,8 @@ class TimedJob {
 
  private:
   Experiment experiment();
-  /// Adds to `samples` and returns their median. The first transfer also pays for the driver's buffers.
+  /// Adds to `samples` and returns their median. The first transfer also pays for the driver's buffers, so
+  /// it counts only if it is the only one.
   double time_transfer(std::vector<double>& samples, const std::function<void()>& transfer) const;
 
   const OpenedVariant& opened_;
