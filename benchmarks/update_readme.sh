@@ -31,7 +31,7 @@ against() {
 export LC_ALL=C
 {
   sed '/^<!-- Made by benchmarks\/update_readme.sh/q' "$root/README.md"
-  counts=$(sed -n '/^## /q; s/\*\*//g; s/^- //p' "$scratch/report.md" | paste -sd '|' | sed 's/|/. Of those: /; s/|/; /g')
+  counts=$(sed -n '/^## /q; s/\*\*//g; s/^- //p' "$scratch/report.md" | paste -sd '|' | sed 's/|/. Of those that agree: /; s/|/; /g')
   echo "$(grep -m 1 '^Measured on ' "$scratch/report.md"). $counts."
   echo
   sed -n '/^## /q; /^|/,$p' "$scratch/report.md"

@@ -33,6 +33,7 @@ Picture plot_of_list(const AnyArray& list) {
   const Annotations::Axis up{"value", all.least - margin, all.greatest + margin};
 
   const double column_width = static_cast<double>(plot.width()) / std::ssize(columns);
+  const double dot_radius = count > plot.width() ? 1.5 : std::clamp(column_width / 2, 3.0, 5.0);
   for (Index column = 0; column < std::ssize(columns); ++column) {
     const auto [least, greatest] = columns[column];
     if (least > greatest) continue;
@@ -40,8 +41,7 @@ Picture plot_of_list(const AnyArray& list) {
       return Pixel{(column + 0.5) * column_width, plot.height() * (up.to - value) / (up.to - up.from)};
     };
     plot.draw_line(at(least), at(greatest), blue);
-    for (const double end : {least, greatest})
-      plot.draw_dot(at(end), std::clamp(column_width / 2, 1.5, 5.0), blue);
+    for (const double end : {least, greatest}) plot.draw_dot(at(end), dot_radius, blue);
   }
   plot.annotations.panels = {{{"index", -0.5, count - 0.5, Annotations::Axis::Scale::whole_numbers}, up}};
   return plot;

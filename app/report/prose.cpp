@@ -150,7 +150,7 @@ Table ceilings_table(const Results& results) {
     if (!ceilings) return;
     std::vector<Cell> row{{name}};
     for (const double rate : {ceilings->read, ceilings->copy, ceilings->scatter, ceilings->arithmetic})
-      row.push_back({three_digits(rate / 1e9)});
+      row.push_back({rate > 0 ? three_digits(rate / 1e9) : ""});  // gl-wide cannot scatter.
     table.rows.push_back(std::move(row));
   };
   for (const BackendRecord& backend : results.backends) add(backend.name, backend.ceilings);

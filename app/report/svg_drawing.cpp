@@ -23,6 +23,7 @@ const char* path_of(Glyph glyph) {
     case Glyph::triangle: return "m0-4l4 7h-8z";
     case Glyph::wedge: return "m0 4l4-7h-8z";
     case Glyph::diamond: return "m0-4.5l4.5 4.5-4.5 4.5-4.5-4.5z";
+    case Glyph::cross: return "m-1.3-4h2.6v2.7h2.7v2.6h-2.7v2.7h-2.6v-2.7h-2.7v-2.6h2.7z";
     case Glyph::swatch: return "m-5-5h10v10h-10z";
   }
   return "";
@@ -33,7 +34,7 @@ const char* path_of(Glyph glyph) {
 // The colours are from Okabe and Ito's set for colour-blind readers.
 Look look_of(std::string_view backend) {
   if (backend == "gl") return {"#d55e00", Glyph::triangle};
-  if (backend == "gl-wide") return {"#e69f00", Glyph::square};
+  if (backend == "gl-wide") return {"#e69f00", Glyph::cross};
   if (backend == "cuda") return {"#0072b2", Glyph::circle};
   if (backend == "peer") return {"#009e73", Glyph::diamond};
   if (backend == "cpu") return {"#6b7280", Glyph::square};

@@ -21,7 +21,7 @@ struct Point {
   double y = 0;
 };
 
-enum class Glyph { circle, square, triangle, wedge, diamond, swatch };
+enum class Glyph { circle, square, triangle, wedge, diamond, cross, swatch };
 
 /// Series differ in shape as well as in colour.
 struct Look {

@@ -63,7 +63,7 @@ std::string side_by_side_text(const Results& results) {
     Row& row = rows.emplace_back(
         Row{label_of(comparison.workload, results), analysis.verdict ? status_text(*analysis.verdict) : "-"});
     for (const char* const backend : {"cpu", "gl", "gl-wide", "cuda", "cuda-sim", "peer"}) {
-      const Result* const best = comparison.representative(backend);
+      const Result* const best = member_of(Pairing::tuned, comparison, backend);
       row.push_back(best == nullptr ? "" : three_digits(best->compute.median));
     }
     const auto time_on = [&](const char* backend) {
@@ -76,11 +76,15 @@ std::string side_by_side_text(const Results& results) {
   return "\nSide by side: each backend's tuned variant, or else its fastest\n" + lay_out(rows, 2);
 }
 
-std::string ceilings_text(const Ceilings& gl, const Ceilings& cuda, const std::optional<Ceilings>& held) {
-  std::vector<Row> rows{{"", "gl", "cuda on GL's share", "cuda", "cuda / gl"}};
+std::string ceilings_text(const Ceilings& gl, const Ceilings& cuda, const Results& results) {
+  const Ceilings held = results.equal_share.value_or(EqualShare{}).ceilings.value_or(Ceilings{});
+  const BackendRecord* const wide_backend = results.find("gl-wide");
+  const Ceilings wide = wide_backend != nullptr ? wide_backend->ceilings.value_or(Ceilings{}) : Ceilings{};
+  const auto billions = [](double rate) { return rate > 0 ? three_digits(rate / 1e9) : ""; };
+  std::vector<Row> rows{{"", "gl", "cuda on GL's share", "gl-wide", "cuda", "cuda / gl"}};
   const auto add = [&](const char* name, double Ceilings::* rate) {
-    rows.push_back({name, three_digits(gl.*rate / 1e9), held ? three_digits((*held).*rate / 1e9) : "",
-                    three_digits(cuda.*rate / 1e9), three_digits(cuda.*rate / gl.*rate) + "x"});
+    rows.push_back({name, billions(gl.*rate), billions(held.*rate), billions(wide.*rate),
+                    billions(cuda.*rate), three_digits(cuda.*rate / gl.*rate) + "x"});
   };
   add("read, GB/s", &Ceilings::read);
   add("copy, GB/s", &Ceilings::copy);
@@ -173,11 +177,10 @@ std::string speed_ups_text(const Results& results) {
   const std::optional<Ceilings>& gl = results.find("gl")->ceilings;
   const std::optional<Ceilings>& cuda = results.find("cuda")->ceilings;
   if (!gl || !cuda) return text + "Without the ceilings, nothing shows whether both had the same hardware.\n";
-  const std::optional<EqualShare>& share = results.equal_share;
-  const std::string hardware = share
+  const std::string hardware = results.equal_share
                                    ? hardware_sentences(results)
                                    : "Both sides reach the whole GPU, so no speed-up has a hardware factor.";
-  return text + '\n' + as_line(hardware) + ceilings_text(*gl, *cuda, share ? share->ceilings : std::nullopt);
+  return text + '\n' + as_line(hardware) + ceilings_text(*gl, *cuda, results);
 }
 
 std::string summary_text(const Results& results) {

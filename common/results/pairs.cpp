@@ -23,9 +23,14 @@ bool is_at_write_ceiling(const Result& shader, const Work& work, const std::opti
   return writing_ms >= 0.8 * shader.compute.median;
 }
 
+/// The same shaders on gl-wide, whether or not they ran there.
+const Result* wide_twin_of(const Result& shader, const Comparison& comparison) {
+  return comparison.find("gl-wide" + shader.variant.substr(shader.backend().size()));
+}
+
 std::optional<Estimate> wide_ratio(const Result& shader, const Result& kernel, const Comparison& comparison,
                                    const Results& results) {
-  const Result* const wide = comparison.find("gl-wide" + shader.variant.substr(shader.backend().size()));
+  const Result* const wide = wide_twin_of(shader, comparison);
   if (!time_ratio(wide, &kernel) || !are_on_one_gpu(results, "gl-wide", "cuda")) return {};
   return estimate_of(wide->compute) / estimate_of(kernel.compute);
 }
@@ -35,6 +40,10 @@ std::optional<Estimate> wide_ratio(const Result& shader, const Result& kernel, c
 std::string_view name_of(Pairing pairing) { return pairing == Pairing::tuned ? "tuned" : "textbook"; }
 
 const Result* member_of(Pairing pairing, const Comparison& comparison, std::string_view backend) {
+  // Where gl-wide declined GL's shaders, others must not stand in for them.
+  const Result* const shader = backend == "gl-wide" ? member_of(pairing, comparison, "gl") : nullptr;
+  if (const Result* const twin = shader != nullptr ? wide_twin_of(*shader, comparison) : nullptr)
+    return twin->ran() ? twin : nullptr;
   if (pairing == Pairing::tuned || backend == "cpu" || backend == "peer")
     return comparison.representative(backend);
   const Result* const textbook = comparison.find(std::string(backend) + "/textbook");

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "results/analysis.hpp"
-#include "results/estimate.hpp"
+#include "results/pairs.hpp"
 #include "results/wording.hpp"
 
 namespace gpuduel {
@@ -137,7 +137,7 @@ std::vector<Crossover> crossovers_of(const SizeSeries& series) {
     std::vector<SizeStep> steps;
     for (const Comparison* comparison : series) {
       const SizeStep step{&comparison->workload, comparison->representative("cpu"),
-                          comparison->representative(backend)};
+                          member_of(Pairing::tuned, *comparison, backend)};
       if (time_ratio(step.reference, step.backend)) steps.push_back(step);
     }
     if (steps.size() >= 2)

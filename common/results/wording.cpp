@@ -9,6 +9,27 @@
 #include "results/analysis.hpp"
 
 namespace gpuduel {
+namespace {
+
+/// A reader would otherwise take these skips for checks that were left out.
+std::string sentence_on_declining(const Results& results) {
+  int tried = 0;
+  int declined = 0;
+  for (const Comparison& comparison : results.comparisons) {
+    for (const Result& result : comparison.results) {
+      if (result.backend() != "gl-wide") continue;
+      ++tried;
+      if (result.status == Status::skipped) ++declined;
+    }
+  }
+  if (declined == 0) return "";
+  return fmt::format(
+      " gl-wide skipped {} of its {} runs: it declines passes that need blending, depth tests, queries or "
+      "scatter.",
+      declined, tried);
+}
+
+}  // namespace
 
 std::string three_digits(double number) {
   const double magnitude = number > 0 ? std::floor(std::log10(number)) : 0;
@@ -75,8 +96,8 @@ std::string hardware_sentences(const Results& results) {
   return fmt::format(
       "{}Two controls estimate what is due to the programming model: CUDA held to {}, and the same shaders "
       "run "
-      "as compute on the whole GPU (gl-wide). Where they part, the model's factor is a range.",
-      reach, share.held_multiprocessors);
+      "as compute on the whole GPU (gl-wide). Where they part, the model's factor is a range.{}",
+      reach, share.held_multiprocessors, sentence_on_declining(results));
 }
 
 std::string sampling_sentences(const Results& results) {

@@ -10,6 +10,7 @@
 #include "core/planted.hpp"
 #include "formats/text/json_field.hpp"
 #include "report/html_report.hpp"
+#include "results/pairs.hpp"
 #include "results/scaling.hpp"
 #include "support/command.hpp"
 #include "support/temporary_folder.hpp"
@@ -31,6 +32,8 @@ struct Model {
   /// A letter for each timed run: g, c, h for the held device, or w for the wide one.
   std::string turns;
   int flushes = 0;
+  /// The wide device declines the next job that it computes.
+  bool wide_declines = false;
 };
 
 /// Work takes `slowness` over the multiprocessors, so briefly that the wall clock never contradicts it.
@@ -44,14 +47,21 @@ class ModelGpu final : public Device {
   }
 
   const DeviceInfo& info() const override { return info_; }
-  std::unique_ptr<Workspace> make_workspace() override { return planted::pretend_gpu("")->make_workspace(); }
-  std::optional<Probe> make_probe(Ceiling, Workspace&) override {
+  std::unique_ptr<Workspace> make_workspace() override {
+    is_probing_ = false;
+    return planted::pretend_gpu("")->make_workspace();
+  }
+  std::optional<Probe> make_probe(Ceiling ceiling, Workspace&) override {
+    if (letter_ == 'w' && ceiling == Ceiling::scatter) return {};
+    is_probing_ = true;
     return Probe{slowness_, [] {}};
   }
   void flush_caches() override { ++model_.flushes; }
   std::optional<bool> is_throttled() override { return letter_ == 'c' && model_.is_hot; }
 
   std::optional<double> time(const std::function<void()>& work) override {
+    if (letter_ == 'w' && !is_probing_ && std::exchange(model_.wide_declines, false))
+      throw Unsupported("a.frag needs blending");
     work();
     model_.turns += letter_;
     return 0.01 * slowness_ / info_.multiprocessors;
@@ -66,6 +76,7 @@ class ModelGpu final : public Device {
   Model& model_;
   char letter_;
   double slowness_;
+  bool is_probing_ = false;
   DeviceInfo info_{.name = "Model GPU", .kind = DeviceKind::gpu, .uuid = "model"};
 };
 
@@ -89,6 +100,16 @@ Registry registry_of(Model& model) {
     variant.name = "textbook";
     registry.add(variant);
   }
+  return registry;
+}
+
+/// On the whole GPU, shaders are twice as slow as kernels.
+Registry registry_with_wide(Model& model) {
+  Registry registry = registry_of(model);
+  registry.add(
+      BackendInfo{.name = "gl-wide",
+                  .open = [&](const OpenOptions&) { return std::make_shared<ModelGpu>(model, 'w', 128, 2); },
+                  .mode_of = "gl"});
   return registry;
 }
 
@@ -165,12 +186,7 @@ TEST_CASE("variants are sampled in turns", "[compare]") {
 TEST_CASE("GL runs again on the whole GPU only where it has a share, and no variants were named",
           "[compare]") {
   const auto compare_with_wide = [](const std::string& words, Model model) {
-    Registry registry = registry_of(model);
-    registry.add(BackendInfo{
-        .name = "gl-wide",
-        .open = [&](const OpenOptions&) { return std::make_shared<ModelGpu>(model, 'w', 128, 2); },
-        .mode_of = "gl"});
-    return compare("negate --budget 0" + words, registry).results;
+    return compare("negate --budget 0" + words, registry_with_wide(model)).results;
   };
   const Results results = compare_with_wide("", {});
   for (const char* const id : {"gl-wide/textbook", "gl-wide/tuned"}) {
@@ -187,6 +203,63 @@ TEST_CASE("GL runs again on the whole GPU only where it has a share, and no vari
     const Results required = compare_with_wide(" --require gl-wide", {.gl_multiprocessors = share});
     CHECK(std::ranges::count(required.comparisons.at(0).results, "gl-wide", &Result::backend) == 2);
   }
+}
+
+TEST_CASE("gl-wide gives the second estimate where it joins, and costs nothing where it declines",
+          "[compare]") {
+  Model model{.wide_declines = true};
+  const auto [outcome, results] = compare("negate --budget 0", registry_with_wide(model));
+  CHECK(outcome.code == 0);
+  const Comparison& comparison = results.comparisons.at(0);
+  REQUIRE(comparison.find("gl-wide/tuned")->status == Status::skipped);
+  CHECK(member_of(Pairing::textbook, comparison, "gl-wide") == comparison.find("gl-wide/textbook"));
+  CHECK(member_of(Pairing::tuned, comparison, "gl-wide") == nullptr);
+  CHECK_THAT(outcome.out, !contains("gl-wide ms") && contains("cuda on GL's share  gl-wide"));
+  for (const std::string& text : {outcome.out, app::html_report({results})}) {
+    CHECK_THAT(text, contains("a.frag needs blending") && contains("gl-wide skipped 1 of its 2 runs") &&
+                         (contains("2.00 to 3.00x") || contains("2.00–3.00×")));
+  }
+}
+
+TEST_CASE("a comparison goes on where gl-wide does not open", "[compare]") {
+  Model model;
+  Registry registry = registry_of(model);
+  registry.add(BackendInfo{
+      .name = "gl-wide",
+      .open = [](const OpenOptions&) -> std::shared_ptr<Device> { throw DeviceError("no compute shaders"); },
+      .mode_of = "gl"});
+  const Outcome outcome = compare("negate --budget 0", registry).outcome;
+  CHECK(outcome.code == 0);
+  CHECK_THAT(outcome.out,
+             contains("no compute shaders") && contains("only one of two estimates") && contains("3.00x"));
+}
+
+TEST_CASE("the first transfer, which pays for the driver's buffers, is no sample", "[compare]") {
+  struct Counted : Job<planted::Negate> {
+    explicit Counted(int& count) : uploads(count) {}
+    void upload(const Input& input) override {
+      given = input;
+      ++uploads;
+    }
+    void compute() override {}
+    Output download() override { return {given.values}; }
+
+    int& uploads;
+    Input given;
+  };
+  Model model;
+  Registry registry = registry_of(model);
+  int uploads = 0;
+  registry.add(VariantMaker<Workspace>{"cuda"}.prepared_by<planted::Negate>(
+      {.name = "counted"}, [&](Workspace&, const auto&) { return std::make_unique<Counted>(uploads); }));
+  const auto samples_with = [&](const std::string& words) {
+    uploads = 0;
+    const Results results = compare("negate --on cuda/counted --budget " + words, registry).results;
+    return std::pair(results.comparisons.at(0).results.at(0).upload_samples.size(), uploads);
+  };
+  CHECK(samples_with("0") == std::pair<std::size_t, int>(1, 1));
+  CHECK(samples_with("0 --min-samples 10") == std::pair<std::size_t, int>(3, 4));
+  CHECK(samples_with("100000") == std::pair<std::size_t, int>(5, 6));
 }
 
 TEST_CASE("every row gets the fewest samples, whatever the budget", "[compare]") {
