@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/count_and_noun.hpp"
 #include "results/wording.hpp"
 
 namespace gpuduel::app::duel {
@@ -102,10 +103,11 @@ std::optional<Suggestion> missing_values(const FieldPair& pair, const SideNames&
   if (const std::vector<Texel> unwritten = texels_where(pair, is_unwritten); !unwritten.empty()) {
     return Suggestion{
         "unwritten",
-        fmt::format("the kernel leaves {} texels unwritten, in whole or in part{}. A shader writes every "
+        fmt::format("the kernel leaves {} unwritten, in whole or in part{}. A shader writes every "
                     "channel of every "
                     "texel, and here out has {} to a texel ({}).",
-                    unwritten.size(), border_holding(unwritten, size) > 0 ? ", only on the border" : "",
+                    count_and_noun(std::ssize(unwritten), "texel"),
+                    border_holding(unwritten, size) > 0 ? ", only on the border" : "",
                     pair.field().format.channels, name_of(pair.field().format))};
   }
   for (const bool of_other : {true, false}) {

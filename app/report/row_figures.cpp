@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/count_and_noun.hpp"
 #include "report/figures.hpp"
 
 namespace gpuduel::app::report {
@@ -128,7 +129,7 @@ std::vector<Dot> dots_of(const PairRatios& ratios, const Entry& entry) {
   if (ratios.held && !ratios.bottleneck) {
     const int multiprocessors = entry.origin.results->equal_share->held_multiprocessors;
     dots.push_back(
-        {{fmt::format("both on {} multiprocessors", multiprocessors), held_look}, *ratios.held, -4});
+        {{"both on " + count_and_noun(multiprocessors, "multiprocessor"), held_look}, *ratios.held, -4});
   }
   if (ratios.wide) dots.push_back({{"shaders as compute, whole GPU", look_of("gl-wide")}, *ratios.wide, 4});
   dots.insert(dots.end(), {with_transfers, {{"computing alone", {ink}}, ratios.speed_up}});

@@ -9,9 +9,10 @@
 
 namespace gpuduel {
 
-/// Such as "1 row" and "2 rows".
-inline std::string count_and_noun(Index count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+/// Such as "1 row" and "2 rows". `plural` is for a noun that does not just add an s.
+inline std::string count_and_noun(Index count, std::string_view noun, std::string_view plural = {}) {
+  if (count == 1) return fmt::format("1 {}", noun);
+  return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
 }
 
 }  // namespace gpuduel

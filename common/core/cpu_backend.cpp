@@ -14,6 +14,8 @@
 #include <gpuduel/device.hpp>
 #include <gpuduel/reference.hpp>
 
+#include "core/count_and_noun.hpp"
+
 namespace gpuduel {
 namespace {
 
@@ -91,8 +93,8 @@ class Host final : public Device {
   }
 
  private:
-  DeviceInfo info_{.name =
-                       fmt::format("{}, {} threads", processor_name(), std::thread::hardware_concurrency())};
+  DeviceInfo info_{.name = fmt::format("{}, {}", processor_name(),
+                                       count_and_noun(std::thread::hardware_concurrency(), "thread"))};
 };
 
 class ReferenceJob final : public AnyJob {

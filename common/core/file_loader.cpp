@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "core/count_and_noun.hpp"
+#include "formats/column_choice_error.hpp"
 #include "formats/source.hpp"
 #include "formats/sparse/loaded_matrix.hpp"
 #include "formats/text/ascii.hpp"
@@ -26,6 +27,11 @@ std::string what_was_read(const LoadedArray& loaded, const std::vector<std::stri
   return fmt::format("read {}as {}: {} of {}{}", is_text ? loaded.column_labels + " " : "",
                      fmt::join(uses, ", "), size, name_of(loaded.array.type()),
                      loaded.header_remark.empty() ? "" : ", " + loaded.header_remark);
+}
+
+/// A graph that is given as a list of whole numbers, each of which names another row of the list.
+bool holds_links(const Algorithm& algorithm, const InputField& field) {
+  return algorithm.count_edges && field.form == Form::list && field.type == ElementType::i32;
 }
 
 Index length_in_file(const LoadedArray& list) { return list.array.rows() + std::ssize(list.skipped_rows); }
@@ -77,10 +83,12 @@ void FileLoader::load_main_files(std::any& input) {
       }
     }
     if (!arrays.empty()) infer_dimensions(input, *arrays.front());
-    for (std::size_t i = 0; i < arrays.size(); ++i) require_columns(files_[i], *arrays[i], input);
-    if (algorithm_.name == "list-rank" && !files_.front().loaded.skipped_rows.empty()) {
-      throw InputError(files_.front().name +
-                       ": --skip-missing would renumber the nodes that links lead to; write -1 for a root");
+    for (std::size_t i = 0; i < arrays.size(); ++i) {
+      require_columns(files_[i], *arrays[i], input);
+      if (holds_links(algorithm_, *arrays[i]) && !files_[i].loaded.skipped_rows.empty()) {
+        throw InputError(files_[i].name +
+                         ": --skip-missing would renumber the nodes that links lead to; write -1 for a root");
+      }
     }
     if (all_lists) pair_rows();
     for (std::size_t i = 0; i < arrays.size(); ++i) arrays[i]->set(input, files_[i].loaded.array);
@@ -113,8 +121,7 @@ void FileLoader::load_named_files(std::any& input) {
 FileLoader::File& FileLoader::read_named(const InputField& field, const std::string& path) {
   try {
     read(field, path, {});
-  } catch (const InputError& error) {
-    if (!std::string_view(error.what()).ends_with("with --columns")) throw;
+  } catch (const formats::ColumnChoiceError& error) {
     throw InputError(fmt::format("{}. That does not apply to --{}, so save its values in a file of their own",
                                  error.what(), field.name));
   }
@@ -166,10 +173,10 @@ ReadOptions FileLoader::options_for(const InputField& field, const std::vector<s
 void FileLoader::load_matrix(std::any& input, const InputField& field, const std::string& path) {
   const auto [matrix, format] = formats::load_matrix(path, options_for(field, request_.columns));
   field.set_matrix(input, matrix);
-  notes_.push_back(fmt::format("{}: read as {}: {}, {} and {} {}, from {}", formats::name_of_file(path),
+  notes_.push_back(fmt::format("{}: read as {}: {}, {} and {}, from {}", formats::name_of_file(path),
                                field.name, count_and_noun(matrix.rows(), "row"),
-                               count_and_noun(matrix.columns(), "column"), matrix.entries(),
-                               matrix.entries() == 1 ? "entry" : "entries", format));
+                               count_and_noun(matrix.columns(), "column"),
+                               count_and_noun(matrix.entries(), "entry", "entries"), format));
 }
 
 FileLoader::File& FileLoader::read(const InputField& field, const std::string& path,

@@ -15,6 +15,7 @@
 #include <gpuduel/error.hpp>
 
 #include "core/host_memory.hpp"
+#include "formats/column_choice_error.hpp"
 
 namespace gpuduel::formats {
 namespace {
@@ -29,20 +30,34 @@ struct FileCloser {
   }
 };
 
+std::string about_file(const Source& source, std::string_view text) {
+  return fmt::format("{}: {}", source.name(), text);
+}
+
+std::string about_line(const Source& source, Index line, std::string_view text) {
+  return fmt::format("{}, line {}: {}", source.name(), line, text);
+}
+
 }  // namespace
 
-void Source::fail(std::string_view problem) const { throw InputError(fmt::format("{}: {}", name_, problem)); }
+ColumnChoiceError::ColumnChoiceError(const Source& source, std::string_view problem)
+    : InputError(about_file(source, problem)) {}
+
+ColumnChoiceError::ColumnChoiceError(const Source& source, Index line, std::string_view problem)
+    : InputError(about_line(source, line, problem)) {}
+
+void Source::fail(std::string_view problem) const { throw InputError(about_file(*this, problem)); }
 
 void Source::fail(Index line, std::string_view problem) const {
-  throw InputError(fmt::format("{}, line {}: {}", name_, line, problem));
+  throw InputError(about_line(*this, line, problem));
 }
 
 void Source::note(std::string_view remark) const {
-  if (options_.on_note) options_.on_note(fmt::format("{}: {}", name_, remark));
+  if (options_.on_note) options_.on_note(about_file(*this, remark));
 }
 
 void Source::note(Index line, std::string_view remark) const {
-  if (options_.on_note) options_.on_note(fmt::format("{}, line {}: {}", name_, line, remark));
+  if (options_.on_note) options_.on_note(about_line(*this, line, remark));
 }
 
 void Source::require_memory(double bytes, std::string_view what) const {

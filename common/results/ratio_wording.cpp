@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/count_and_noun.hpp"
 #include "results/wording.hpp"
 
 namespace gpuduel {
@@ -24,8 +25,6 @@ std::string margin_text(double margin, const Signs& signs) {
 std::string range_text(double least, double most, const Signs& signs) {
   return fmt::format("{}{}{}{}", three_digits(least), signs.to, three_digits(most), signs.times);
 }
-
-std::string rows_text(int rows) { return rows == 1 ? "1 row" : fmt::format("{} rows", rows); }
 
 MeanLine::Cell mean_cell(const std::optional<MeanRatio>& mean, const Signs& signs) {
   if (!mean) return {};
@@ -51,8 +50,9 @@ RatioText text_of(const ModelFactor& factor, const Signs& signs) {
 }
 
 std::string held_ratio_name(const Results& results) {
-  return fmt::format("Fragment shaders over CUDA, both on {} multiprocessors",
-                     results.equal_share ? results.equal_share->held_multiprocessors : 0);
+  return fmt::format(
+      "Fragment shaders over CUDA, both on {}",
+      count_and_noun(results.equal_share ? results.equal_share->held_multiprocessors : 0, "multiprocessor"));
 }
 
 std::string_view explanation_of(Bottleneck bottleneck) {
@@ -99,9 +99,9 @@ std::vector<MeanLine> mean_lines_of(const std::vector<Pairing>& shown, const std
     auto line = lines.begin();
     for (const auto& mean : {means.speed_up, means.with_transfers, means.held, means.wide})
       (line++)->cells.push_back(mean_cell(mean, signs));
-    line->cells.push_back(means.model
-                              ? MeanLine::Cell{text_of(*means.model, signs), rows_text(means.model_rows)}
-                              : MeanLine::Cell{});
+    line->cells.push_back(
+        means.model ? MeanLine::Cell{text_of(*means.model, signs), count_and_noun(means.model_rows, "row")}
+                    : MeanLine::Cell{});
     if (means.speed_up) most_rows = std::max(most_rows, means.speed_up->rows);
   }
   std::erase_if(lines, [&](const MeanLine& line) {

@@ -12,6 +12,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/capacity.hpp"
+#include "core/count_and_noun.hpp"
 #include "core/host_memory.hpp"
 #include "sparse/edges.hpp"
 
@@ -169,7 +170,9 @@ SparseMatrix::SparseMatrix(Index columns, Array<std::int32_t> starts, Array<std:
     throw InputError("a sparse matrix's starts, indices and values must be lists");
   require_valid_rows(columns, starts, indices);
   if (values.size() != 0 && values.size() != indices.size())
-    throw InputError(fmt::format("there are {} indices, but {} values", indices.size(), values.size()));
+    throw InputError(fmt::format("the matrix has {}, but {}",
+                                 count_and_noun(indices.size(), "index", "indices"),
+                                 count_and_noun(values.size(), "value")));
   Storage::Parts parts{.columns = columns, .starts = std::move(starts), .indices = std::move(indices)};
   if (values.size() != 0) parts.values = std::move(values);
   storage_ = std::make_shared<Storage>(std::move(parts));
@@ -186,8 +189,8 @@ SparseMatrix SparseMatrix::from_entries(Index rows, Index columns, std::span<con
   std::vector<std::int32_t> starts(rows + 1);
   for (const Entry& entry : entries) {
     if (entry.row < 0 || entry.row >= rows || entry.column < 0 || entry.column >= columns) {
-      throw InputError(fmt::format("the entry ({}, {}) is outside {} rows and {} columns", entry.row,
-                                   entry.column, rows, columns));
+      throw InputError(fmt::format("the entry ({}, {}) is outside {} and {}", entry.row, entry.column,
+                                   count_and_noun(rows, "row"), count_and_noun(columns, "column")));
     }
     ++starts[entry.row + 1];
   }
@@ -300,8 +303,9 @@ void require_countable(double count, const char* things) {
 
 void require_square(const SparseMatrix& graph) {
   if (graph.rows() == graph.columns()) return;
-  throw InputError(fmt::format("a graph's matrix must be square, but this has {} rows and {} columns",
-                               graph.rows(), graph.columns()));
+  throw InputError(fmt::format("a graph's matrix must be square, but this has {} and {}",
+                               count_and_noun(graph.rows(), "row"),
+                               count_and_noun(graph.columns(), "column")));
 }
 
 SparseMatrix adopt(Index columns, std::vector<std::int32_t> starts, std::vector<std::int32_t> indices,

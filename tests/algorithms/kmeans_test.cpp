@@ -49,7 +49,7 @@ GPUDUEL_VARIANT_TEST(KMeans, "steps are counted, and labels belong to the last c
   const auto stopped = variant.run(input);
   CHECK(stopped.centres[1] == Approx(9.6));
   CHECK(stopped.labels.to_vector() == Labels{0, 0, 0, 1, 1, 1});
-  CHECK_THAT(KMeans::contract().warnings(input, stopped).at(0), contains("all 1 iterations"));
+  CHECK_THAT(KMeans::contract().warnings(input, stopped).at(0), contains("limit of 1 iteration,"));
 }
 
 GPUDUEL_VARIANT_TEST(KMeans, "one cluster is the mean, and n clusters are the points", "") {

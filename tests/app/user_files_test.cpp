@@ -126,6 +126,14 @@ TEST_CASE("an option's file is neither empty nor chosen from", "[commands][forma
              contains("has no values for --masses"));
   CHECK_THAT(run_on_files(nbody + folder.write("stars", stars), {stars}).err,
              contains("does not apply to --masses"));
+  // Each kind of file that advises --columns.
+  for (const std::string& file :
+       {zipped({{"a.npy", npy("<f4", "1,", {1})}, {"b.npy", npy("<f4", "1,", {1})}}),
+        std::string("ply\nformat ascii 1.0\nelement vertex 1\nproperty float m\nend_header\n1\n"),
+        std::string("v 0 0 0\nv 1 1 1\n")}) {
+    CHECK_THAT(run_on_files(nbody + folder.write("other", file), {stars}).err,
+               contains("with --columns. That does not apply to --masses"));
+  }
 }
 
 TEST_CASE("an --init with no rows leaves the starts to be drawn", "[commands][formats][kmeans]") {
@@ -146,6 +154,14 @@ TEST_CASE("bodies that only rounding brings together get a warning", "[commands]
 TEST_CASE("links are never renumbered by skipping one", "[commands][formats]") {
   CHECK_THAT(run_on_files("list-rank --skip-missing", {"parent\nNA\n0\n0\n"}).err,
              contains("write -1 for a root"));
+}
+
+TEST_CASE("one of a thing is not in the plural", "[commands][formats]") {
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+  CHECK_THAT(run_on_files("spmv", {banner + "1 1 1\n1 1 2\n"}).out, contains("matrix, 1 entry\n"));
+  CHECK_THAT(run_on_files("spmv", {banner + "1 1 1\n"}).err, contains("needs 1 entry,"));
+  CHECK_THAT(run_on_files("bfs", {banner + "1 2 0\n"}).err, contains("1 row and 2 columns"));
+  CHECK_THAT(run_on_files("kmeans --k 2", {"x,y\n1,2\n"}).err, contains("the 1 point;"));
 }
 
 TEST_CASE("blank lines that shift two paired files get a warning", "[commands][formats]") {

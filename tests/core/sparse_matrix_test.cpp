@@ -39,7 +39,8 @@ TEST_CASE("arrays that are no matrix are refused", "[sparse]") {
   CHECK_THROWS_WITH(SparseMatrix(2, {0, 9, 2}, {0, 1}), contains("starts"));
   CHECK_THROWS_WITH(SparseMatrix(2, {0, 2}, {1, 1}), contains("must rise"));
   CHECK_THROWS_WITH(SparseMatrix(2, {0, 2}, {0, 2}), contains("the column 2"));
-  CHECK_THROWS_WITH(SparseMatrix(2, {0, 2}, {0, 1}, {1.5F}), contains("1 values"));
+  CHECK_THROWS_WITH(SparseMatrix(2, {0, 2}, {0, 1}, {1.5F}),
+                    Catch::Matchers::EndsWith("2 indices, but 1 value"));
   CHECK_THROWS_WITH(graph_of(2, {{0, 2}}), contains("(0, 2) is outside"));
   CHECK_THROWS_WITH(graph_of(2, {}).with_ids({1}), contains("ids"));
   CHECK_THROWS_WITH(SparseMatrix::from_entries(1, 2, {}).reversed(), contains("square"));

@@ -165,7 +165,8 @@ TEST_CASE("nothing is unpacked beyond the free memory", "[formats]") {
 TEST_CASE("a false header is refused with the size that it claims", "[formats]") {
   CHECK_THAT(Reading(npy("<f4", "1000000, 1000000", {})).result, contains("1000000000000 values"));
   CHECK_THAT(Reading(npy("<f4", "9223372036854775808,", {})).result, contains("9223372036854775808"));
-  CHECK_THAT(Reading(npy("<f4", "3,", {1, 2})).result, contains("3 values in 12 bytes, but 8 bytes follow"));
+  CHECK_THAT(Reading(npy("<f4", "3,", {1, 2})).result,
+             contains("3 values in 12 bytes, but its data has 8 bytes"));
   CHECK_THAT(Reading(npy("<c8", "1,", {1})).result, contains("type \"c8\""));
   CHECK_THAT(Reading(npy("|u1", "0, 4000000000000", {}), {.columns = {"x"}}).result, contains("no column"));
   CHECK_THAT(Reading(npy("|u1", "4000000000000, 0", {}), {.columns = {"1"}}).result, contains("no column"));

@@ -103,7 +103,7 @@ TEST_CASE("a PLY file that disagrees with its header is refused", "[formats]") {
   CHECK_THAT(error(ply_file("binary_big_endian", "12\r\n4567890")), contains("as if it were text"));
   CHECK_THAT(
       error(ply_file("binary_big_endian", "1234567890\xFF", "element face 1\nproperty list char int v\n")),
-      contains("records of \"face\""));
+      contains("1 record of \"face\""));
   CHECK_THAT(error(ply_file("binary", "")), contains("line 2: \"binary\" is not ascii"));
   CHECK_THAT(error(ply_file("ascii", "", "property real w\n")),
              contains("line 9: \"real\" is not a PLY type"));

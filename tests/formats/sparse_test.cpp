@@ -71,7 +71,7 @@ TEST_CASE("a bad Matrix Market file gets its line and the cause", "[formats]") {
   CHECK_THAT(general("2 2\n"), contains("line 2: \"2 2\" is not the size"));
   CHECK_THAT(general("3000000000 2 0\n"), contains("line 2: \"3000000000\" is not a number of rows"));
   CHECK_THAT(general("2 2 2000000000\n1 1 1\n"), contains("the file ends after 1"));
-  CHECK_THAT(general("2 2 1\n1 1 1\n2 2 1\n"), contains("line 4: this is one more than the 1 entries"));
+  CHECK_THAT(general("2 2 1\n1 1 1\n2 2 1\n"), contains("line 4: this is one more than the 1 entry that"));
   CHECK_THAT(general("2 2 1\n0 1 1\n"),
              contains("line 3: \"0\" is not a row from 1 to 2; this format counts"));
   CHECK_THAT(general("2 2 1\n1 3 1\n"), contains("line 3: \"3\" is not a column from 1 to 2"));

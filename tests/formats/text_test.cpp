@@ -300,7 +300,7 @@ TEST_CASE("a TSPLIB file gives its coordinates", "[formats]") {
       {head + "1 1 2\n2 3 4", "i32 2: 2 4", {.columns = {"y"}}},
   });
   check_errors({
-      {head + "1 1 2\n", "line 4: 1 nodes follow, but DIMENSION is 2"},
+      {head + "1 1 2\n", "line 4: this section has 1 node, but DIMENSION is 2"},
       {head + "1 1 2\n2 3\n", "line 6: \"2 3\" is not a node"},
       {head + "1 1 2\n2 3 four\n", "line 6: \"four\""},
       {"NAME: m\nEDGE_WEIGHT_SECTION\n0 1 0\n", "no NODE_COORD_SECTION"},

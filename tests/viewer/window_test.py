@@ -175,7 +175,7 @@ class KMeans(WindowTest):
         screen.keys("s", "s")
         settled = screen.read(inertia)
         screen.drag(in_pane(0, 0.5, 0.5), in_pane(0, 0.1, 0.1))
-        self.assertIn("step 0, 500 points, 1 clusters\n", screen.report())
+        self.assertIn("step 0, 500 points, 1 cluster\n", screen.report())
         screen.keys("s", "s")
         self.assertEqual(screen.read(inertia), settled)
         self.quit(screen)

@@ -8,6 +8,7 @@
 
 #include <gpuduel/verdict.hpp>
 
+#include "core/count_and_noun.hpp"
 #include "core/within_bound.hpp"
 #include "terminal/text_table.hpp"
 
@@ -88,8 +89,9 @@ Comparison TestCase::compare(const Reply& reply) const {
     const std::vector<double>& actual = found->second.values;
     const Array<double>& expected = output.values;
     if (std::ssize(actual) != expected.size()) {
-      return {.difference = fmt::format("Expected {} values in {}, and got {}.\n{}", expected.size(),
-                                        output.shown_as, actual.size(), describe_inputs())};
+      return {.difference =
+                  fmt::format("Expected {} in {}, and got {}.\n{}", count_and_noun(expected.size(), "value"),
+                              output.shown_as, actual.size(), describe_inputs())};
     }
 
     const std::vector<double> bounds = bounds_of(output);

@@ -5,6 +5,7 @@
 #include <gpuduel/algorithms/kmeans.hpp>
 
 #include "algorithms/kmeans/clustering.hpp"
+#include "core/count_and_noun.hpp"
 #include "viewer/scenes/shared.hpp"
 
 namespace gpuduel::viewer {
@@ -114,8 +115,8 @@ class KMeansScene final : public Scene {
   }
 
   std::string status() const override {
-    std::string text = fmt::format("step {}, {} points, {} clusters", moves(), input().points.rows(),
-                                   paths_.front().back().rows());
+    std::string text = fmt::format("step {}, {}, {}", moves(), count_and_noun(input().points.rows(), "point"),
+                                   count_and_noun(paths_.front().back().rows(), "cluster"));
     if (inertia_) text += fmt::format(", settled with inertia {:.8g}", *inertia_);
     if (moves() >= input().iterations) text += ", out of iterations";
     return text;

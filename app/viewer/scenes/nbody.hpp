@@ -6,6 +6,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "algorithms/nbody/bodies.hpp"
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 #include "viewer/scenes/shared.hpp"
 
@@ -92,7 +93,9 @@ class NBodyScene final : public Scene {
     return {.lines = {circle({pointer->place, 0}, reach)}};
   }
 
-  std::string status() const override { return fmt::format("step {}, {} bodies", steps_, count()); }
+  std::string status() const override {
+    return fmt::format("step {}, {}", steps_, count_and_noun(count(), "body", "bodies"));
+  }
   std::string_view hint() const override { return "Drag: carry bodies"; }
 
  private:

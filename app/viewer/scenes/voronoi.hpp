@@ -4,6 +4,7 @@
 
 #include <gpuduel/algorithms/voronoi.hpp>
 
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 #include "viewer/scenes/shared.hpp"
 
@@ -99,7 +100,8 @@ class VoronoiScene final : public Scene {
   }
 
   std::string status() const override {
-    return fmt::format("step {}, {} sites, {} cells", steps_taken_, count(), to_text(input().grid));
+    return fmt::format("step {}, {}, {} cells", steps_taken_, count_and_noun(count(), "site"),
+                       to_text(input().grid));
   }
 
   std::string_view hint() const override {

@@ -11,6 +11,7 @@
 #include "algorithms/gibbs/judge.hpp"
 #include "algorithms/gibbs/reference.hpp"
 #include "algorithms/gibbs/summary.hpp"
+#include "core/count_and_noun.hpp"
 #include "core/host_memory.hpp"
 #include "core/words.hpp"
 
@@ -44,8 +45,8 @@ void validate_options(const Input& input) {
 
 void validate(const Input& input) {
   if (input.counts.size() != input.exposures.size()) {
-    throw InputError(
-        fmt::format("there are {} counts but {} exposures", input.counts.size(), input.exposures.size()));
+    throw InputError(fmt::format("the input has {} but {}", count_and_noun(input.counts.size(), "count"),
+                                 count_and_noun(input.exposures.size(), "exposure")));
   }
   if (input.counts.size() == 0) throw InputError("there are no counts");
   for (Index row = 0; row < input.counts.size(); ++row) {

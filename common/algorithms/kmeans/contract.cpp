@@ -12,6 +12,7 @@
 #include "algorithms/kmeans/reference.hpp"
 #include "algorithms/kmeans/summary.hpp"
 #include "core/column_ranges.hpp"
+#include "core/count_and_noun.hpp"
 #include "core/host_memory.hpp"
 
 namespace gpuduel {
@@ -38,7 +39,8 @@ void require_sizes(Index points, Index columns, int k) {
   if (points == 0 || columns == 0) throw InputError("there are no points to cluster");
   if (columns > 128) throw InputError(fmt::format("points may have up to 128 columns, not {}", columns));
   if (k > points)
-    throw InputError(fmt::format("{} clusters are more than the {} points; choose a smaller --k", k, points));
+    throw InputError(fmt::format("{} clusters are more than the {}; choose a smaller --k", k,
+                                 count_and_noun(points, "point")));
 }
 
 void validate_options(const Input& input) {
@@ -52,12 +54,12 @@ void validate(const Input& input) {
   const Index columns = input.points.columns();
   require_sizes(input.points.rows(), columns, input.k.value_or(1));
   if (input.init.size() > 0 && input.init.columns() != columns) {
-    throw InputError(
-        fmt::format("--init has {} columns, but the points have {}", input.init.columns(), columns));
+    throw InputError(fmt::format("--init has {}, but the points have {}",
+                                 count_and_noun(input.init.columns(), "column"), columns));
   }
   const int k = ClusterLayout(input).k;
   if (input.k.value_or(k) != k)
-    throw InputError(fmt::format("--k is {}, but --init has {} rows", *input.k, k));
+    throw InputError(fmt::format("--k is {}, but --init has {}", *input.k, count_and_noun(k, "row")));
   require_sizes(input.points.rows(), columns, k);
   require_squarable(input);
 }

@@ -72,8 +72,8 @@ std::string summarise_clusters(const KMeans::Input&, const KMeans::Output& outpu
 std::vector<std::string> warn_about_clusters(const KMeans::Input& input, const KMeans::Output& output) {
   std::vector<std::string> found;
   if (input.iterations > 0 && output.iterations == input.iterations)
-    found.push_back(
-        fmt::format("it used all {} iterations, so labels may still be changing", input.iterations));
+    found.push_back(fmt::format("it stopped at the limit of {}, so labels may still be changing",
+                                count_and_noun(input.iterations, "iteration")));
   if (const auto empty = std::ranges::count(cluster_sizes(output), 0); empty > 0)
     found.push_back(fmt::format("clusters with no points: {} of {}", empty, output.centres.rows()));
   const std::vector<double> spreads = spreads_of(input.points);

@@ -11,6 +11,7 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "core/count_and_noun.hpp"
 #include "numerics/exact_terms.hpp"
 #include "numerics/rounding.hpp"
 
@@ -166,8 +167,8 @@ std::optional<ExactCase<Input, Output>> exact_case(const Input& shapes, int numb
 void validate(const Input& input) {
   if (input.a.size() == 0 || input.b.size() == 0) throw InputError("a matrix is empty");
   if (input.a.columns() != input.b.rows()) {
-    throw InputError(fmt::format("a has {} columns, so b must have as many rows, not {}", input.a.columns(),
-                                 input.b.rows()));
+    throw InputError(fmt::format("a has {}, so b must have as many rows, not {}",
+                                 count_and_noun(input.a.columns(), "column"), input.b.rows()));
   }
   element_count({input.a.rows(), input.b.columns()});  // Refuses a product that is too large.
 }

@@ -10,6 +10,7 @@
 #include <gpuduel/reference.hpp>
 
 #include "core/blank_array.hpp"
+#include "core/count_and_noun.hpp"
 #include "geometry/frame.hpp"
 #include "geometry/radix_tree.hpp"
 
@@ -41,8 +42,8 @@ void require_placeable(const NBody::Input& input) {
   if (input.points.size() == 0) throw InputError("there are no bodies");
   if (count > most_tree_points) throw InputError("there may be at most 2^29 bodies");
   if (input.masses.size() != 0 && input.masses.size() != count) {
-    throw InputError(fmt::format("there are {} bodies, so --masses must have as many values, not {}", count,
-                                 input.masses.size()));
+    throw InputError(fmt::format("the input has {}, so --masses must have as many values, not {}",
+                                 count_and_noun(count, "body", "bodies"), input.masses.size()));
   }
   require_fitting_reach(placement_of(input.points).reach);
   const double largest = largest_size_of(input.masses);

@@ -10,6 +10,7 @@
 #include <gpuduel/reference.hpp>
 #include <gpuduel/registry.hpp>
 
+#include "core/count_and_noun.hpp"
 #include "sparse/contracts.hpp"
 #include "sparse/matrix.hpp"
 #include "sparse/pairwise_sum.hpp"
@@ -113,9 +114,9 @@ std::string summarise(const Input& input, const Output& output) {
 std::vector<std::string> warnings(const Input& input, const Output& output) {
   if (output.iterations < input.iterations || input.tolerance == 0) return {};
   return {
-      fmt::format("it stopped at the limit of {} iterations, so the ranks may still be changing; "
+      fmt::format("it stopped at the limit of {}, so the ranks may still be changing; "
                   "raise --iterations or --tolerance",
-                  input.iterations)};
+                  count_and_noun(input.iterations, "iteration"))};
 }
 
 TestPlan test_plan() {

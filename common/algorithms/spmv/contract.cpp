@@ -12,6 +12,7 @@
 #include <gpuduel/registry.hpp>
 
 #include "core/capacity.hpp"
+#include "core/count_and_noun.hpp"
 #include "core/host_memory.hpp"
 #include "numerics/exact_terms.hpp"
 #include "numerics/rounding.hpp"
@@ -93,8 +94,8 @@ std::optional<ExactCase<Input, Output>> exact_case(const Input& shapes, int numb
 
 void validate(const Input& input) {
   if (input.x.size() != 0 && input.x.size() != input.matrix.columns()) {
-    throw InputError(fmt::format("the matrix has {} columns, so --x must have as many values, not {}",
-                                 input.matrix.columns(), input.x.size()));
+    throw InputError(fmt::format("the matrix has {}, so --x must have as many values, not {}",
+                                 count_and_noun(input.matrix.columns(), "column"), input.x.size()));
   }
 }
 
@@ -126,8 +127,8 @@ Picture picture(const Input& input, const Output& output) {
 std::string summarise(const Input& input, const Output& output) {
   const SparseMatrix& matrix = input.matrix;
   const Array<float>& values = output.values;
-  std::string text =
-      fmt::format("{} x {} matrix, {} entries\nvalues:", matrix.rows(), matrix.columns(), matrix.entries());
+  std::string text = fmt::format("{} x {} matrix, {}\nvalues:", matrix.rows(), matrix.columns(),
+                                 count_and_noun(matrix.entries(), "entry", "entries"));
   constexpr Index most_shown = 16;
   for (Index row = 0; row < std::min(values.size(), most_shown); ++row) text += " " + to_text(values[row]);
   text += values.size() > most_shown ? " ... (-o FILE saves them)\n" : "\n";

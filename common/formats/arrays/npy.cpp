@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/count_and_noun.hpp"
 #include "formats/text/ascii.hpp"
 
 namespace gpuduel::formats {
@@ -117,8 +118,10 @@ template <class Stored, Element T = Stored>
 AnyArray decode_as(const Contents& contents, const Source& source) {
   const std::size_t count = source.claimed_count(contents.shape);
   if (contents.data.size() != count * sizeof(Stored)) {
-    source.fail(fmt::format("its header claims {} values in {} bytes, but {} bytes follow", count,
-                            count * sizeof(Stored), contents.data.size()));
+    source.fail(fmt::format("its header claims {} in {}, but its data has {}",
+                            count_and_noun(static_cast<Index>(count), "value"),
+                            count_and_noun(static_cast<Index>(count * sizeof(Stored)), "byte"),
+                            count_and_noun(std::ssize(contents.data), "byte")));
   }
   std::vector<T> values(count);
   for (std::size_t i = 0; i < count; ++i) {

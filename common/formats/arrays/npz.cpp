@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/arrays/npy.hpp"
+#include "formats/column_choice_error.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/columns.hpp"
 #include "formats/zip_archive.hpp"
@@ -62,7 +63,8 @@ AnyArray decode_npz(std::string_view bytes, const Source& source) {
   if (wanted.empty() && has("format") && has("shape") && has("data"))
     source.fail("is a sparse matrix of SciPy's; save it as Matrix Market, with scipy.io.mmwrite");
   if (wanted.empty())
-    source.fail(fmt::format("holds the arrays {}; choose with --columns", arrays.all_labels()));
+    throw ColumnChoiceError(source,
+                            fmt::format("holds the arrays {}; choose with --columns", arrays.all_labels()));
 
   const std::vector<Index> chosen = arrays.named_by_caller(source);
   arrays.require_one_for_list(chosen, source);

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "core/count_and_noun.hpp"
 #include "formats/meshes/meshes.hpp"
 #include "formats/meshes/vertex_table.hpp"
 #include "formats/sparse/word_lines.hpp"
@@ -102,9 +103,8 @@ PlyHeader read_ply_header(WordLines& line, const Source& source) {
 }
 
 [[noreturn]] void fail_cut_short(const PlyElement& element, Index found, const Source& source) {
-  source.fail(
-      fmt::format("the file ends after {} of the {} records of {}; it is cut short, or the header is wrong",
-                  found, element.count, excerpt(element.name)));
+  source.fail(fmt::format("the file ends after {} of the {} of {}; it is cut short, or the header is wrong",
+                          found, count_and_noun(element.count, "record"), excerpt(element.name)));
 }
 
 /// The words of a record that belong to no list.

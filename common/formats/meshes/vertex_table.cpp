@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "formats/arrays/conversion.hpp"
+#include "formats/column_choice_error.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/cell.hpp"
 
@@ -21,8 +22,8 @@ VertexTable::VertexTable(Columns columns, const Source& source)
       if (found != columns_.names.end()) {
         chosen_.push_back(found - columns_.names.begin());
       } else if (axis != "z") {
-        source.fail(fmt::format("its vertices have no {}; choose from {} with --columns", axis,
-                                columns_.all_labels()));
+        throw ColumnChoiceError(source, fmt::format("its vertices have no {}; choose from {} with --columns",
+                                                    axis, columns_.all_labels()));
       }
     }
   }

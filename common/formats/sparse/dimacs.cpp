@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "core/count_and_noun.hpp"
 #include "formats/sparse/word_lines.hpp"
 #include "sparse/edges.hpp"
 
@@ -69,8 +70,8 @@ LoadedMatrix read_dimacs(std::string_view text, const Source& source) {
 
   // Files differ on whether the number of edges counts each once or twice, so it is never an error.
   if (const Index found = std::ssize(edges); found < claimed && 2 * found != claimed)
-    source.note(problem_line,
-                fmt::format("counts {} edges, but the file has {}; it may be cut short", claimed, found));
+    source.note(problem_line, fmt::format("counts {}, but the file has {}; it may be cut short",
+                                          count_and_noun(claimed, "edge"), found));
 
   sparse::GraphPlan plan{nodes, std::ssize(edges), static_cast<double>(edges.size() * (is_directed ? 1 : 2))};
   if (!is_directed) plan.is_symmetric = true;

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/count_and_noun.hpp"
 #include "formats/sparse/word_lines.hpp"
 #include "formats/text/cell.hpp"
 
@@ -33,7 +34,7 @@ class MarketReader {
     }
     if (found_ < claimed_) {
       source_.fail(size_line_,
-                   fmt::format("this size needs {} entries, but the file ends after {}", claimed_, found_));
+                   fmt::format("this size needs {}, but the file ends after {}", claimed_text(), found_));
     }
     if (has_lower_ && has_upper_) {
       source_.note(
@@ -69,6 +70,7 @@ class MarketReader {
  private:
   bool is_array() const { return format_ == "array"; }
   bool is_skew() const { return symmetry_ == "skew-symmetric"; }
+  std::string claimed_text() const { return count_and_noun(claimed_, "entry", "entries"); }
   [[noreturn]] void fail(std::string_view problem) const { source_.fail(lines_.number(), problem); }
 
   std::string_view one_of(std::size_t word, std::initializer_list<std::string_view> known) const {
@@ -102,8 +104,8 @@ class MarketReader {
     rows_ = lines_.count(0, "rows", source_);
     columns_ = lines_.count(1, "columns", source_);
     if (symmetry_ != "general" && rows_ != columns_)
-      fail(fmt::format("a {} matrix is square, but this has {} rows and {} columns", symmetry_, rows_,
-                       columns_));
+      fail(fmt::format("a {} matrix is square, but this has {} and {}", symmetry_,
+                       count_and_noun(rows_, "row"), count_and_noun(columns_, "column")));
     if (!is_array()) {
       claimed_ = lines_.count(2, "entries", source_);
     } else {
@@ -145,7 +147,7 @@ class MarketReader {
 
   void add(const Entry& entry) {
     if (++found_ > claimed_)
-      fail(fmt::format("this is one more than the {} entries that line {} gives", claimed_, size_line_));
+      fail(fmt::format("this is one more than the {} that line {} gives", claimed_text(), size_line_));
     entries_.push_back(entry);
     if (symmetry_ == "general" || entry.row == entry.column) return;
     (entry.row > entry.column ? has_lower_ : has_upper_) = true;

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/column_choice_error.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/unicode.hpp"
 
@@ -88,8 +89,8 @@ std::vector<Index> Columns::named_by_caller(const Source& source) const {
 
 void Columns::require_one_for_list(const std::vector<Index>& chosen, const Source& source) const {
   if (source.options().form != Form::list || chosen.size() <= 1) return;
-  source.fail(fmt::format("one column is needed, not {}; choose from {} with --columns", chosen.size(),
-                          labels(chosen)));
+  throw ColumnChoiceError(source, fmt::format("one column is needed, not {}; choose from {} with --columns",
+                                              chosen.size(), labels(chosen)));
 }
 
 AnyArray columns_of(const AnyArray& array, const std::vector<Index>& chosen) {

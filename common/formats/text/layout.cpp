@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/column_choice_error.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/cell.hpp"
 #include "formats/text/delimiter.hpp"
@@ -210,9 +211,11 @@ class Survey {
   /// With no header and no other row, nothing tells a label from a value, as in "array([1, 2, 3])".
   void refuse_text_with_digits(const Record& row) const {
     for (const std::string_view field : row.fields) {
-      if (!holds_number(field) && std::ranges::any_of(field, is_digit))
-        source_.fail(row.line,
-                     excerpt(field) + " is not a number; correct it, or choose others with --columns");
+      if (!holds_number(field) && std::ranges::any_of(field, is_digit)) {
+        throw ColumnChoiceError(
+            source_, row.line,
+            excerpt(field) + " is not a number; correct it, or choose others with --columns");
+      }
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/column_choice_error.hpp"
 #include "formats/text/ascii.hpp"
 
 namespace gpuduel::formats {
@@ -171,8 +172,9 @@ void RowWalker::refuse(std::size_t place) const {
   if (cells_[place].kind == Cell::Kind::decorated) {
     source_.fail(line(), describe(place) + " is not a plain number; remove symbols and thousands separators");
   }
-  source_.fail(line(), describe(place) + " is not a number" +
-                           (layout_.width > 1 ? "; correct it, or choose others with --columns" : ""));
+  const std::string problem = describe(place) + " is not a number";
+  if (layout_.width <= 1) source_.fail(line(), problem);
+  throw ColumnChoiceError(source_, line(), problem + "; correct it, or choose others with --columns");
 }
 
 }  // namespace gpuduel::formats

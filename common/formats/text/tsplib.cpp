@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/count_and_noun.hpp"
 #include "formats/text/ascii.hpp"
 #include "formats/text/table.hpp"
 
@@ -85,7 +86,8 @@ LoadedArray read_tsplib(std::string_view text, const Source& source) {
     layout.body = text.substr(start, offset + line.text.size() - start);
   }
   if (dimension && *dimension != nodes) {
-    source.fail(section_line, fmt::format("{} nodes follow, but DIMENSION is {}", nodes, *dimension));
+    source.fail(section_line, fmt::format("this section has {}, but DIMENSION is {}",
+                                          count_and_noun(nodes, "node"), *dimension));
   }
 
   layout.chosen = Columns{.count = 2, .names = {"x", "y"}}.named_by_caller(source);
