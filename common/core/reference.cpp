@@ -31,14 +31,20 @@ void set_float_control(std::uint64_t both) {
   _mm_setcsr(static_cast<unsigned>(both));
 }
 #elif defined(__aarch64__)
+// The low half is FPCR. The high half is FPSR, which flags the exceptions.
 constexpr std::uint64_t flush_bits = 1U << 24;  // FPCR.FZ
 constexpr std::uint64_t plain_control = 0;
+
 std::uint64_t float_control() {
   std::uint64_t control = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(control));
-  return control;
+  std::uint64_t status = 0;
+  asm volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(control), "=r"(status));
+  return status << 32 | control;
 }
-void set_float_control(std::uint64_t control) { asm volatile("msr fpcr, %0" : : "r"(control)); }
+
+void set_float_control(std::uint64_t both) {
+  asm volatile("msr fpcr, %0; msr fpsr, %1" : : "r"(both & 0xffff'ffff), "r"(both >> 32));
+}
 #else
 #error "gpuduel can flush subnormals only on x86-64 and AArch64"
 #endif

@@ -49,6 +49,7 @@ void check_float_mode(const Backend& like) {
   std::feclearexcept(FE_ALL_EXCEPT);
   std::fesetround(FE_UPWARD);
   std::feraiseexcept(FE_UNDERFLOW);
+  std::feclearexcept(FE_INEXACT);  // On ARM64, an underflow raises it too.
   feenableexcept(FE_INVALID | FE_OVERFLOW);
   const int traps = fegetexcept();
   const bool was_right = works(open_another(like));
