@@ -18,7 +18,7 @@ target_sources(gpuduel_simulator PRIVATE api/device.cpp api/narrow_float.cpp api
 set_property(SOURCE api/random.cpp PROPERTY INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(gpuduel_simulator PRIVATE . include ../include "${PROJECT_SOURCE_DIR}/common/include")
 target_compile_features(gpuduel_simulator PUBLIC cxx_std_20)
-target_compile_options(gpuduel_simulator PRIVATE -fno-semantic-interposition)
+target_compile_options(gpuduel_simulator PRIVATE -fno-semantic-interposition -ffp-contract=off)
 target_link_libraries(gpuduel_simulator PRIVATE Boost::context Threads::Threads nlohmann_json::nlohmann_json
   ${CMAKE_DL_LIBS})
 

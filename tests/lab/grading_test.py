@@ -3,9 +3,11 @@
 import csv
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
+import unittest
 import zipfile
 from pathlib import Path
 
@@ -140,6 +142,7 @@ class Exports(LabTest):
         self.assertEqual(shown_early("narrow"), shown_early("right"))
         self.assertIn("2 of 2 points", str(shown_early("right")))
 
+    @unittest.skipUnless(platform.machine() == "x86_64", "other processors always get a warning")
     def test_an_autograder_too_new_for_gradescopes_image_gets_a_warning(self) -> None:
         prefix, own = PROGRAM.parent.parent, self.scratch / "prefix"
         worker = "libexec/gpuduel/lab-worker"

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -12,8 +11,6 @@
 #include <filesystem>
 #include <span>
 #include <sstream>
-
-#include "errors.hpp"
 
 namespace gpuduel::simulator {
 namespace {
@@ -59,7 +56,10 @@ SourceLine parse_place(const std::string& printed) {
 /// A list of lines for each address, or fewer lists if addr2line fails.
 std::vector<std::vector<SourceLine>> run_addr2line(const link_map& module,
                                                    std::span<const CodeAddress> addresses) {
-  const std::string path = *module.l_name == '\0' ? text("/proc/", getpid(), "/exe") : module.l_name;
+  // The link is read here because, under an emulator, another process would find that it names the emulator.
+  std::error_code no_proc;
+  const std::string path =
+      *module.l_name == '\0' ? std::filesystem::read_symlink("/proc/self/exe", no_proc) : module.l_name;
   std::ostringstream command;
   // conda's compilers name their own binutils in that variable.
   command << "\"${ADDR2LINE:-addr2line}\" -a -i -e " << shell_word(path) << std::hex;
