@@ -19,6 +19,7 @@ dependencies:
   - glfw
   - glm
   - libboost-devel
+  - libiconv
   - libjpeg-turbo
   - libpng
   - minizip

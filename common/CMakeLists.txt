@@ -1,3 +1,4 @@
+find_package(Iconv REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -13,7 +14,7 @@ gpuduel_add_registration(gpuduel_common gpuduel ${gpuduel_algorithms})
 target_include_directories(gpuduel_common PUBLIC include PRIVATE .)
 target_compile_features(gpuduel_common PUBLIC cxx_std_20)
 target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  JPEG::JPEG PNG::PNG "${GPUDUEL_MINIZIP}" ZLIB::ZLIB)
+  Iconv::Iconv JPEG::JPEG PNG::PNG "${GPUDUEL_MINIZIP}" ZLIB::ZLIB)
 target_include_directories(gpuduel_common SYSTEM PRIVATE "${GPUDUEL_MINIZIP_HEADERS}")
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
