@@ -29,5 +29,6 @@ void main() {
   vec4 corners = corners_of(tile);
   vec2 limit = texelFetch(limits, tile, 0).xy;
   uint first = first_function + 128u * uint(texel.x % masks_per_tile);
-  for (int word = 0; word < 4; ++word) mask[word] = mark_32(corners, limit, first + 32u * uint(word));
+  mask = uvec4(mark_32(corners, limit, first), mark_32(corners, limit, first + 32u),
+               mark_32(corners, limit, first + 64u), mark_32(corners, limit, first + 96u));
 }
