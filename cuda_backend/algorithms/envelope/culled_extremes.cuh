@@ -11,7 +11,7 @@ namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope {
 
 template <Family family>
 __global__ void fill_by_tree(Span<const float> xs, Span<const float> ys,
-                             const __grid_constant__ BoxNodes<dimensions_of<family>> functions, Side side,
+                             const __grid_constant__ BoxNodes<dimensions_of(family)> functions, Side side,
                              float unscale, Grid<float> field) {
   const WarpTile tile(xs, ys);
   Lowest lower[WarpTile::cells_per_lane];
@@ -39,7 +39,7 @@ class CulledExtremes final : public FieldJob {
         tree_(gpu, codes_.size()) {}
 
  private:
-  static constexpr int dimensions = dimensions_of<family>;
+  static constexpr int dimensions = dimensions_of(family);
 
   void fill_field() override {
     const PointList<dimensions> points{functions_, words_of(family)};

@@ -2,6 +2,7 @@
 // it, so its cells run QuickSelect on the few others.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -33,7 +34,7 @@ struct FunctionList {
 
   __device__ ValueRange range_in(const Box<2>& area, int function) const {
     const Row row = rows[function];
-    Box<dimensions_of<family>> box{{row.x, row.y}, {row.x, row.y}};
+    Box<dimensions_of(family)> box{{row.x, row.y}, {row.x, row.y}};
     if constexpr (family == Family::plane) box.low[2] = box.high[2] = row.z;
     return {FunctionsOf<family>::least(box, area), -FunctionsOf<family, true>::least(box, area)};
   }
@@ -146,19 +147,30 @@ __global__ void fill_level(Span<const float> xs, Span<const float> ys, FunctionL
 template <Family family>
 class CulledLevel final : public FieldJob {
  public:
-  CulledLevel(Workspace& gpu, const Input& shapes)
-      : FieldJob(gpu, shapes), rank_(rank_of(shapes)), most_passes_(gpu.scratch<int>("most passes", {1})) {}
+  CulledLevel(Workspace& gpu, const Input& shapes, Index tiles_per_launch)
+      : FieldJob(gpu, shapes),
+        rank_(rank_of(shapes)),
+        band_rows_(WarpTile::side * ceil_div(tiles_per_launch, ceil_div(xs_.size(), WarpTile::side))),
+        most_passes_(gpu.scratch<int>("most passes", {1})) {}
 
  private:
   void fill_field() override {
     const FunctionList<family> functions{functions_.span().template as<typename FunctionList<family>::Row>()};
     gpu_.fill_bytes(most_passes_.span());
-    gpu_.launch<fill_level<family>>(WarpTile::launch_for(xs_.size(), ys_.size()), xs_, ys_, functions, rank_,
-                                    unscale_, field_, most_passes_);
+    const Grid<float> field = field_;
+    for (Index top = 0; top < field.height; top += band_rows_) {
+      const Index rows = std::min(band_rows_, field.height - top);
+      const Grid<float> band{field.data + top * field.pitch, field.width, static_cast<int>(rows),
+                             field.pitch};
+      gpu_.launch<fill_level<family>>(WarpTile::launch_for(field.width, rows), xs_,
+                                      ys_.span().subspan(top, rows), functions, rank_, unscale_, band,
+                                      most_passes_);
+    }
     passes_ = gpu_.read(most_passes_.span())[0];
   }
 
   Index rank_;
+  Index band_rows_;
   Buffer<int> most_passes_;
 };
 

@@ -12,7 +12,6 @@ template <Family family, bool is_negated = false>
 using FunctionsOf =
     std::conditional_t<family == Family::plane, Planes<is_negated>, SquaredDistances<is_negated>>;
 
-template <Family family>
-inline constexpr int dimensions_of = family == Family::plane ? 3 : 2;
+constexpr int dimensions_of(Family family) { return family == Family::plane ? 3 : 2; }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::envelope

@@ -44,6 +44,9 @@ class Tuned final : public EnvelopeJob {
   EnvelopeEngine engine_;
 };
 
+/// Several times as many as run at once. A large grid in one launch could trip a desktop's watchdog.
+constexpr Index tiles_per_multiprocessor = 256;
+
 /// The tree takes seven launches or more, and a cell's way down it as long as trying about a hundred
 /// functions.
 bool repays_sorting(const Envelope::Input& shapes) {
@@ -58,7 +61,7 @@ Variant tuned() {
       {.name = "tuned", .idea = "tiles cull many functions; else 4 cells a thread share each load"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
         if (repays_culling(shapes) && (shapes.side == Side::level || repays_sorting(shapes)))
-          return culled_job(gpu, shapes);
+          return culled_job(gpu, shapes, tiles_per_multiprocessor * gpu.multiprocessors());
         return std::make_unique<Tuned>(gpu, shapes);
       });
 }
