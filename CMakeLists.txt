@@ -5,6 +5,7 @@ project(gpuduel VERSION 1.1.0 LANGUAGES C CXX
 option(GPUDUEL_CUDA "Build the CUDA backend when nvcc is found" ON)
 option(GPUDUEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GPUDUEL_INSTALL "Add the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
+option(GPUDUEL_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(GPUDUEL_WERROR "Treat warnings as errors" OFF)
 option(GPUDUEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GPUDUEL_FUZZ "Build gpuduel_fuzz, which needs Clang and its libFuzzer" OFF)
@@ -14,6 +15,7 @@ include(cmake/toolchain.cmake)
 include(cmake/algorithms.cmake)
 include(cmake/embedding.cmake)
 include(cmake/cuda_sources.cmake)
+include(cmake/notices.cmake)
 include(cmake/unity.cmake)
 
 # Inside another project, only what that project links is built.
@@ -46,6 +48,10 @@ endif()
 # The program, and whatever else is installed with it.
 add_custom_target(gpuduel_product)
 add_dependencies(gpuduel_product gpuduel_program)
+
+if(GPUDUEL_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(GPUDUEL_INSTALL)
   include(cmake/install.cmake)

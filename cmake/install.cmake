@@ -46,17 +46,8 @@ install(RUNTIME_DEPENDENCY_SET program_needs
   PRE_INCLUDE_REGEXES "^lib(boost_|fmt|glfw|jpeg|png)" PRE_EXCLUDE_REGEXES "."
   LIBRARY DESTINATION lib/gpuduel COMPONENT carried_libraries EXCLUDE_FROM_ALL)
 
-# The notices of the libraries whose code is in the programs, where a Debian or Ubuntu package has supplied them.
-foreach(library libboost-context-dev libcli11-dev libfmt-dev libglfw3-dev libglm-dev libimgui-dev libminizip-dev
-    libjpeg62-turbo-dev libjpeg-turbo8-dev libpng-dev libstb-dev libtomlplusplus-dev
-    nlohmann-json3-dev python3-glad)
-  if(EXISTS "/usr/share/doc/${library}/copyright")
-    file(REAL_PATH "/usr/share/doc/${library}/copyright" notice)
-    foreach(component carried_libraries bundle)
-      install(FILES "${notice}" DESTINATION share/doc/gpuduel/notices RENAME ${library}.txt
-        COMPONENT ${component} EXCLUDE_FROM_ALL)
-    endforeach()
-  endif()
+foreach(component carried_libraries bundle)
+  gpuduel_install_notices(COMPONENT ${component} EXCLUDE_FROM_ALL)
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,10 +1,10 @@
+#include "commands/compare.hpp"
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
-
-#include <gpuduel/compare.hpp>
 
 #include "commands/input_request.hpp"
 #include "core/input_loading.hpp"
@@ -28,37 +28,6 @@ struct CompareRequest {
   bool verbose = false;
   bool json = false;
 };
-
-int exit_code_of(const Results& results, const std::vector<std::string>& required, Console& console) {
-  if (results.shard && results.comparisons.empty()) {
-    console.note("there are fewer inputs than shards, and none fell to this one");
-    return fine;
-  }
-  std::set<Status> statuses;
-  std::set<std::string> ran;
-  for (const Comparison& comparison : results.comparisons) {
-    for (const Result& result : comparison.results) {
-      statuses.insert(result.status);
-      if (result.equal_share) statuses.insert(result.equal_share->status);
-      if (result.ran()) ran.insert(result.backend());
-    }
-  }
-  if (statuses.contains(Status::differs)) return outputs_differ;
-  if (statuses.contains(Status::failed)) return device_failed;
-  for (const std::string& name : required) {
-    if (!ran.contains(name)) throw DeviceError(name + " is required, but none of its variants ran");
-  }
-  // The reference alone is a comparison only if nothing else was asked for.
-  if (results.backends.size() > 1) ran.erase("cpu");
-  if (!ran.empty()) return fine;
-  console.note("no variant could be compared with the reference");
-  const bool has_device = std::ranges::any_of(
-      results.backends, [](const BackendRecord& record) { return record.device && record.name != "cpu"; });
-  const bool lacks_cuda = std::ranges::any_of(
-      results.backends, [](const BackendRecord& record) { return !record.device && record.name == "cuda"; });
-  if (lacks_cuda) console.note("with no NVIDIA card, write cuda-sim for cuda and choose a small size");
-  return has_device ? bad_input : device_failed;
-}
 
 /// A name of another format is a slip, and may be that of a table or of earlier results.
 void require_output(std::string_view option, const std::string& path, std::string_view own_ending,
@@ -129,6 +98,68 @@ int compare_command(const Registry& registry, const CompareRequest& request, Con
 
 }  // namespace
 
+int exit_code_of(const Results& results, const std::vector<std::string>& required, Console& console) {
+  if (results.shard && results.comparisons.empty()) {
+    console.note("there are fewer inputs than shards, and none fell to this one");
+    return fine;
+  }
+  std::set<Status> statuses;
+  std::set<std::string> ran;
+  for (const Comparison& comparison : results.comparisons) {
+    for (const Result& result : comparison.results) {
+      statuses.insert(result.status);
+      if (result.equal_share) statuses.insert(result.equal_share->status);
+      if (result.ran()) ran.insert(result.backend());
+    }
+  }
+  if (statuses.contains(Status::differs)) return outputs_differ;
+  if (statuses.contains(Status::failed)) return device_failed;
+  for (const std::string& name : required) {
+    if (!ran.contains(name)) throw DeviceError(name + " is required, but none of its variants ran");
+  }
+  // The reference alone is a comparison only if nothing else was asked for.
+  if (results.backends.size() > 1) ran.erase("cpu");
+  if (!ran.empty()) return fine;
+  console.note("no variant could be compared with the reference");
+  const bool has_device = std::ranges::any_of(
+      results.backends, [](const BackendRecord& record) { return record.device && record.name != "cpu"; });
+  const bool lacks_cuda = std::ranges::any_of(
+      results.backends, [](const BackendRecord& record) { return !record.device && record.name == "cuda"; });
+  if (lacks_cuda) console.note("with no NVIDIA card, write cuda-sim for cuda and choose a small size");
+  return has_device ? bad_input : device_failed;
+}
+
+void declare_comparing(const Syntax& command, CompareOptions& options) {
+  command.list({"--on", "A,B", "The variants; gl means gl/tuned (default: all)"}, options.on, ',');
+  command.text({"--preset", "quick|full|headline",
+                "Small sizes, sizes that fill a GPU, or the published table (default quick)"},
+               [&options](const std::string& text) {
+                 options.preset =
+                     static_cast<CompareOptions::Preset>(position_of(text, {"quick", "full", "headline"}));
+               });
+  command.text({"--sizes", "A,B|2^10..2^26[:FACTOR]|auto",
+                "Several sizes. An option or the pattern takes a list too, as in --steps 10,100"},
+               [&options](const std::string& text) { options.sizes = text; });
+  command.text(
+      {"--budget", "MS",
+       "The most time for sampling each variant (default 1000; 30 with no algorithm and the quick preset)"},
+      [&options](const std::string& text) { from_text(text, options.budget_ms); });
+  command.text(
+      {"--min-samples", "N",
+       "The fewest samples of each variant, whatever the budget (default 10; with the quick preset 3 "
+       "on a GPU, else 1)"},
+      [&options](const std::string& text) { from_text(text, options.min_samples); });
+  command.text({"--cache", "cold|warm", "Whether a GPU's cache is emptied before each sample (default cold)"},
+               [&options](const std::string& text) {
+                 options.cache = static_cast<Cache>(position_of(text, {"cold", "warm"}));
+               });
+  command.text({"--shard", "I/N", "Only the Ith of N even parts of the inputs; report merges what they save"},
+               [&options](const std::string& text) { options.shard = parse_shard(text); });
+  command.list({"--require", "BACKEND", "Fail if this backend does not run"}, options.required, ',');
+  command.flag("--same-gpu", "GL and CUDA are on one GPU although their UUIDs differ, as under WSL2",
+               options.same_gpu);
+}
+
 void declare_compare(const Syntax& program, const Invocation& invocation) {
   const auto request =
       std::make_shared<CompareRequest>(CompareRequest{.options = {.command = invocation.words}});
@@ -137,39 +168,12 @@ void declare_compare(const Syntax& program, const Invocation& invocation) {
                                            return compare_command(invocation.registry, *request, console);
                                          });
   declare_input(command, invocation, request->input, Need::optional);
-  command.list({"--on", "A,B", "The variants; gl means gl/tuned (default: all)"}, request->options.on, ',');
-  command.text({"--preset", "quick|full|headline",
-                "Small sizes, sizes that fill a GPU, or the published table (default quick)"},
-               [request](const std::string& text) {
-                 request->options.preset =
-                     static_cast<CompareOptions::Preset>(position_of(text, {"quick", "full", "headline"}));
-               });
-  command.text({"--sizes", "A,B|2^10..2^26[:FACTOR]|auto",
-                "Several sizes. An option or the pattern takes a list too, as in --steps 10,100"},
-               [request](const std::string& text) { request->options.sizes = text; });
-  command.text(
-      {"--budget", "MS",
-       "The most time for sampling each variant (default 1000; 30 with no algorithm and the quick preset)"},
-      [request](const std::string& text) { from_text(text, request->options.budget_ms); });
-  command.text(
-      {"--min-samples", "N",
-       "The fewest samples of each variant, whatever the budget (default 10; with the quick preset 3 "
-       "on a GPU, else 1)"},
-      [request](const std::string& text) { from_text(text, request->options.min_samples); });
-  command.text({"--cache", "cold|warm", "Whether a GPU's cache is emptied before each sample (default cold)"},
-               [request](const std::string& text) {
-                 request->options.cache = static_cast<Cache>(position_of(text, {"cold", "warm"}));
-               });
-  command.text({"--shard", "I/N", "Only the Ith of N even parts of the inputs; report merges what they save"},
-               [request](const std::string& text) { request->options.shard = parse_shard(text); });
-  command.list({"--require", "BACKEND", "Fail if this backend does not run"}, request->options.required, ',');
+  declare_comparing(command, request->options);
   command.text({"--save", "FILE", "Write the results as JSON"}, request->save);
   command.flag("--json", "Print the results as JSON, in place of the tables", request->json);
   command.text({"--html", "FILE", "Write a page that explains them"}, request->html);
   command.flag("--verbose", "Show every variant, as when an algorithm is named", request->verbose);
   declare_device(command, request->open);
-  command.flag("--same-gpu", "GL and CUDA are on one GPU although their UUIDs differ, as under WSL2",
-               request->options.same_gpu);
 }
 
 }  // namespace gpuduel::app

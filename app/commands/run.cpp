@@ -1,12 +1,10 @@
-#include <algorithm>
-
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <gpuduel/backend.hpp>
 
 #include "commands/inputs.hpp"
 #include "commands/outputs.hpp"
+#include "commands/variant_choice.hpp"
 #include "core/words.hpp"
 #include "terminal/json_text.hpp"
 
@@ -21,36 +19,6 @@ struct RunRequest {
   std::vector<std::string> outputs;
   bool json = false;
 };
-
-struct Choice {
-  Variant variant;
-  Backend backend;
-};
-
-Choice open_variant(const Registry& registry, const RunRequest& request, std::string_view id) {
-  Variant variant = registry.variant(request.input.algorithm, id);
-  Backend backend = registry.open(variant.backend, request.open);
-  return {std::move(variant), std::move(backend)};
-}
-
-/// The first of CUDA, OpenGL on hardware, and the CPU. A device that was asked for must be found.
-Choice best_available(const Registry& registry, const RunRequest& request) {
-  const bool is_device_named = !request.open.device.empty();
-  const std::vector<Variant> variants = registry.variants(request.input.algorithm);
-  std::vector<std::string> problems;
-  for (const std::string_view backend : {"cuda", "gl"}) {
-    if (std::ranges::find(variants, backend, &Variant::backend) == variants.end()) continue;
-    try {
-      Choice choice = open_variant(registry, request, backend);
-      if (is_device_named || choice.backend.device().info().kind == DeviceKind::gpu) return choice;
-    } catch (const DeviceError& error) {
-      problems.push_back(fmt::format("{}: {}", backend, error.what()));
-    }
-  }
-  if (is_device_named)
-    throw DeviceError(fmt::format("--device {}: {}", request.open.device, fmt::join(problems, "; ")));
-  return open_variant(registry, request, "cpu");
-}
 
 /// Takes the job too, so that its memory is free again before the outputs are written.
 std::any take_steps(Run run, const Variant& variant, const std::any& input, Console& console) {
@@ -85,7 +53,8 @@ int run_command(const Registry& registry, const RunRequest& request, Console& co
   const Case preset{.size = algorithm.presets.quick.size};
   require_valid_request(algorithm, request.input, preset);
   const Choice choice =
-      request.on.empty() ? best_available(registry, request) : open_variant(registry, request, request.on);
+      choose_variant(registry, algorithm.name, request.on, request.open,
+                     [&](const std::string& backend) { return registry.open(backend, request.open); });
   std::vector<std::string> column_names;
   const auto load = [&] {
     console.progress(0.1, "reading the input");

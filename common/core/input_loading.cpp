@@ -134,6 +134,16 @@ LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, 
   return {.input = std::move(input), .workload = std::move(workload), .column_names = loader.column_names()};
 }
 
+std::any input_for_arrays(const Algorithm& algorithm, const InputRequest& request) {
+  if (!request.files.empty()) throw InputError("give the inputs as arrays or as files, not some of each");
+  if (request.size || request.pattern)
+    throw InputError("--size and --pattern make an input, so they do not go with an array");
+  require_consistent(algorithm, request);
+  std::any input = algorithm.input_with(options_with_seed(algorithm, request));
+  FileLoader(algorithm, request).load_named_files(input);
+  return input;
+}
+
 void require_apart_from_inputs(std::string_view option, const std::string& path,
                                const InputRequest& request) {
   std::vector<std::string> files = request.files;

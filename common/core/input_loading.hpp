@@ -29,6 +29,9 @@ void require_valid_request(const Algorithm& algorithm, const InputRequest& reque
 LoadedInput load_input(const Algorithm& algorithm, const InputRequest& request, const Case& preset,
                        const NoteHandler& on_note);
 
+/// An input with the request's options and optional files, whose other arrays the caller then sets.
+std::any input_for_arrays(const Algorithm& algorithm, const InputRequest& request);
+
 /// Describes an input, but not where it came from.
 Workload workload_of(const Algorithm& algorithm, const std::any& input);
 

@@ -75,6 +75,10 @@ LoadedArray read_rows(std::string_view bytes, const Source& source) {
 
 }  // namespace
 
+AnyArray as_wanted(const AnyArray& stored, const Source& source) {
+  return in_wanted_form(convert(stored, source), source);
+}
+
 LoadedArray decode(std::string bytes, const Source& source) {
   if (bytes.starts_with(gzip_magic)) bytes = gunzip(bytes, source);
   if (bytes.empty()) source.fail("the file is empty");
@@ -101,7 +105,7 @@ LoadedArray decode(std::string bytes, const Source& source) {
     }
   }
   std::string().swap(bytes);  // Frees the file before a conversion makes another copy.
-  return {.array = in_wanted_form(convert(stored, source), source), .shape_as_read = stored.shape()};
+  return {.array = as_wanted(stored, source), .shape_as_read = stored.shape()};
 }
 
 }  // namespace formats

@@ -78,6 +78,8 @@ struct OutputField : OutputTraits {
   std::string name;
   /// A number comes back with shape {}, and an unset std::optional member as nothing.
   std::function<std::optional<AnyArray>(const std::any& output)> get;
+  /// Takes an array of the type and the rank that `get` gives.
+  std::function<void(std::any& output, const AnyArray& array)> set;
 };
 
 /// What `run` offers beside the outputs, and works out on the host only when asked. No variant computes it.
@@ -96,13 +98,32 @@ std::optional<AnyArray> to_array(const std::optional<T>& member) {
   return member ? to_array(*member) : std::nullopt;
 }
 
+template <class Member>
+void from_array(const AnyArray& array, Member& member) {
+  if constexpr (std::derived_from<Member, AnyArray>) {
+    member = Member(array);
+  } else if constexpr (std::is_same_v<Member, Scalar>) {
+    member = array.at(0);
+  } else {
+    member = std::visit([](auto number) { return static_cast<Member>(number); }, array.at(0));
+  }
+}
+
+template <class T>
+void from_array(const AnyArray& array, std::optional<T>& member) {
+  from_array(array, member.emplace());
+}
+
 }  // namespace detail
 
 template <class Output, class Member>
 OutputField output(std::string name, Member Output::* member, OutputTraits traits = {}) {
-  return {traits, std::move(name), [member](const std::any& from) {
-            return detail::to_array(std::any_cast<const Output&>(from).*member);
-          }};
+  return {
+      traits, std::move(name),
+      [member](const std::any& from) { return detail::to_array(std::any_cast<const Output&>(from).*member); },
+      [member](std::any& to, const AnyArray& array) {
+        detail::from_array(array, std::any_cast<Output&>(to).*member);
+      }};
 }
 
 }  // namespace gpuduel
