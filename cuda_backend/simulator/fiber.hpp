@@ -2,6 +2,8 @@
 // unless Boost was built for it, and unwinds stacks that a failed launch only wants to drop.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <utility>
 
@@ -63,7 +65,13 @@ class Fiber {
   }
 
  private:
-  using Stacks = boost::context::protected_fixedsize_stack;
+  /// Boost's own page_size needs static thread-local storage, which a Python module may not get.
+  struct StackTraits : boost::context::stack_traits {
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
+    static std::size_t page_size() { return sysconf(_SC_PAGESIZE); }
+  };
+
+  using Stacks = boost::context::basic_protected_fixedsize_stack<StackTraits>;
   using Transfer = boost::context::detail::transfer_t;
 
   /// Runs on the stack that was switched to.

@@ -4,6 +4,8 @@
 import gc
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 import tracemalloc
@@ -16,6 +18,12 @@ import gpuduel
 
 GRID = np.arange(24, dtype=np.float32).reshape(4, 6)
 A, B = np.random.default_rng(1).standard_normal((2, 33, 33), np.float32)
+
+
+def test_it_loads_after_another_library_has_used_the_cpp_runtime():
+    # As PyTorch does. From then on, the runtime's thread-local variables cannot become static.
+    code = "import ctypes; ctypes.CDLL('libstdc++.so.6').__cxa_get_globals(); import gpuduel"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @pytest.mark.parametrize("on", ["cpu", "gl", "gl/textbook", "cuda-sim", None])
