@@ -68,7 +68,7 @@ def test_an_output_is_the_callers_own():
     del grid
     gc.collect()
     assert np.array_equal(output, GRID + 1)
-    assert gpuduel.run("sort", np.float32([]))["keys"].shape == (0,)
+    assert gpuduel.run("sort", np.zeros(0, np.float32))["keys"].shape == (0,)
 
 
 def test_lost_digits_give_a_warning():
