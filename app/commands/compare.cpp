@@ -89,10 +89,10 @@ int compare_command(const Registry& registry, const CompareRequest& request, Con
   };
 
   const Results results = compare(registry, request.input, options);
+  write_outputs(request, results);  // First, since printing into a closed pipe ends the program.
   console.print(request.json ? to_json(results) : summary_text(results));
   if (!request.json && !shows_every_variant)
     console.print("For every variant's time, and why any was skipped, name an algorithm or add --verbose.\n");
-  write_outputs(request, results);
   return exit_code_of(results, options.required, console);
 }
 
