@@ -12,8 +12,10 @@ Value: TypeAlias = NDArray[Any] | tuple[int, NDArray[Any], NDArray[Any], NDArray
 
 
 def on_host(value: Any) -> Any:
-    if hasattr(value, "detach"):  # PyTorch
-        return value.detach().cpu()
+    if hasattr(type(value), "detach"):  # PyTorch
+        tensor = value.detach().cpu()
+        is_narrow = tensor.is_floating_point() and tensor.element_size() < 4  # NumPy has no bfloat16.
+        return tensor.float() if is_narrow else tensor
     if hasattr(value, "copy_to_host"):  # Numba
         return value.copy_to_host()
     if type(value).__module__.startswith("cupy"):
@@ -27,7 +29,7 @@ def dense(name: str, value: Any) -> NDArray[Any]:
         raise InputError(f"{name} has masked values; fill them or leave them out")
     try:
         array = np.asarray(on_host(value))
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}") from None
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind not in "biuf" or size > 8:

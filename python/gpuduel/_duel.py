@@ -56,6 +56,12 @@ def field_text(name: str, value: object, scratch_file: Path) -> str:
     return f"{name}={os.fspath(value)}{sampling}"
 
 
+def reasons_in(printed: str) -> list[str]:
+    """Why a side failed or was skipped."""
+    variants = json.loads(printed or "{}").get("variants", {})
+    return [f"{name}: {variant['reason']}" for name, variant in variants.items() if variant["reason"]]
+
+
 def duel(
     shader: StrPath,
     kernel: StrPath | None = None,
@@ -79,9 +85,8 @@ def duel(
         for name, value in (set or {}).items():
             words += ["--set", f"{name}={text_of(value)}"]
         output, results = Path(folder, "output.npy"), Path(folder, "results.json")
-        found = json.loads(
-            output_of("duel", *words, "--json", "-o", output, "--save", results, *option_words(options))
-        )
+        words += ["--json", "-o", str(output), "--save", str(results), *option_words(options)]
+        found = json.loads(output_of("duel", *words, reasons_in=reasons_in))
         return Duel(
             status=found["status"],
             largest_error=[float(error) for error in found["largest_error"]],

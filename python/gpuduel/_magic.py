@@ -78,6 +78,8 @@ def cuda(line: str, cell: str) -> None:
     problem = why_no_gpu() if wants_gpu else None
     if problem and options.on == "cuda":
         raise UsageError(f"--on cuda: {problem}")
+    if problem:
+        print(f"gpuduel: this runs on the simulator: {problem}")
     flags = [f"-D{macro}" for macro in options.macros] + [f"-I{folder}" for folder in options.folders]
 
     with TemporaryDirectory() as folder:

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -47,13 +47,17 @@ def option_words(options: Mapping[str, object]) -> list[str]:
     return words
 
 
-def output_of(*words: StrPath) -> str:
-    """Runs a command. Exit codes 2 and 3 become errors; what it prints tells if outputs differ."""
+def output_of(*words: StrPath, reasons_in: Callable[[str], list[str]] = lambda _: []) -> str:
+    """Runs a command. Exit codes 2 and 3 become errors; what it prints tells if outputs differ.
+
+    `reasons_in` finds the causes of an error that the command tells only on standard output.
+    """
     done = subprocess.run(
         [PROGRAM, *words], stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
     )
     if done.returncode in (0, 1):
         sys.stderr.write(done.stderr)
         return done.stdout
-    message = done.stderr.strip().removeprefix("gpuduel: ") or f"gpuduel ended with code {done.returncode}"
+    lines = [*reasons_in(done.stdout), *(line.removeprefix("gpuduel: ") for line in done.stderr.splitlines())]
+    message = "\n".join(lines) or f"gpuduel ended with code {done.returncode}"
     raise InputError(message) if done.returncode == 2 else DeviceError(message)

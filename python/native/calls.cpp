@@ -255,9 +255,13 @@ Verdict check(Call& call) {
   stop_if_cancelled(call);
 
   Verdict verdict = Checker(algorithm, input).check(output, declared);
-  if (left_out.empty()) return verdict;
   if (verdict.mismatch && std::ranges::count(left_out, verdict.mismatch->output) > 0)
     throw InputError(fmt::format("these outputs can be judged only together with {}", joined(left_out)));
+  // No rule covers these, and a pass must not seem to.
+  for (const DerivedField& field : algorithm.derived) {
+    if (call.outputs.contains(field.name)) left_out.push_back(field.name);
+  }
+  if (left_out.empty()) return verdict;
   verdict.caveat += fmt::format("{}without {}", verdict.caveat.empty() ? "" : ", and ", joined(left_out));
   return verdict;
 }

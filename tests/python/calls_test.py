@@ -11,6 +11,7 @@ import time
 import tracemalloc
 
 import numpy as np
+import pandas
 import pytest
 import scipy.sparse
 
@@ -44,6 +45,7 @@ def test_sort_gives_what_numpy_does(on):
         np.frombuffer(b"\0" + GRID.tobytes(), np.float32, offset=1).reshape(4, 6),
         GRID > 9,
         GRID.tolist(),
+        pandas.DataFrame(GRID),
         *(GRID.astype(kind) for kind in (">f4", "f2", "f8", "u1", "i8", "u8")),
     ],
 )
@@ -158,6 +160,12 @@ def test_check_never_passes_what_it_has_not_seen():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+def test_check_names_an_output_that_no_rule_covers():
+    outputs = gpuduel.run("gibbs", on="cpu") | {"theta_interval": 0}
+    assert "without theta_interval" in gpuduel.check("gibbs", outputs=outputs).message
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("algorithm", gpuduel.algorithms())
 def test_every_algorithm_passes_its_own_outputs_and_no_others(algorithm):
     outputs = gpuduel.run(algorithm, on="cpu")
@@ -198,6 +206,7 @@ def test_compare_takes_arrays_and_leaves_open_devices_working():
     ],
 )
 def test_ctrl_c_ends_a_long_call(call):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts ignoring it.
     # The timer's thread can run only if the call has released the GIL.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     start = time.monotonic()

@@ -39,11 +39,15 @@ def test_duel_runs_a_shader_and_finds_a_wrong_port():
     alone = gpuduel.duel("add.frag", field=field, set=uniforms, feedback="state", steps=2)
     assert alone.ok and np.array_equal(alone.output, state + 10)
 
-    port = gpuduel.duel("add.frag", "add.cu", field=field, set=uniforms, feedback="state")
+    port = gpuduel.duel("add.frag", "add.cu", field=field, set=uniforms, feedback="state", on="cuda-sim")
     assert not port and not port.results.ok and port.largest_error == [5]
     assert port.first_difference and (port.first_difference["x"], port.first_difference["y"]) == (2, 1)
     with pytest.raises(gpuduel.InputError, match="more"):
         gpuduel.duel("add.frag", field=field)
+
+    Path("add.cu").write_text("void add(float* out) { cudaFree(out + 1); }")
+    with pytest.raises(gpuduel.DeviceError, match="cuda-sim"):
+        gpuduel.duel("add.frag", "add.cu:add", field=field, set=uniforms, on="cuda-sim")
 
 
 def test_a_cell_of_cuda_shows_its_output_and_its_faulty_line(capsys):
@@ -60,7 +64,8 @@ def test_a_cell_of_cuda_shows_its_output_and_its_faulty_line(capsys):
     printed = capsys.readouterr().out
     assert "got two words" in printed and "cell.cu:3" in printed
     cuda("--no-raise-error", "not a program")
-    assert "error" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "runs on the simulator: there is no nvcc" in printed and "error" in printed
     for line in ("--on cuda", "--on gl", "--porfile", "--on cuda --profile"):
         with pytest.raises(UsageError):
             cuda(line, cell)
