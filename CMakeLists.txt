@@ -28,15 +28,9 @@ foreach(folder IN LISTS product_folders)
   add_subdirectory(${folder})
 endforeach()
 
-if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
+if(gpuduel_unity_build)
   list(TRANSFORM product_folders PREPEND "${PROJECT_SOURCE_DIR}/")
   gpuduel_compile_by_folder(${product_folders})
-endif()
-
-# Not in other builds, where g++ 12 then warns of overflows inside std::string that cannot happen.
-if(GPUDUEL_SANITIZE)
-  target_precompile_headers(gpuduel_common PRIVATE cmake/standard_headers.hpp)
-  target_precompile_headers(gpuduel_gl PRIVATE cmake/standard_headers.hpp)
 endif()
 
 # An outside project gets the conformance suite even without gpuduel's own tests.

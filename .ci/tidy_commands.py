@@ -7,6 +7,7 @@ the real GPU alone are linted as CUDA, and they are left out, with a note, where
 """
 
 import json
+import re
 import shlex
 import sys
 from functools import cache
@@ -37,30 +38,19 @@ def is_nvcc(entry: Command) -> bool:
     return "/nvcc " in entry["command"]
 
 
-def holds_variants(entry: Command) -> bool:
-    """One generated file includes all of an algorithm's variants."""
-    return Path(entry["file"]).parent.name.endswith("_variants")
+def is_group(path: str) -> bool:
+    """A generated file that includes a folder's C++ files, or the variants of several algorithms."""
+    return Path(path).parent.name.endswith(("Unity", "_variants"))
 
 
 @cache
-def text_of(path: str) -> str:
-    return Path(path).read_text()
-
-
-def holds_folder(entry: Command) -> bool:
-    """And one includes all the C++ files of a folder."""
-    return Path(entry["file"]).parent.name == "Unity"
+def members_of(group: str) -> set[Path]:
+    return {Path(name).resolve() for name in re.findall(r'"(.+\.(?:cpp|cu))"', Path(group).read_text())}
 
 
 def compiles(entry: Command, file: Path) -> bool:
-    if holds_folder(entry):
-        return f'"{file}"' in text_of(entry["file"])
-    if holds_variants(entry):
-        generated = Path(entry["file"])
-        return (
-            generated.stem == file.parent.name
-            and f'"{file.relative_to(Path.cwd())}"' in generated.read_text()
-        )
+    if is_group(entry["file"]):
+        return file in members_of(entry["file"])
     # The simulator compiles a rewritten copy. In an example, that copy's path lacks the example's folder.
     is_copy = entry["file"].endswith(f"/{file.relative_to(Path.cwd())}.cpp") or (
         entry["file"].endswith(f"/{file.name}.cpp")
@@ -72,7 +62,7 @@ def compiles(entry: Command, file: Path) -> bool:
 def for_clang(file: Path, entry: Command, precompiled: Path) -> Command:
     # C++ has no chevrons, so a file with some is linted in its rewritten form.
     has_chevrons = file.suffix == ".cu" and ">>>(" in file.read_text()
-    source = entry["file"] if has_chevrons or holds_variants(entry) or holds_folder(entry) else str(file)
+    source = entry["file"] if has_chevrons or is_group(entry["file"]) else str(file)
     words = shlex.split(entry["command"])
     language = ["-x", "c++", "-include-pch", str(precompiled)]
     if is_nvcc(entry):

@@ -71,10 +71,18 @@ function(gpuduel_list_variants result folder ending)
 endfunction()
 
 # Adds the variants in `folder`/NAME/ to a target. The file VARIANT.`ending` defines `Variant NAME::VARIANT()`.
-# All those of an algorithm are compiled as one generated file, which ends in `compiled_as`.
+# They are compiled through generated files, which end in `compiled_as`. Each holds several algorithms, since
+# most of the time goes into headers and templates that all of them use.
 function(gpuduel_add_variants target namespace folder ending compiled_as)
+  set(algorithms_per_file 7)
+  # A wheel gives most cards PTX, of which the driver compiles a whole file before the first launch.
+  if(NOT gpuduel_unity_build OR (SKBUILD AND compiled_as STREQUAL cu))
+    set(algorithms_per_file 1)
+  endif()
+
   cmake_path(GET folder FILENAME included_from)
   set(names "")
+  set(groups "")
   foreach(name IN LISTS gpuduel_algorithms)
     gpuduel_list_variants(variants "${PROJECT_SOURCE_DIR}/${folder}/${name}" ${ending})
     if(NOT variants)
@@ -87,16 +95,25 @@ function(gpuduel_add_variants target namespace folder ending compiled_as)
       string(APPEND includes "#include \"${included_from}/${file}\"  // NOLINT(bugprone-suspicious-include)\n")
       string(APPEND calls "  add_from_file(registry, \"${folder}/${file}\", ${name}::${variant}());\n")
     endforeach()
-    set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_variants/${name}.${compiled_as}")
-    file(CONFIGURE OUTPUT "${generated}" @ONLY CONTENT [=[
-@includes@#include "core/variant_sources.hpp"
-namespace @namespace@ {
-void add_@name@(Registry& registry) {
-@calls@}
-}
-]=])
-    target_sources(${target} PRIVATE "${generated}")
+    list(LENGTH names count)
+    math(EXPR group "${count} / ${algorithms_per_file}")
+    list(APPEND groups ${group})
     list(APPEND names ${name})
+    list(APPEND names_in_${group} ${name})
+    string(APPEND includes_in_${group} "${includes}")
+    string(APPEND functions_in_${group} "void add_${name}(Registry& registry) {\n${calls}}\n")
+  endforeach()
+
+  list(REMOVE_DUPLICATES groups)
+  foreach(group IN LISTS groups)
+    list(JOIN names_in_${group} - stem)
+    set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_variants/${stem}.${compiled_as}")
+    file(CONFIGURE OUTPUT "${generated}" @ONLY CONTENT "${includes_in_${group}}\
+#include \"core/variant_sources.hpp\"
+namespace ${namespace} {
+${functions_in_${group}}}
+")
+    target_sources(${target} PRIVATE "${generated}")
   endforeach()
   gpuduel_add_registration(${target} "${namespace}" ${names})
 endfunction()

@@ -1,5 +1,4 @@
-// The standard headers that nearly every file reads. clang-tidy and the sanitizers' build precompile them.
-// The ordinary build does not, so it still finds a missing include.
+// The standard headers that nearly every file reads, to be precompiled.
 #include <algorithm>
 #include <any>
 #include <array>

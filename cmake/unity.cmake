@@ -1,5 +1,9 @@
 # The C++ files of a folder are compiled as one, so that their headers are read once and not for each file.
 # -DCMAKE_UNITY_BUILD=OFF compiles them apart, which is quicker after a small edit.
+set(gpuduel_unity_build ON)
+if(DEFINED CMAKE_UNITY_BUILD)
+  set(gpuduel_unity_build ${CMAKE_UNITY_BUILD})
+endif()
 
 # Groups the sources of every target in these folders and below. Generated files and kernels stay apart.
 function(gpuduel_compile_by_folder)

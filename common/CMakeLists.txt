@@ -16,6 +16,8 @@ target_compile_features(gpuduel_common PUBLIC cxx_std_20)
 target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   Iconv::Iconv JPEG::JPEG PNG::PNG "${GPUDUEL_MINIZIP}" ZLIB::ZLIB)
 target_include_directories(gpuduel_common SYSTEM PRIVATE "${GPUDUEL_MINIZIP_HEADERS}")
+target_precompile_headers(gpuduel_common PRIVATE ../cmake/standard_headers.hpp <fmt/format.h>
+  <gpuduel/contract.hpp> <gpuduel/reference.hpp> <gpuduel/registry.hpp>)
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
 target_compile_options(gpuduel_common PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)

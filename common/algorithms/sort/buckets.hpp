@@ -16,7 +16,7 @@ inline constexpr int key_bins = 1 << key_bin_bits;
 
 /// With 32 picks for each bucket, the largest is seldom twice the mean. A short list has fewer picks than
 /// buckets, and leaves some empty.
-constexpr Index sample_size(Index count) { return std::min<Index>(ceil_div(count, 32), 32 * bucket_count); }
+constexpr Index pick_count(Index count) { return std::min<Index>(ceil_div(count, 32), 32 * bucket_count); }
 
 /// `starts` ends with the length of the list.
 inline Index largest_bucket(std::span<const std::uint32_t> starts) {

@@ -72,7 +72,7 @@ __global__ void steps_within_tiles(Span<Place> places, Buckets buckets, bool end
 class SampleSort {
  public:
   SampleSort(Workspace& gpu, Index count)
-      : gpu_(gpu), sample_(gpu.scratch<Place>("sample", {sample_size(count)})), split_(gpu, count) {}
+      : gpu_(gpu), sample_(gpu.scratch<Place>("sample", {pick_count(count)})), split_(gpu, count) {}
 
   Span<Place> run(Span<Place> places) const {
     gpu_.launch<take_sample>(thread_per(sample_.size()), places, sample_);

@@ -10,7 +10,7 @@ class SampleJob final : public PlaceJob {
  public:
   SampleJob(Workspace& gpu, const Input& shapes)
       : PlaceJob(gpu, shapes),
-        picks_(sample_size(count())),
+        picks_(pick_count(count())),
         sample_(gpu.ping_pong(pair_list("sample", picks_))),
         sample_segments_(gpu.scratch(pair_list("the sample's segments", picks_))),
         split_(gpu, count()),
