@@ -37,7 +37,7 @@ endif()
 # A designated initialiser that leaves members out is how this code takes defaults.
 set(warnings -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GPUDUEL_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND warnings -Wno-restrict -Wno-stringop-overflow)  # They fire inside std::string's operator+.
+  list(APPEND warnings -Wno-restrict)  # It fires inside std::string's operator+.
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND GPUDUEL_SANITIZE)
   list(APPEND warnings -Wno-maybe-uninitialized)  # The sanitizers make it fire inside std::regex.

@@ -18,6 +18,10 @@ target_link_libraries(gpuduel_common PRIVATE fmt::fmt nlohmann_json::nlohmann_js
 target_include_directories(gpuduel_common SYSTEM PRIVATE "${GPUDUEL_MINIZIP_HEADERS}")
 target_precompile_headers(gpuduel_common PRIVATE ../cmake/standard_headers.hpp <fmt/format.h>
   <gpuduel/contract.hpp> <gpuduel/reference.hpp> <gpuduel/registry.hpp>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # With precompiled headers, these fire inside std::string's operator+.
+  target_compile_options(gpuduel_common PRIVATE -Wno-array-bounds -Wno-stringop-overflow)
+endif()
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
 target_compile_options(gpuduel_common PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
