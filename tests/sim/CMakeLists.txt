@@ -15,5 +15,6 @@ add_executable(gpuduel_built_in_faults built_in_faults.cpp)
 target_link_libraries(gpuduel_built_in_faults PRIVATE gpuduel::gpuduel gpuduel::commands gpuduel::testing gpuduel_user_code)
 gpuduel_export_to_kernels(gpuduel_built_in_faults)
 add_test(NAME "no built-in CUDA variant has a fault" COMMAND gpuduel_built_in_faults)
-set_tests_properties("no built-in CUDA variant has a fault" PROPERTIES
+# The longest test starts first, so that no core waits for it at the end.
+set_tests_properties("no built-in CUDA variant has a fault" PROPERTIES COST 200
   ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
