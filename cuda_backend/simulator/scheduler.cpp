@@ -354,7 +354,8 @@ void fail_misaligned(std::size_t alignment) {
                  "misaligned address: this access needs a multiple of ", alignment, " bytes");
 }
 
-void fail_assertion(const char* condition, const char* file, unsigned line, const char* function) {
+extern "C" void gpuduel_fail_assertion(const char* condition, const char* file, unsigned line,
+                                       const char* function) noexcept {
   if (is_in_kernel())
     scheduler.stop(FaultKind::launch, cudaErrorAssert, "assert(", condition, ") failed at ", file, ':', line);
   std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);

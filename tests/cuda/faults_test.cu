@@ -10,6 +10,9 @@
 
 #include "algorithms/convolve/list_texture.cuh"
 
+// What <assert.h> repeats in glibc 2.34, when a program includes it after CUDA's headers.
+extern "C" void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;
+
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
 

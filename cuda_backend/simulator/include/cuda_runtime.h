@@ -58,5 +58,5 @@
 #endif
 
 // What `assert` calls. In a kernel it ends the launch, and not the program.
-#define __assert_fail ::gpuduel::simulator::fail_assertion
+#define __assert_fail gpuduel_fail_assertion
 // NOLINTEND(bugprone-reserved-identifier)

@@ -84,9 +84,6 @@ enum class FaultKind { barrier, launch, out_of_bounds, wrong_memory, race, unini
 [[noreturn]] void fail(const char* problem);
 [[noreturn]] void fail_outside(const char* what, std::int64_t index, std::int64_t size);
 [[noreturn]] void fail_misaligned(std::size_t alignment);
-/// In host code it aborts, as usual.
-[[noreturn]] void fail_assertion(const char* condition, const char* file, unsigned line,
-                                 const char* function);
 
 inline void require_inside(const char* what, std::int64_t index, std::int64_t size) {
   if (index < 0 || index >= size) fail_outside(what, index, size);
@@ -97,3 +94,8 @@ inline void require_aligned(const volatile void* address, std::size_t alignment)
 }
 
 }  // namespace gpuduel::simulator
+
+/// In host code it aborts, as usual. It takes the place of `__assert_fail`, so it must be declared like it:
+/// older C libraries repeat that declaration each time that <assert.h> is included.
+extern "C" [[noreturn]] void gpuduel_fail_assertion(const char* condition, const char* file, unsigned line,
+                                                    const char* function) noexcept;
