@@ -70,4 +70,5 @@ set_tests_properties("${name}" PROPERTIES
   ENVIRONMENT_MODIFICATION "${environment}" PASS_REGULAR_EXPRESSION "there is no 'nope'")
 
 add_test(NAME "package: the bundle's program and scripts start"
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.sh" "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.sh" "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}"
+    ${gpuduel_algorithms})
