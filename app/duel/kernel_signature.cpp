@@ -132,8 +132,8 @@ KernelSignature read_signature(const std::string& kernel) {
   std::vector<DefinedFunction> functions;
   find_functions(tokens, "", functions);
   const std::size_t template_arguments = std::min(name.find('<'), name.size());
-  const DefinedFunction& function =
-      chosen_function(functions, name.substr(0, template_arguments), signature.file);
+  const std::string bare_name = name.substr(0, template_arguments);
+  const DefinedFunction& function = chosen_function(functions, bare_name, signature.file);
   signature.name = function.name + name.substr(template_arguments);
   signature.is_global = function.is_global;
   signature.parameters = parameters_of(function.parameters, signature);

@@ -78,7 +78,7 @@ void check_shader(const std::string& dialect, const Floats& texel, const UserFil
   REQUIRE(drawn.texel.size() == texel.size());
   // Tight enough to tell `fine` from 1.
   for (std::size_t i = 0; i < texel.size(); ++i)
-    CHECK_THAT(drawn.texel[i], Catch::Matchers::WithinAbs(texel[i], 3e-7));
+    CHECK(drawn.texel[i] == testing::Approx(texel[i]).epsilon(0).margin(3e-7));
 }
 
 GPUDUEL_TEST("desktop shaders of every age run as they were found", "[gl][user-shader]") {

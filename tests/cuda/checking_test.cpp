@@ -19,6 +19,7 @@
 namespace gpuduel::simulator {
 namespace {
 
+using testing::Approx;
 using testing::contains;
 
 struct ProgramRun {

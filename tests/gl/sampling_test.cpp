@@ -60,8 +60,8 @@ GPUDUEL_TEST("a texture filters and wraps as its spec says", "[gl][gl-sampling]"
       contains("must hold floats"));
 
   const float weight = bench.sample({.filter = Filter::linear}, 0.8F);
-  CHECK_THAT(weight,
-             Catch::Matchers::WithinAbs(has_exact_filter_weights(bench.device) ? 0.3 : 77.0 / 256, 1e-6));
+  const double expected = has_exact_filter_weights(bench.device) ? 0.3 : 77.0 / 256;
+  CHECK(weight == testing::Approx(expected).epsilon(0).margin(1e-6));
 }
 
 GPUDUEL_TEST("halves and bytes are rounded to the nearest, and then kept", "[gl][gl-sampling]") {

@@ -78,7 +78,7 @@ class MarketReader {
       if (equal_in_any_case(lines_.words()[word], name)) return name;
     }
     fail(fmt::format("the banner has {} where it needs {}", excerpt(lines_.words()[word]),
-                     fmt::join(known, " or ")));
+                     fmt::join(known.begin(), known.end(), " or ")));
   }
 
   void read_banner() {
