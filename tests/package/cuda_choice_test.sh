@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset CUDACXX CUDAARCHS CUDAHOSTCXX CUDAFLAGS
-export CUDA_PATH=$scratch PATH=$scratch/bin:$PATH
+export CUDA_PATH=$scratch PATH=$scratch/bin:$PATH CMAKE_PREFIX_PATH=$scratch${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 
 mkdir bin
 cat >bin/nvcc <<'TEXT'
