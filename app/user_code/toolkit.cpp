@@ -146,8 +146,12 @@ std::vector<std::string> thrust_options() {
   // Its support for half precision includes headers of the toolkit's that clash with the simulator's.
   options.emplace_back("-DCCCL_DISABLE_FP16_SUPPORT");
   if (const std::optional<std::string> compiler = find_nvcc()) {
-    const fs::path headers = fs::canonical(*compiler).parent_path().parent_path() / "include";
-    options.insert(options.end(), {"-idirafter", headers / "cccl", "-idirafter", headers});
+    const fs::path toolkit = fs::canonical(*compiler).parent_path().parent_path();
+    // conda-forge's toolkit has its headers only under `targets`.
+    for (const char* const target : {"", "targets/x86_64-linux", "targets/sbsa-linux"}) {
+      const fs::path headers = toolkit / target / "include";
+      options.insert(options.end(), {"-idirafter", headers / "cccl", "-idirafter", headers});
+    }
   }
   return options;
 }

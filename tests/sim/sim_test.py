@@ -195,3 +195,11 @@ class Thrust(CommandTest):
             }""",
         )
         self.assertEqual(self.gpuduel("sim", "a.cu").stdout, "4950 99")
+
+    def test_it_is_found_where_conda_puts_it(self) -> None:
+        self.write("conda/bin/nvcc", "#!/bin/sh\n")
+        nvcc = self.scratch / "conda/bin/nvcc"
+        nvcc.chmod(0o755)
+        self.write("conda/targets/x86_64-linux/include/cccl/thrust/stand_in.h", "const int answer = 42;\n")
+        self.write("a.cu", '#include <thrust/stand_in.h>\nint main() { printf("%d", answer); }')
+        self.assertEqual(self.gpuduel("sim", "a.cu", GPUDUEL_NVCC=str(nvcc)).stdout, "42")
