@@ -171,7 +171,7 @@ std::any small_input(const Backend& opened, const Algorithm& algorithm, const Va
     if (element_count(parse_size(candidate.size)) < 5) continue;
     std::any input = algorithm.make_input(candidate);
     try {
-      opened.prepare(algorithm.name, input, variant.name);
+      opened.prepare(algorithm.name, input, variant.name).upload(input);
       return input;
     } catch (const Unsupported&) {
       if (!registry().backend(variant.backend).is_peer) throw;
