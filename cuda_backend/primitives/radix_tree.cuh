@@ -73,31 +73,29 @@ struct InnerNodes {
   Span<int> arrivals;
 
   __device__ bool has_cut(int split) const { return split >= start && split - start < arrivals.size; }
-};
 
-/// Returns the subtree with which this thread stopped. `fence` orders the memory of `nodes`.
-template <int dimensions, class LeafBox, class Fence>
-__device__ Branch climb(Branch branch, Span<const unsigned> codes, const InnerNodes<dimensions>& nodes,
-                        const LeafBox& leaf_box, const Fence& fence) {
-  const auto box_between = [&](int near_end, int far_end) -> Box<dimensions> {
-    if (near_end == far_end) return leaf_box(near_end);
-    return nodes.boxes[near_end - nodes.start];
-  };
-  Box<dimensions> box = box_between(branch.near_end(), branch.far_end());
-  while (nodes.has_cut(branch.parents_split())) {
+  /// Takes a subtree to its parent's cut. Returns the sibling's far end if that came first, or else `nobody`.
+  __device__ int arrive(const Branch& branch) const {
     const int split = branch.parents_split();
-    fence();
-    const int siblings_end = atomicExch(&nodes.arrivals[split - nodes.start], branch.far_end());
-    if (siblings_end == nobody) break;
-    fence();
-    box = merged(box, box_between(branch.is_left_child ? split + 1 : split, siblings_end));
-    branch = branch_of(codes, min(branch.first, siblings_end), max(branch.last, siblings_end));
-    nodes.children[branch.near_end() - nodes.start] =
-        children_of(branch.first, split, branch.last, codes.size);
-    nodes.boxes[branch.near_end() - nodes.start] = box;
+    return has_cut(split) ? atomicExch(&arrivals[split - start], branch.far_end()) : nobody;
   }
-  return branch;
-}
+
+  /// Stores the parent of a subtree and its sibling, and returns it.
+  template <class LeafBox>
+  __device__ Branch join(const Branch& branch, int siblings_end, Span<const unsigned> codes,
+                         const LeafBox& leaf_box) const {
+    const auto box_between = [&](int near_end, int far_end) -> Box<dimensions> {
+      if (near_end == far_end) return leaf_box(near_end);
+      return boxes[near_end - start];
+    };
+    const int split = branch.parents_split();
+    const Branch parent = branch_of(codes, min(branch.first, siblings_end), max(branch.last, siblings_end));
+    children[parent.near_end() - start] = children_of(parent.first, split, parent.last, codes.size);
+    boxes[parent.near_end() - start] =
+        merged(box_between(split, parent.first), box_between(split + 1, parent.last));
+    return parent;
+  }
+};
 
 /// The subtrees whose siblings reach into another block's leaves.
 struct OpenBranches {
@@ -122,15 +120,15 @@ __global__ void __launch_bounds__(leaves_per_block)
   if (has_leaf) leaves[threadIdx.x] = points.box_of(order[position]);
   children[threadIdx.x] = make_int2(nobody, nobody);
   arrivals[threadIdx.x] = nobody;
-  __syncthreads();
 
-  Branch branch{};
-  if (has_leaf) {
-    branch = climb(
-        branch_of(codes, position, position), codes, own, [&](int leaf) { return leaves[leaf - start]; },
-        [] { __threadfence_block(); });
+  Branch branch = has_leaf ? branch_of(codes, position, position) : Branch{};
+  // The barrier lets each level see the boxes of those below it.
+  for (bool is_climbing = has_leaf; __syncthreads_or(is_climbing);) {
+    const int siblings_end = is_climbing ? own.arrive(branch) : nobody;
+    is_climbing = siblings_end != nobody;
+    if (is_climbing)
+      branch = own.join(branch, siblings_end, codes, [&](int leaf) { return leaves[leaf - start]; });
   }
-  __syncthreads();
   if (!has_leaf) return;
 
   const int split = branch.parents_split();
@@ -148,9 +146,12 @@ __global__ void climb_across_blocks(PointList<dimensions> points, Span<const uns
                                     OpenBranches open) {
   for (Index i = thread_index(); i < open.count[0]; i += thread_count()) {
     const int2 range = open.ranges[i];
-    climb(
-        branch_of(codes, range.x, range.y), codes, all, [&](int leaf) { return points.box_of(order[leaf]); },
-        [] { __threadfence(); });
+    Branch branch = branch_of(codes, range.x, range.y);
+    for (int siblings_end = all.arrive(branch); siblings_end != nobody; siblings_end = all.arrive(branch)) {
+      __threadfence();  // The sibling's box was stored before it arrived,
+      branch = all.join(branch, siblings_end, codes, [&](int leaf) { return points.box_of(order[leaf]); });
+      __threadfence();  // and so must the parent's be.
+    }
   }
 }
 
