@@ -1,18 +1,11 @@
 #include "runtime/staging.hpp"
 
 #include <algorithm>
-#include <cstring>
 
-#include <gpuduel/reference.hpp>
+#include "core/copying_threads.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::detail {
 namespace {
-
-void copy_on_threads(std::byte* to, const std::byte* from, Index bytes) {
-  parallel_for(bytes / 4, 1, [&](Index begin, Index end) {
-    std::memcpy(to + 4 * begin, from + 4 * begin, 4 * (end - begin));
-  });
-}
 
 void wait_for(cudaStream_t stream) { check(cudaStreamSynchronize(stream), "a transfer"); }
 
@@ -66,9 +59,10 @@ std::byte* Staging::chunk(Index turn) const {
 }
 
 void Staging::upload(const RowCopy& whole, cudaStream_t stream) const {
+  CopyingThreads threads(piece(whole, 0).bytes());
   for (Index turn = 0; piece(whole, turn).rows > 0; ++turn) {
     RowCopy part = piece(whole, turn);
-    copy_on_threads(chunk(turn), part.from, part.bytes());
+    threads.copy(chunk(turn), part.from, part.bytes());
     wait_for(stream);  // This frees the other chunk for the next turn.
     part.from = chunk(turn);
     part.enqueue(stream);
@@ -82,11 +76,12 @@ void Staging::download(const RowCopy& whole, cudaStream_t stream) const {
     if (part.rows > 0) part.enqueue(stream);
   };
   fetch(0);
+  CopyingThreads threads(piece(whole, 0).bytes());
   for (Index turn = 0; piece(whole, turn).rows > 0; ++turn) {
     wait_for(stream);
     fetch(turn + 1);
     const RowCopy part = piece(whole, turn);
-    copy_on_threads(part.to, chunk(turn), part.bytes());
+    threads.copy(part.to, chunk(turn), part.bytes());
   }
 }
 
