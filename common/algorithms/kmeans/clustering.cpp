@@ -21,8 +21,12 @@ int slots_for(int restarts, Index values_per_slot) {
   return static_cast<int>(ceil_div(restarts, ceil_div(restarts, most)));
 }
 
-float in_frame(double value, const ClusterFrame& frame, Index column) {
-  return static_cast<float>((value - frame.medians[column]) / frame.unscale);
+/// Takes a column's values into the frame.
+auto placer_of(const ClusterFrame& frame, Index column) {
+  // The inverse of a power of two is exact.
+  return [median = frame.medians[column], scale = 1 / frame.unscale](double value) {
+    return static_cast<float>((value - median) * scale);
+  };
 }
 
 Array<float> by_columns(const Array<double>& table, const ClusterFrame& frame, Index stride) {
@@ -35,9 +39,9 @@ Array<float> by_columns(const Array<double>& table, const ClusterFrame& frame, I
   parallel_for(ceil_div(stride, block), 8 * block * columns, [&](Index begin, Index end) {
     for (Index first = begin * block; first < end * block; first += block) {
       for (Index column = 0; column < columns; ++column) {
+        const auto in_frame = placer_of(frame, column);
         for (Index row = first; row < std::min(first + block, stride); ++row)
-          values[column * stride + row] =
-              row < rows ? in_frame(table[row * columns + column], frame, column) : 0;
+          values[column * stride + row] = row < rows ? in_frame(table[row * columns + column]) : 0;
       }
     }
   });
@@ -96,8 +100,9 @@ ConditionedPoints::ConditionedPoints(const KMeans::Input& input) {
   given_centres = by_columns(input.init, frame, layout.centre_stride);
   std::vector<float> scales(layout.columns);
   for (int column = 0; column < layout.columns; ++column) {
-    const float largest = std::max(std::abs(in_frame(ranges[column].least, frame, column)),
-                                   std::abs(in_frame(ranges[column].greatest, frame, column)));
+    const auto in_frame = placer_of(frame, column);
+    const float largest =
+        std::max(std::abs(in_frame(ranges[column].least)), std::abs(in_frame(ranges[column].greatest)));
     scales[column] = fixed_scale_of(largest, layout.points);
   }
   fixed_scales = std::move(scales);

@@ -1,8 +1,10 @@
 #include "algorithms/kmeans/columns.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <mutex>
+#include <span>
 
 #include <gpuduel/reference.hpp>
 
@@ -14,6 +16,12 @@ struct ColumnPart {
   std::vector<double> inside;
   Index below = 0;
   ColumnRange whole_column;
+
+  void add(std::span<const double> more_inside, Index more_below, ColumnRange range) {
+    inside.insert(inside.end(), more_inside.begin(), more_inside.end());
+    below += more_below;
+    whole_column.widen(range);
+  }
 
   bool holds_middle_of(Index rows) const {
     return below <= (rows - 1) / 2 && rows / 2 < below + std::ssize(inside);
@@ -47,32 +55,59 @@ ColumnRange likely_middle(const Array<double>& table, Index column) {
   return {.least = ranked(half - margin), .greatest = ranked(half + margin)};
 }
 
-std::vector<ColumnPart> parts_within(const Array<double>& table, const std::vector<ColumnRange>& ranges) {
+/// A part for each column.
+using Parts = std::vector<ColumnPart>;
+
+Parts parts_of_rows(const Array<double>& table, const std::vector<ColumnRange>& ranges, Index begin,
+                    Index end) {
+  // A column's counts stay in registers for so many rows.
+  constexpr Index block = 32;
   const Index columns = table.columns();
-  std::vector<ColumnPart> parts(columns);
-  std::mutex merging;
-  parallel_for(table.rows(), 4 * columns, [&](Index begin, Index end) {
-    std::vector<ColumnPart> own(columns);
-    for (Index row = begin; row < end; ++row) {
-      for (Index column = 0; column < columns; ++column) {
+  Parts parts(columns);
+  std::array<double, block> inside{};
+  for (ColumnPart& part : parts) part.inside.reserve((end - begin) / 16);  // A little over the usual share.
+  for (Index first = begin; first < end; first += block) {
+    for (Index column = 0; column < columns; ++column) {
+      const ColumnRange wanted = ranges[column];
+      ColumnRange seen;
+      Index found = 0;
+      Index below = 0;
+      for (Index row = first; row < std::min(first + block, end); ++row) {
         const double value = table[row * columns + column];
         // Counts instead of branches, since half of the values lie on either side.
-        const Index is_below = value < ranges[column].least ? 1 : 0;
-        const Index is_above = value > ranges[column].greatest ? 1 : 0;
-        own[column].below += is_below;
-        own[column].whole_column.widen(value);
-        if (is_below + is_above == 0) own[column].inside.push_back(value);
+        const Index is_below = value < wanted.least ? 1 : 0;
+        const Index is_above = value > wanted.greatest ? 1 : 0;
+        seen.widen(value);
+        below += is_below;
+        inside[found] = value;
+        found += 1 - is_below - is_above;
       }
+      parts[column].add(std::span(inside).first(found), below, seen);
     }
-    const std::scoped_lock lock(merging);
-    for (Index column = 0; column < columns; ++column) {
-      std::vector<double>& inside = parts[column].inside;
-      inside.insert(inside.end(), own[column].inside.begin(), own[column].inside.end());
-      parts[column].below += own[column].below;
-      parts[column].whole_column.widen(own[column].whole_column);
-    }
-  });
+  }
   return parts;
+}
+
+/// Each thread's own.
+std::vector<Parts> parts_within(const Array<double>& table, const std::vector<ColumnRange>& ranges) {
+  std::vector<Parts> of_threads;
+  std::mutex adding;
+  parallel_for(table.rows(), 4 * table.columns(), [&](Index begin, Index end) {
+    Parts own = parts_of_rows(table, ranges, begin, end);
+    const std::scoped_lock lock(adding);
+    of_threads.push_back(std::move(own));
+  });
+  return of_threads;
+}
+
+ColumnPart joined(const std::vector<Parts>& of_threads, Index column) {
+  ColumnPart all;
+  std::size_t count = 0;
+  for (const Parts& parts : of_threads) count += parts[column].inside.size();
+  all.inside.reserve(count);
+  for (const Parts& parts : of_threads)
+    all.add(parts[column].inside, parts[column].below, parts[column].whole_column);
+  return all;
 }
 
 }  // namespace
@@ -86,14 +121,16 @@ ColumnStatistics column_statistics(const Array<double>& table) {
   };
   std::vector<ColumnRange> middles(table.columns());
   for_each_column([&](Index column) { middles[column] = likely_middle(table, column); });
-  std::vector<ColumnPart> parts = parts_within(table, middles);
+  const std::vector<Parts> of_threads = parts_within(table, middles);
 
-  ColumnStatistics found{.medians = std::vector<double>(table.columns())};
-  for (const ColumnPart& part : parts) found.ranges.push_back(part.whole_column);
+  ColumnStatistics found{.medians = std::vector<double>(table.columns()),
+                         .ranges = std::vector<ColumnRange>(table.columns())};
   for_each_column([&](Index column) {
-    if (!parts[column].holds_middle_of(rows)) parts[column] = {.inside = every_nth_of(table, column, 1)};
+    ColumnPart part = joined(of_threads, column);
+    found.ranges[column] = part.whole_column;
+    if (!part.holds_middle_of(rows)) part = {.inside = every_nth_of(table, column, 1)};
     // Adding zero turns -0 into 0. They tie, so the threads' order would decide between them.
-    found.medians[column] = parts[column].median_of(rows) + 0.0;
+    found.medians[column] = part.median_of(rows) + 0.0;
   });
   return found;
 }
