@@ -50,8 +50,7 @@ constexpr Index tiles_per_multiprocessor = 256;
 /// The tree takes seven launches or more, and a cell's way down it as long as trying about a hundred
 /// functions.
 bool repays_sorting(const Envelope::Input& shapes) {
-  const Index count = shapes.functions.rows();
-  return count >= 512 && count * element_count(shapes.grid.shape()) >= Index{1} << 30;
+  return shapes.functions.rows() * element_count(shapes.grid.shape()) >= Index{1} << 27;
 }
 
 }  // namespace
