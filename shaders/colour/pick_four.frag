@@ -1,5 +1,5 @@
 #version 410 core
-// A round for four nodes, if they have under 32 neighbours: each picks a colour unless it must wait.
+// A round for four nodes, unless they are hubs: each picks one of the first 32 colours, if it need not wait.
 
 #include "colour/state.glsl"
 
@@ -17,7 +17,7 @@ uint picked(uint node, uint own_state, uint start, uint end) {
     if (waits_for(node, own_state, neighbour, state)) return own_state;
     if (state < 32u) taken |= 1u << state;
   }
-  return uint(findLSB(~taken));
+  return taken == ~0u ? own_state : uint(findLSB(~taken));
 }
 
 void main() {
@@ -33,7 +33,7 @@ void main() {
   for (; left != 0u; left &= left - 1u) {
     uint i = uint(findLSB(left));
     uint start = channel_of(first, i), stop = channel_of(end, i);
-    if (stop - start >= 32u) continue;
+    if (stop - start >= uint(HUB_DEGREE)) continue;
     uint own_state = channel_of(next_states, i);
     uint change = picked(4u * OWN_INDEX + i, own_state, start, stop) - own_state;
     next_states += change * uvec4(equal(bits, uvec4(1u << i)));

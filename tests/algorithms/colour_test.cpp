@@ -23,14 +23,16 @@ GPUDUEL_VARIANT_TEST(Colouring, "a ring of five, whatever its directions and sel
   }
 }
 
-GPUDUEL_VARIANT_TEST(Colouring, "70 nodes that are all joined take 70 colours", "") {
+GPUDUEL_VARIANT_TEST(Colouring, "nodes that are all joined take a colour each", "") {
+  // More colours than a word has bits, with and without hubs.
+  const std::int32_t nodes = GENERATE(41, 70);
   std::vector<SparseMatrix::Entry> edges;
-  for (std::int32_t from = 0; from < 70; ++from) {
+  for (std::int32_t from = 0; from < nodes; ++from) {
     for (std::int32_t to = 0; to < from; ++to) edges.push_back({from, to});
   }
-  const Colouring::Output output = variant.run({.graph = graph_of(70, edges)});
-  CHECK(output.count == 70);
-  Whole each_once(70);
+  const Colouring::Output output = variant.run({.graph = graph_of(nodes, edges)});
+  CHECK(output.count == nodes);
+  Whole each_once(nodes);
   std::iota(each_once.begin(), each_once.end(), 0);
   CHECK(std::ranges::is_permutation(output.colours, each_once));
 }

@@ -1,6 +1,5 @@
-// Rounds of "colour/pick_four.frag" cover all nodes, four to a fragment, for as long as they finish many.
-// That is all that a mesh needs. Hubs, and the long chains of nodes that wait for them, are left to rounds
-// over lists.
+// Rounds of "colour/pick_four.frag" cover all nodes, four to a fragment, for as long as they make progress.
+// Hubs, and the long chains of nodes that wait for them, are left to rounds over lists.
 #include <cstdint>
 #include <variant>
 
@@ -13,13 +12,15 @@ namespace gpuduel::gl::colour {
 struct Tuned final : PlainJob<Colouring, Workspace> {
   using PlainJob::PlainJob;
 
+  static constexpr Index hub_degree = 64;
+
   Index nodes = shapes.graph.rows();
   SparseRows neighbours{gpu, shapes.neighbours(), SparseRows::Values::ones, rgba};
   PingPong states = gpu.ping_pong(
       {.name = "colours", .type = ElementType::i32, .shape = {nodes}, .packing = rgba, .as_bits = true},
       Role::output);
   Program start = gpu.program("colour/start_four.frag");
-  Program pick = gpu.program("colour/pick_four.frag");
+  Program pick = gpu.program("colour/pick_four.frag", {{"HUB_DEGREE", hub_degree}});
   Program uncoloured = gpu.program("colour/uncoloured.frag");
   ListedRounds listed_rounds{gpu, neighbours, shapes};
   TreeReduction highest{gpu, ElementType::i32, nodes, Reduce::Op::max};
@@ -37,7 +38,7 @@ struct Tuned final : PlainJob<Colouring, Workspace> {
       pick.draw({.into = states.back(),
                  .textures = neighbours.textures({{"states", states.front()}}),
                  .uniforms = with_order(shapes, {{"rows", nodes}}),
-                 .turns = 4 * 33});
+                 .turns = 4 * (hub_degree + 1)});
       states.swap();
     }
     return uncoloured.count(
@@ -49,10 +50,11 @@ struct Tuned final : PlainJob<Colouring, Workspace> {
                 .textures = neighbours.textures(),
                 .uniforms = with_order(shapes, {{"rows", nodes}})});
     Index left = ceil_div(nodes, 4);
-    for (bool finished_many = true; finished_many && left > 0;) {
+    const bool has_hubs = neighbours.longest() >= hub_degree;
+    for (bool goes_on = true; goes_on && left > 0;) {
       const Index before = left;
       left = run_three_rounds();
-      finished_many = 8 * left <= 7 * before;
+      goes_on = has_hubs ? 8 * left <= 7 * before : left < before;
     }
     if (left > 0) listed_rounds.finish(states.front());
     highest.run(states.front());
