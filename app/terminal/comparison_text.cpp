@@ -17,8 +17,8 @@ namespace {
 std::string heading(const Workload& workload) {
   const std::string source = workload.files.empty() ? workload.pattern : shell_command(workload.files);
   const std::string options = shell_command(arguments_of(workload.options));
-  return fmt::format("{} {}, {} {}{}{}", workload.algorithm, workload.size, source, name_of(workload.type),
-                     options.empty() ? "" : ", ", options);
+  return fmt::format("{} {}, {}{}{}{}{}", workload.algorithm, workload.size, source,
+                     source.empty() ? "" : " ", name_of(workload.type), options.empty() ? "" : ", ", options);
 }
 
 std::string work_text(const Work& work) {
