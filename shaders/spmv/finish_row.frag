@@ -9,5 +9,10 @@ out float sum;
 
 void main() {
   uint row = min(OWN_INDEX, rows);  // The texture may reach past the last row.
-  sum = row_total(word_at(starts, row), word_at(starts, min(row + 1u, rows)));
+  // Three rows in four find their end in the texel of their start.
+  uvec4 four_starts = fetch(starts, row / 4u);
+  uint end = channel_of(four_starts, row + 1u);
+  if (row % 4u == 3u) end = fetch(starts, min(row + 1u, rows) / 4u).x;
+  uint start = channel_of(four_starts, row);
+  sum = row_total(start, row < rows ? end : start);
 }
