@@ -7,7 +7,7 @@
 #include <functional>
 #include <tuple>
 
-#include "algorithms/measures/measure.hpp"
+#include "algorithms/measures/reference.hpp"
 #include "geometry/point_sets.hpp"
 #include "support/exact_geometry.hpp"
 #include "support/half_precision.hpp"
@@ -306,6 +306,55 @@ GPUDUEL_TEST("measures: both textbook forms slice the points alike", "[measures]
     CHECK(workers >= cells * slices);
     CHECK(workers < cells * slices + 256);  // A launch is rounded up to whole blocks.
   }
+}
+
+/// Counts the samples that it passes on.
+struct CountingEvaluator final : measure::Evaluator {
+  explicit CountingEvaluator(Evaluator& to) : inner(to) {}
+
+  std::vector<measure::Answer> evaluate(Evaluation evaluation,
+                                        const std::vector<measure::Sample>& samples) override {
+    count += std::ssize(samples);
+    return inner.evaluate(evaluation, samples);
+  }
+
+  Evaluator& inner;
+  Index count = 0;
+};
+
+const measure::Description& fit_circle() {
+  return *std::ranges::find(measure::descriptions(), FitCircle::name, &measure::Description::name);
+}
+
+/// Reads the cells with no parents, with wrong ones, and as they are.
+std::vector<measure::Reading> read_three_ways(measure::Evaluator& evaluator, const measure::Frame& frame,
+                                              const measure::Cells& cells) {
+  const auto read_with = [&](const std::vector<measure::Parent>& parents) {
+    CountingEvaluator counting(evaluator);
+    auto readings = fit_circle().read(counting, frame, {cells.centres, cells.half, parents});
+    return std::pair(std::move(readings), counting.count);
+  };
+  const auto [alone, samples_alone] = read_with({});
+  const auto [misled, samples_misled] =
+      read_with({{.centre = cells.centres.front(), .low = 0.01, .high = 0.01}});
+  const auto [guided, samples_guided] = read_with(cells.parents);
+  const auto disagree = [](const measure::Reading& a, const measure::Reading& b) {
+    return a.low > b.high || b.low > a.high;
+  };
+  Index faults = 0;
+  for (std::size_t i = 0; i < alone.size(); ++i)
+    faults += disagree(alone[i], misled[i]) || disagree(alone[i], guided[i]) ? 1 : 0;
+  CHECK(faults == 0);
+  const bool is_small = length(cells.half) < 0.01 * frame.box.longest_side();
+  if (is_small) CHECK(samples_guided < samples_alone);
+  return guided;
+}
+
+TEST_CASE("measures: a parent's median saves counts, and a wrong one moves no bracket", "[measures]") {
+  measure::Description watched = fit_circle();
+  watched.read = read_three_ways;
+  const Input input{.points = generate_points({.pattern = GENERATE("uniform", "clustered")}, 301)};
+  CHECK(check<FitCircle>(input, measure::Reference(watched, input).solve()).ok());
 }
 
 TEST_CASE("measures: bad points and options are refused", "[measures]") {

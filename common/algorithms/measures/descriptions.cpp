@@ -23,6 +23,7 @@ Readings extremes(Evaluator& evaluator, const Frame& frame, const Cells& cells) 
     return frame.family == Family::distance ? std::sqrt(value) : value;
   };
   Readings readings;
+  readings.reserve(cells.centres.size());
   for (const Answer& answer : evaluator.evaluate({.functions = frame.first_count}, samples_of(frame, cells)))
     readings.push_back({.low = length(answer[0]), .high = length(answer[1])});
   return readings;
@@ -82,6 +83,8 @@ Readings plain_sums(Evaluator& evaluator, const Frame& frame, const Cells& cells
   return weighted_sums(evaluator, frame, cells.half, std::move(samples));
 }
 
+float squared_limit(double radius) { return static_cast<float>(radius * radius); }
+
 /// Two squared distances with the k-th between them: count(<= low) < k <= count(<= high).
 struct Bracket {
   float low = -1;
@@ -96,9 +99,7 @@ struct Bracket {
   double doubt() const { return members() * (outer() - inner()); }
 
   std::array<float, 4> fifths() const {
-    const auto fifth = [&](int i) {
-      return static_cast<float>(std::pow(std::lerp(inner(), outer(), i / 5.0), 2));
-    };
+    const auto fifth = [&](int i) { return squared_limit(std::lerp(inner(), outer(), i / 5.0)); };
     return {fifth(1), fifth(2), fifth(3), fifth(4)};
   }
 
@@ -108,6 +109,16 @@ struct Bracket {
     (surplus < 0 ? low_surplus : high_surplus) = surplus;
   }
 };
+
+/// No distance changes by more than the centre moves, so neither does their median. The outer two limits
+/// should prove that, and the inner two narrow the bracket already.
+std::array<float, 4> limits_near(const Parent& parent, Point centre) {
+  const double move = length(centre - parent.centre) + 8 * unit_roundoff * parent.high;
+  const auto third = [&](int i) {
+    return squared_limit(std::lerp(std::max(parent.low - move, 0.0), parent.high + move, i / 3.0));
+  };
+  return {third(0), third(1), third(2), third(3)};
+}
 
 /// A median need only be as sharp as its cell is small, which takes far fewer evaluations than the exact
 /// level.
@@ -128,13 +139,17 @@ std::vector<Bracket> bracket_medians(Evaluator& evaluator, const Frame& frame, c
   }
 
   const Evaluation counting{.combine = Combine::counts, .functions = frame.count, .rank = rank};
-  for (int round = 0; round < most_rounds; ++round) {
+  // A round that starts from the parents is an extra one, since it may narrow little.
+  for (int round = cells.parents.empty() ? 1 : 0; round <= most_rounds; ++round) {
     std::vector<Bracket*> wide;
     std::vector<Sample> samples;
     for (std::size_t i = 0; i < brackets.size(); ++i) {
       if (brackets[i].doubt() <= harmless[i]) continue;
       wide.push_back(&brackets[i]);
-      samples.push_back({.place = cells.centres[i], .question = brackets[i].fifths()});
+      const Point centre = cells.centres[i];
+      samples.push_back(
+          {.place = centre,
+           .question = round == 0 ? limits_near(cells.parent_of(i), centre) : brackets[i].fifths()});
     }
     const std::vector<Answer> surpluses = evaluator.evaluate(counting, samples);
     for (std::size_t i = 0; i < wide.size(); ++i) {

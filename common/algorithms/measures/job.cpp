@@ -42,6 +42,8 @@ std::vector<Answer> DeviceJob::evaluate(Evaluation evaluation, const std::vector
     evaluation.samples = std::min(capacity_, std::ssize(samples) - first);
     std::vector<float> places;
     std::vector<float> questions;
+    places.reserve(4 * evaluation.samples);
+    questions.reserve(4 * evaluation.samples);
     for (const Sample& sample : std::span(samples).subspan(first, evaluation.samples)) {
       places.push_back(static_cast<float>(sample.place.x));
       places.push_back(static_cast<float>(sample.place.y));

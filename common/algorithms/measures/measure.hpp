@@ -93,10 +93,24 @@ struct Frame {
   Frame(const Description& measure, const Input& input, const Box3& original);
 };
 
+/// A centre that has been tried, and the `low` and `high` of its Reading.
+struct Parent {
+  Point centre;
+  double low = 0;
+  double high = 0;
+};
+
 /// Equal boxes of the domain.
 struct Cells {
   std::vector<Point> centres;
   Point half;
+  /// None, or one for each of so many equal runs of the cells. They tell where to look first, and no bound
+  /// rests on them.
+  std::vector<Parent> parents;
+
+  const Parent& parent_of(std::size_t cell) const {
+    return parents[cell / (centres.size() / parents.size())];
+  }
 };
 
 /// What a combining step learns at the centre of a cell.
@@ -158,6 +172,7 @@ struct Description {
 
   Family family() const { return turn == 0 ? Family::distance : Family::projection; }
   bool seeks_centre() const { return family() == Family::distance; }
+  bool needs_median() const { return combines.front() == Combine::counts; }
   bool has_axes(int dimensions) const { return figure == Figure::box && dimensions == 3; }
   const char* name_of_where() const { return seeks_centre() ? "centre" : "direction"; }
   Index point_count(const Input& input) const {

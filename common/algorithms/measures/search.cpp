@@ -32,7 +32,7 @@ Index count_of_halves(const Cells& cells) {
 
 Cells halved(const Cells& cells) {
   const Cells steps = halves_of(cells.half);
-  Cells halves{.half = steps.half};
+  Cells halves{.half = steps.half, .parents = cells.parents};
   halves.centres.reserve(count_of_halves(cells));
   for (const Point& centre : cells.centres) {
     for (const Point& step : steps.centres) halves.centres.push_back(centre + step);
@@ -48,12 +48,16 @@ Cells cover(const Box3& domain, int faces, std::size_t count) {
   return cells;
 }
 
+Parent as_parent(Point centre, const Reading& reading) {
+  return {.centre = centre, .low = reading.low, .high = reading.high};
+}
+
 /// The best centre among some cells.
 struct Best {
   /// The objective there is certainly this good.
   double reached = no_bound;
   double value = 0;
-  Point centre;
+  Parent tried;
   Point half;
 
   void keep_better(const Best& other) {
@@ -79,7 +83,7 @@ class Search {
       const Level level = try_centres(cells, frame_);
       // In 3D cells multiply so fast that it pays to find a good value early, which closes more of them.
       if (is_3d && cells.centres.size() >= 2 * cells_in_a_zoom()) zoom_in(level.best);
-      const Cells open = still_open(cells, level.estimates);
+      const Cells open = still_open(cells, level);
       if (open.centres.empty() || evaluated_ + count_of_halves(open) > work_limit_) break;
       cells = halved(open);
     }
@@ -90,6 +94,7 @@ class Search {
 
  private:
   struct Level {
+    std::vector<Reading> readings;
     std::vector<Estimate> estimates;
     Best best;
   };
@@ -97,23 +102,24 @@ class Search {
   std::size_t cells_in_a_zoom() const { return frame_.dimensions == 3 ? 256 : 64; }
 
   Level try_centres(const Cells& cells, const Frame& frame) {
-    const std::vector<Reading> readings = measure_.read(evaluator_, frame, cells);
+    Level level{.readings = measure_.read(evaluator_, frame, cells)};
+    const std::vector<Reading>& readings = level.readings;
     evaluated_ += std::ssize(readings);
-    Level level;
     level.estimates.reserve(readings.size());
     for (std::size_t i = 0; i < readings.size(); ++i) {
       const Estimate& estimate = level.estimates.emplace_back(
           measure_.objective(readings[i], cell_at(frame, cells.centres[i], cells.half)));
       level.best.keep_better({.reached = sign_ * estimate.value + readings[i].doubt + estimate.error,
                               .value = estimate.value,
-                              .centre = cells.centres[i],
+                              .tried = as_parent(cells.centres[i], readings[i]),
                               .half = cells.half});
     }
     best_.keep_better(level.best);
     return level;
   }
 
-  Cells still_open(const Cells& cells, const std::vector<Estimate>& estimates) {
+  Cells still_open(const Cells& cells, const Level& level) {
+    const std::vector<Estimate>& estimates = level.estimates;
     Cells open{.half = cells.half};
     open_bound_ = no_bound;
     for (std::size_t i = 0; i < estimates.size(); ++i) {
@@ -125,6 +131,7 @@ class Search {
       } else {
         open_bound_ = std::min(open_bound_, bound);
         open.centres.push_back(cells.centres[i]);
+        if (measure_.needs_median()) open.parents.push_back(as_parent(cells.centres[i], level.readings[i]));
       }
     }
     return open;
@@ -135,12 +142,13 @@ class Search {
     Frame sharp = frame_;
     sharp.allowed_gap = 0;
     for (int zoom = 0; zoom < zooms; ++zoom) {
-      Box3 window(around.centre - 2 * around.half, around.centre + 2 * around.half);
+      Box3 window(around.tried.centre - 2 * around.half, around.tried.centre + 2 * around.half);
       for (int axis = 0; axis < 3 && measure_.seeks_centre(); ++axis) {
         window.low[axis] = std::max(window.low[axis], frame_.domain.low[axis]);
         window.high[axis] = std::min(window.high[axis], frame_.domain.high[axis]);
       }
-      const Cells cells = cover(window, 1, cells_in_a_zoom());
+      Cells cells = cover(window, 1, cells_in_a_zoom());
+      cells.parents = {around.tried};
       if (evaluated_ + std::ssize(cells.centres) > work_limit_) return;
       around.half = cells.half;
       around.keep_better(try_centres(cells, sharp).best);
@@ -151,8 +159,8 @@ class Search {
     const double bound = sign_ * std::min({closed_bound_, open_bound_, best_.reached});
     const double lower = std::max(0.0, std::min(bound, sign_ * best_.reached));
     const double upper = std::max({0.0, bound, sign_ * best_.reached});
-    const Point where =
-        measure_.seeks_centre() ? frame_.placement.original(best_.centre) : frame_.place_of(best_.centre);
+    const Point centre = best_.tried.centre;
+    const Point where = measure_.seeks_centre() ? frame_.placement.original(centre) : frame_.place_of(centre);
     Output output{.value = std::clamp(best_.value, lower, upper) * frame_.unscale,
                   .lower = lower * frame_.unscale,
                   .upper = upper * frame_.unscale,
@@ -160,7 +168,7 @@ class Search {
                   .cells = evaluated_};
     if (frame_.dimensions == 3) output.where = {where.x, where.y, where.z};
     if (measure_.has_axes(frame_.dimensions)) {
-      const auto [u, v, w] = frame_.axes_of(best_.centre);
+      const auto [u, v, w] = frame_.axes_of(centre);
       output.axes = Array<double>({3, 3}, {u.x, u.y, u.z, v.x, v.y, v.z, w.x, w.y, w.z});
     }
     return output;
