@@ -228,6 +228,22 @@ __global__ void __launch_bounds__(merging_threads, 1)
   answers[sample] = total.less(rank);
 }
 
+/// Counts and sums come with few samples and up to 1,024 slices, so a whole warp adds the slices of one
+/// sample. The order is fixed, and with it the bits. The rank of a sum is 0.
+__global__ void __launch_bounds__(merging_threads, 1)
+    add_slices(Span<const float4> partials, int slices, Index rank, Span<float4> answers) {
+  const Index sample = thread_index() / warp_size;
+  if (sample >= answers.size) return;
+  Total<Combine::counts> total;
+#pragma unroll 8
+  for (int slice = lane_index(); slice < slices; slice += warp_size)
+    total.merge(partials[slice * answers.size + sample]);
+  const Sum<double> sum;
+  total = {reduce_warp(sum, total.x), reduce_warp(sum, total.y), reduce_warp(sum, total.z),
+           reduce_warp(sum, total.w)};
+  if (lane_index() == 0) answers[sample] = total.less(rank);
+}
+
 /// The same groups, with slices long enough for a warp, and so never more of them.
 Slicing for_warps(const Slicing& for_threads, Index functions) {
   const Index size = std::max<Index>(for_threads.slice_size, 128 * warp_size);
@@ -290,9 +306,15 @@ void EnvelopeEngine::launch(const Evaluation& evaluation, const Lists& lists) {
                                                             partials);
   }
   if (!merges) return;
-  gpu_.launch<merge_slices<combine>>(
-      {.blocks = ceil_div(answers.size, merging_threads), .threads = merging_threads}, partials,
-      slicing.slices, evaluation.rank, answers);
+  if constexpr (combine == Combine::counts || combine == Combine::sums) {
+    gpu_.launch<add_slices>(
+        {.blocks = ceil_div(answers.size * warp_size, merging_threads), .threads = merging_threads}, partials,
+        static_cast<int>(slicing.slices), evaluation.rank, answers);
+  } else {
+    gpu_.launch<merge_slices<combine>>(
+        {.blocks = ceil_div(answers.size, merging_threads), .threads = merging_threads}, partials,
+        slicing.slices, evaluation.rank, answers);
+  }
 }
 
 template <class Point>
