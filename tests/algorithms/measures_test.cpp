@@ -7,6 +7,7 @@
 #include <functional>
 #include <tuple>
 
+#include "algorithms/measures/finite_box.hpp"
 #include "algorithms/measures/reference.hpp"
 #include "geometry/point_sets.hpp"
 #include "support/exact_geometry.hpp"
@@ -357,12 +358,31 @@ TEST_CASE("measures: a parent's median saves counts, and a wrong one moves no br
   CHECK(check<FitCircle>(input, measure::Reference(watched, input).solve()).ok());
 }
 
+TEST_CASE("measures: one pass finds the box and any value that is not finite", "[measures]") {
+  const int dimensions = GENERATE(2, 3);
+  const Index count = GENERATE(1, 13, 270001);  // The last takes several threads.
+  CAPTURE(dimensions, count);
+  const Array<double> points = generate_point_set({.pattern = "far"}, count, dimensions);
+  const Box3 box = measure::finite_box("points", points);
+  const Box3 expected = Box3::around(points);
+  CHECK(length(box.low - expected.low) + length(box.high - expected.high) == 0);
+  for (const auto& [place, bad] :
+       {std::pair<Index, double>{0, NAN}, {points.size() / 2, -HUGE_VAL}, {points.size() - 1, NAN}}) {
+    std::vector<double> values = points.to_vector();
+    values[place] = bad;
+    CHECK_THROWS_WITH(measure::finite_box("points", {points.shape(), std::move(values)}),
+                      contains("points, row " + std::to_string(place / dimensions) + ":"));
+  }
+}
+
 TEST_CASE("measures: bad points and options are refused", "[measures]") {
   const auto refusal = [](const Input& input, std::string_view name = Annulus::name) {
     algorithm_of(name).require_valid(input);
   };
   CHECK_THROWS_WITH(refusal({{{0, 2}, {}}}), contains("no points"));
   CHECK_THROWS_WITH(refusal({{{2, 2}, {0, 0, NAN, 1}}}), contains("points, row 1: nan"));
+  CHECK_THROWS_WITH(refusal({rectangle(), rectangle(0, HUGE_VAL)}, PenetrationDepth::name),
+                    contains("others, row 0: inf"));
   CHECK_THROWS_WITH(refusal({{{2, 2}, {-1e308, 0, 1e308, 0}}}), contains("rescale"));
   CHECK_THROWS_WITH(refusal({.points = rectangle(), .tolerance = 0}), contains("--tolerance"));
   CHECK_THROWS_WITH(refusal({.points = rectangle(), .tolerance = NAN}), contains("--tolerance"));

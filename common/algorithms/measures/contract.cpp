@@ -190,7 +190,8 @@ Option bounds_option() {
 }
 
 Description describe(const Measure& measure) {
-  const InputTraits table{.form = Form::table, .columns = 2, .finite = true};
+  // Not `finite`, which would take a pass of its own. The Frame that `validate` makes checks that.
+  const InputTraits table{.form = Form::table, .columns = 2};
   Description description{
       .summary = std::string(measure.summary),
       .equality = "within-bound",
