@@ -20,7 +20,7 @@ target_precompile_headers(gpuduel_common PRIVATE ../cmake/standard_headers.hpp <
   <gpuduel/contract.hpp> <gpuduel/reference.hpp> <gpuduel/registry.hpp>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # With precompiled headers, these fire inside std::string's operator+.
-  target_compile_options(gpuduel_common PRIVATE -Wno-array-bounds -Wno-stringop-overflow)
+  target_compile_options(gpuduel_common PRIVATE -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 
 # A fused multiply-add rounds once where the contracts round twice. Outside references need this too.
