@@ -52,7 +52,6 @@ struct Lowest {
   }
   __device__ Key key() const { return static_cast<Key>(bits >> 32); }
   __device__ float value() const { return value_of_key<float>(key()); }
-  __device__ unsigned label() const { return static_cast<unsigned>(bits); }
 };
 
 /// A warp's cells. Each lane has two, one above the other. Those past the grid's edge repeat its last.

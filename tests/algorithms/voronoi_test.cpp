@@ -1,6 +1,7 @@
 #include <gpuduel/algorithms/voronoi.hpp>
 #include <gpuduel/check.hpp>
 #include <gpuduel/conformance.hpp>
+#include <gpuduel/generate.hpp>
 #include <gpuduel/testing.hpp>
 
 #include <cmath>
@@ -24,6 +25,14 @@ GPUDUEL_VARIANT_TEST(Voronoi, "the last of 70001 sites is found", "") {
   coordinates[2 * 70'000] = coordinates[2 * 70'000 + 1] = 0.5;
   const Voronoi::Output output = variant.run({{{70'001, 2}, coordinates}, {2, 2}, Bounds{0, 0, 1, 1}});
   CHECK(output.labels.to_vector() == Labels(4, 70'000));
+}
+
+GPUDUEL_VARIANT_TEST(Voronoi, "a site that wins only by rounding is found among 70001", "") {
+  // The first eight are so close together that one can lose at each corner of a tile, yet tie inside it.
+  std::vector<double> coordinates(2 * 70'001, 10);
+  for (int i = 0; i < 16; ++i) coordinates[i] = 2e-7 * random_fraction(1, i);
+  const Voronoi::Input input{{{70'001, 2}, coordinates}, {24, 24}, Bounds{-1, -1, 1, 1}};
+  CHECK(check<Voronoi>(input, variant.run(input)).describe() == "identical");
 }
 
 GPUDUEL_VARIANT_TEST(Voronoi, "real maps agree with distances in double", "[data]") {
@@ -72,7 +81,8 @@ GPUDUEL_TEST("voronoi: sorting many sites changes no label on GL", "[voronoi][gl
 }
 
 GPUDUEL_TEST("voronoi: sorting many sites changes no label on the simulator", "[voronoi][cuda-sim]") {
-  check_tuned("cuda-sim", {lattice_with_ties("65537")});
+  check_tuned("cuda-sim",
+              {lattice_with_ties("65537"), {"65537", "clustered", ElementType::f32, {{"grid", "33x17"}}}});
 }
 
 GPUDUEL_TEST("voronoi: sorting many sites changes no label on a GPU", "[voronoi][cuda]") {
