@@ -76,6 +76,10 @@ void check_tuned(const char* backend, const std::vector<Case>& cases) {
   CHECK(result.passed == std::ssize(cases));
 }
 
+GPUDUEL_TEST("voronoi: a tile keeps its nearest sites from one batch to the next", "[voronoi][cuda-sim]") {
+  check_tuned("cuda-sim", {{"4099", "cocircular", ElementType::f32, {{"grid", "34x3"}}}});
+}
+
 GPUDUEL_TEST("voronoi: sorting many sites changes no label on GL", "[voronoi][gl]") {
   check_tuned("gl", awkward_sites("65537"));
 }
@@ -86,6 +90,7 @@ GPUDUEL_TEST("voronoi: sorting many sites changes no label on the simulator", "[
 }
 
 GPUDUEL_TEST("voronoi: sorting many sites changes no label on a GPU", "[voronoi][cuda]") {
+  check_tuned("cuda", awkward_sites("16384"));  // The most that are not sorted.
   check_tuned("cuda", awkward_sites("65537"));
   check_tuned("cuda", awkward_sites("1048577"));
 }

@@ -116,8 +116,8 @@ Variant tuned() {
   return variant.prepared_by<Voronoi>(
       {.name = "tuned", .idea = "each tile culls the sites into shared memory"},
       [](Workspace& gpu, const Voronoi::Input& shapes) -> std::unique_ptr<AnyJob> {
-        // Up to here, every tile reading every site costs not much more than sorting and searching.
-        constexpr Index most_unsorted = 65536;
+        // About here, every tile reading every site takes as long as sorting and searching.
+        constexpr Index most_unsorted = 16384;
         if (shapes.points.rows() > most_unsorted) return std::make_unique<ManySites>(gpu, shapes);
         return std::make_unique<Tuned>(gpu, shapes);
       });
