@@ -93,6 +93,37 @@ Array<float> changed(const Array<float>& matrix, Change change) {
   return {matrix.shape(), std::move(values)};
 }
 
+// Halves cannot hold these small values beside the ones: a's loses its last bit, and b's is lost altogether.
+// `cuda/tensor` adds a few such values afterwards, and turns to TF32 for many.
+GPUDUEL_VARIANT_TEST(Matmul, "values far below the largest keep all their bits", "[large]") {
+  constexpr Index side = 2051;
+  constexpr Index k = 515;
+  constexpr Index term = 70;
+  constexpr float small_of_a = 0x1.00001p-27F;
+  constexpr float small_of_b = 0x1p-40F;
+  for (const Index period : {700, 7}) {
+    // Some rows of a and columns of b are zero but for a small value. The rest are ones.
+    Floats a(side * k, 1);
+    Floats b(k * side, 1);
+    for (Index line = 3; line < side; line += period) {
+      for (Index i = 0; i < k; ++i) a[line * k + i] = b[i * side + line] = 0;
+      a[line * k + term] = small_of_a;
+      b[term * side + line] = small_of_b;
+    }
+    Floats expected(side * side);
+    for (Index row = 0; row < side; ++row) {
+      for (Index column = 0; column < side; ++column) {
+        const float one_term = a[row * k + term] * b[term * side + column];
+        expected[row * side + column] = one_term == 1 ? float{k} : one_term;
+      }
+    }
+    const Array<float> product = variant.run({.a = {{side, k}, a}, .b = {{k, side}, b}}).product;
+    const Verdict verdict = compare_identical("product", Array<float>({side, side}, expected), product);
+    INFO("every " << period << ": " << verdict.describe());
+    CHECK(verdict.ok());
+  }
+}
+
 TEST_CASE("matmul: the bound catches wrong products", "[matmul]") {
   const char* const pattern = GENERATE("uniform", "signed");
   const Matmul::Input input = generated("17x257x19", pattern);

@@ -7,33 +7,6 @@
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul::split {
 
-/// Flags a value whose low part would be flushed to zero, or whose high part might overflow in a product.
-static __global__ void flag_unsplittable(Factor matrix, Span<unsigned> flag) {
-  const int quads = (matrix.width + 3) / 4;
-  const auto row = static_cast<int>(thread_index() / quads);
-  const auto quad = static_cast<int>(thread_index() % quads);
-  if (row >= matrix.height) return;
-  const Quad values = matrix.row(row).as<Quad>()[quad];
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const float size = fabsf(values.at[i]);
-    const bool is_zero = __float_as_uint(values.at[i]) << 1 == 0;  // To `==`, subnormals are zeros too.
-    const bool splits = is_zero || (size >= 0x1p-100F && size < 0x1p63F);
-    if (!splits && 4 * quad + i < matrix.width) flag[0] = 1;
-  }
-}
-
-/// Whether this GPU runs code that was compiled for sm_80 or later.
-inline bool is_available() {
-#ifdef GPUDUEL_SIMULATED
-  return false;
-#else
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, flag_unsplittable), "cudaFuncGetAttributes");
-  return attributes.ptxVersion >= 80;
-#endif
-}
-
 /// A lane's share of a factor of one tensor instruction.
 template <int count>
 struct Split {
