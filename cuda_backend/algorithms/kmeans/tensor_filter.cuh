@@ -5,6 +5,7 @@
 #include <cuda_pipeline.h>
 
 #include "algorithms/kmeans/half_precision.cuh"
+#include "primitives/tensor_cores.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::kmeans {
 
@@ -104,9 +105,10 @@ class WarpPoints {
         const int word = i / 2 * 2;
         const int pair = 4 * chunk + word;
         const int p = i % 2 * 2;
-        multiply_add(scores[i % 2],
-                     {pairs_[p][pair], pairs_[p + 1][pair], pairs_[p][pair + 1], pairs_[p + 1][pair + 1]},
-                     {centres.at[word], centres.at[word + 1]});
+        multiply_add_halves(
+            scores[i % 2],
+            {pairs_[p][pair], pairs_[p + 1][pair], pairs_[p][pair + 1], pairs_[p + 1][pair + 1]},
+            {centres.at[word], centres.at[word + 1]});
       }
     }
 #pragma unroll

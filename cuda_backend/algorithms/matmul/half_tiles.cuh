@@ -6,24 +6,13 @@
 #include <cuda_pipeline.h>
 
 #include "algorithms/matmul/half_factors.cuh"
-
-#ifdef GPUDUEL_SIMULATED
-#include "simulator/tensor_cores.hpp"
-#endif
+#include "primitives/tensor_cores.cuh"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul::halves {
 
 /// The warp adds a piece of a times eight columns of a piece of b, the even or the odd ones, to its sums.
-__device__ inline void multiply_add([[maybe_unused]] Quad& sums, [[maybe_unused]] const EightHalves& a,
-                                    [[maybe_unused]] const EightHalves& b, [[maybe_unused]] int odd) {
-#ifdef GPUDUEL_SIMULATED
-  simulator::multiply_add_halves(sums.at, a.at, {b.at[2 * odd], b.at[2 * odd + 1]});
-#elif __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
-      "{%0,%1,%2,%3};"
-      : "+f"(sums.at[0]), "+f"(sums.at[1]), "+f"(sums.at[2]), "+f"(sums.at[3])
-      : "r"(a.at[0]), "r"(a.at[1]), "r"(a.at[2]), "r"(a.at[3]), "r"(b.at[2 * odd]), "r"(b.at[2 * odd + 1]));
-#endif
+__device__ inline void multiply_add(Quad& sums, const EightHalves& a, const EightHalves& b, int odd) {
+  multiply_add_halves(sums.at, a.at, {b.at[2 * odd], b.at[2 * odd + 1]});
 }
 
 /// A warp's part of the product, in pieces.
