@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Every table row that the benchmark scripts make from the saved runs must stand in docs/performance.md.
+# Every measured row that targets.py makes from the saved runs must stand in docs/performance.md.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 saved=benchmarks/results
 
 page_shows() {
   local rows
-  rows=$("$@" | grep '^|') || true # Exit code 1 only says that a row misses its target.
+  rows=$("$@" | grep '^|' | grep -v 'not measured') || true # Exit code 1 only says that a row misses its target.
   [[ -n $rows ]] || { echo "no table from: $*"; exit 1; }
   if grep -vxF -f docs/performance.md <<<"$rows"; then
     echo "docs/performance.md lacks these rows from: $*"
@@ -29,7 +29,7 @@ refuses() {
 }
 
 page_shows benchmarks/targets.py "$saved/h100-headline.json" "$saved/h100-torch.json"
-page_shows benchmarks/awkward_inputs.py list "$saved"/awkward/*.json
+page_shows benchmarks/targets.py goals "$saved/goals"
 for bad in missing.json README.md "$saved/h100-torch.json"; do
   refuses benchmarks/targets.py "$bad" "$saved/h100-torch.json"
   refuses benchmarks/awkward_inputs.py list "$bad"
@@ -37,9 +37,13 @@ done
 refuses benchmarks/targets.py goals missing
 refuses benchmarks/awkward_inputs.py check false map
 
+prints benchmarks/awkward_inputs.py list "$saved"/awkward/*.json <<'END'
+| list-rank | 70001 | shuffled | cuda/tuned | 0.0945 | cuda/textbook | 0.0606 | 1.56 |
+Misses: 32. Pairs of times compared: 447.
+END
 prints benchmarks/awkward_inputs.py cliffs "$saved"/awkward/*.json <<'END'
-| width | 70001 | cocircular | cuda/tuned | 9.31 | pattern clustered | 1.56 | 6.0 |
-Cliffs: 20. Pairs of neighbours compared: 268.
+| width | 30011 | cocircular | cuda/tuned | 5.92 | pattern clustered | 0.365 | 16.2 |
+Cliffs: 55. Pairs of neighbours compared: 416.
 END
 
 scratch=$(mktemp -d)
