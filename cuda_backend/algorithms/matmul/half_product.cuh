@@ -59,7 +59,8 @@ class HalfProduct {
     return std::min({rows, columns, terms}) >= 512 &&
            rows * columns >= Index{Slab::lines} * Slab::lines * gpu.multiprocessors() &&
            std::max(rows, columns) * terms <= std::numeric_limits<int>::max() &&
-           shared_bytes <= gpu.max_shared_bytes();
+           shared_bytes <= gpu.max_shared_bytes() &&
+           has_room_for(2 * (rows + columns) * terms + rows * columns);
   }
 
   HalfProduct(Workspace& gpu, Grid<float> product, Index terms)
@@ -90,6 +91,15 @@ class HalfProduct {
 
  private:
   static constexpr Index shared_bytes = stages * sizeof(Stage);
+
+  /// Goes by the total and not by what is free, so that other programs do not change the product's bits.
+  static bool has_room_for(Index floats) {
+    int device = 0;
+    cudaDeviceProp properties{};
+    check(cudaGetDevice(&device), "cudaGetDevice");
+    check(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
+    return floats * sizeof(float) <= properties.totalGlobalMem / 4 * 3;
+  }
 
   Workspace& gpu_;
   Grid<float> product_;
