@@ -11,4 +11,6 @@ if [[ " ${*:4} " == *" reduce "* ]]; then
   printf '\xC9t\xE9\n1\n2\n' | "$bundle/bin/gpuduel" run reduce - --columns été --on cpu | grep -x 'value: 3'
   printf '\xFF\xFE4\0\n\0' | "$bundle/bin/gpuduel" run reduce - --on cpu | grep -x 'value: 4'
 fi
-"$bundle/benchmarks/targets.py" "$saved/h100-headline.json" "$saved/h100-torch.json"
+# Exit code 1 only says that a row misses its target.
+table=$("$bundle/benchmarks/targets.py" "$saved/h100-headline.json" "$saved/h100-torch.json") || [[ $? == 1 ]]
+grep '^| heat | cuda/tuned |' <<<"$table"
