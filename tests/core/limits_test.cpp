@@ -15,7 +15,7 @@
 namespace gpuduel::testing {
 namespace {
 
-TEST_CASE("every algorithm refuses an absurd size and names it", "[limits]") {
+GPUDUEL_TEST("every algorithm refuses an absurd size and names it", "[limits]") {
   const MemoryLimit limit;
   for (const auto& algorithm : registry().algorithms()) {
     for (const std::string verb : {"run ", "compare "}) {
@@ -34,7 +34,7 @@ TEST_CASE("every algorithm refuses an absurd size and names it", "[limits]") {
   }
 }
 
-TEST_CASE("sizes that options and outputs imply are refused too", "[limits]") {
+GPUDUEL_TEST("sizes that options and outputs imply are refused too", "[limits]") {
   const MemoryLimit limit;
   const std::map<std::string, std::string> causes{
       {"voronoi --size 2^30 --grid 65537x65537", "4295098369 values"},

@@ -147,7 +147,7 @@ TEST_CASE("an .npz file gives its one array, or those that are named", "[formats
   CHECK_THAT(Reading(compressed_npz().substr(0, 150)).result, contains("cut short"));
 }
 
-TEST_CASE("nothing is unpacked beyond the free memory", "[formats]") {
+GPUDUEL_TEST("nothing is unpacked beyond the free memory", "[formats]") {
   const std::string megabyte_of_zeros = from_hex("1f8b0800000000000203edc13101000000c2a0f54f6d085fa0") +
                                         std::string(1016, '\0') + from_hex("3e031cea38a700001000");
   std::string gigabyte;
