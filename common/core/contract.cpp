@@ -21,7 +21,7 @@ void require_finite(const std::string& name, const AnyArray& array) {
     const Array<T> values = array.as<T>();
     const auto is_bad = [](T value) { return !std::isfinite(value); };
     std::atomic<bool> has_bad = false;
-    parallel_for(values.size(), 1, [&](Index begin, Index end) {
+    parallel_for(values.size(), 4, [&](Index begin, Index end) {
       if (std::any_of(values.begin() + begin, values.begin() + end, is_bad)) has_bad = true;
     });
     if (!has_bad) return;

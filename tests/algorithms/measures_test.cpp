@@ -7,7 +7,6 @@
 #include <functional>
 #include <tuple>
 
-#include "algorithms/measures/finite_box.hpp"
 #include "algorithms/measures/reference.hpp"
 #include "geometry/point_sets.hpp"
 #include "support/exact_geometry.hpp"
@@ -358,19 +357,28 @@ TEST_CASE("measures: a parent's median saves counts, and a wrong one moves no br
   CHECK(check<FitCircle>(input, measure::Reference(watched, input).solve()).ok());
 }
 
-TEST_CASE("measures: one pass finds the box and any value that is not finite", "[measures]") {
+TEST_CASE("measures: the box, and any value that is not finite, are found on any thread", "[measures]") {
   const int dimensions = GENERATE(2, 3);
   const Index count = GENERATE(1, 13, 270001);  // The last takes several threads.
   CAPTURE(dimensions, count);
   const Array<double> points = generate_point_set({.pattern = "far"}, count, dimensions);
-  const Box3 box = measure::finite_box("points", points);
-  const Box3 expected = Box3::around(points);
+  const Box3 box = Box3::around(points);
+  Box3 expected;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    expected.low[axis] = expected.high[axis] = points(0, axis);
+    for (Index row = 1; row < count; ++row) {
+      expected.low[axis] = std::min(expected.low[axis], points(row, axis));
+      expected.high[axis] = std::max(expected.high[axis], points(row, axis));
+    }
+  }
   CHECK(length(box.low - expected.low) + length(box.high - expected.high) == 0);
   for (const auto& [place, bad] :
        {std::pair<Index, double>{0, NAN}, {points.size() / 2, -HUGE_VAL}, {points.size() - 1, NAN}}) {
     std::vector<double> values = points.to_vector();
     values[place] = bad;
-    CHECK_THROWS_WITH(measure::finite_box("points", {points.shape(), std::move(values)}),
+    Input input{.points = {points.shape(), std::move(values)}};
+    input.dimensions = dimensions;
+    CHECK_THROWS_WITH(algorithm_of(Annulus::name).require_valid(input),
                       contains("points, row " + std::to_string(place / dimensions) + ":"));
   }
 }

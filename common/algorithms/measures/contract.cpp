@@ -190,8 +190,7 @@ Option bounds_option() {
 }
 
 Description describe(const Measure& measure) {
-  // Not `finite`, which would take a pass of its own. The Frame that `validate` makes checks that.
-  const InputTraits table{.form = Form::table, .columns = 2};
+  const InputTraits table{.form = Form::table, .columns = 2, .finite = true};
   Description description{
       .summary = std::string(measure.summary),
       .equality = "within-bound",

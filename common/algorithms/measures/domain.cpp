@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "algorithms/measures/finite_box.hpp"
 #include "algorithms/measures/measure.hpp"
 #include "numerics/rounding.hpp"
 
@@ -11,8 +10,8 @@ namespace gpuduel::measure {
 namespace {
 
 Box3 box_of_all(const Description& measure, const Input& input) {
-  const Box3 box = finite_box("points", input.points);
-  return measure.takes_two_sets ? Box3::around(box, finite_box("others", input.others)) : box;
+  const Box3 box = Box3::around(input.points);
+  return measure.takes_two_sets ? Box3::around(box, Box3::around(input.others)) : box;
 }
 
 Box3 grown(const Box3& box, int dimensions) {

@@ -51,7 +51,6 @@ struct Description;
 /// - in 3D, the direction of (x, y) on face number z of a cube; or
 /// - for a box in 3D, the rotation by the quaternion (x, y, z, 1).
 struct Frame {
-  /// Throws RowError for a value that is not finite.
   Frame(const Description& measure, const Input& input);
 
   /// words_of_point numbers for each of `points`, and then of `others`.
