@@ -5,6 +5,7 @@
 
 #include "core/capacity.hpp"
 #include "core/host_memory.hpp"
+#include "runtime/current_device.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET {
 namespace {
@@ -15,18 +16,6 @@ dim3 to_dim3(const Extent& extent) {
     return std::in_range<unsigned>(size) ? static_cast<unsigned>(size) : 0U;
   };
   return {side(extent.x), side(extent.y), side(extent.z)};
-}
-
-DeviceInfo current_device() {
-#ifdef GPUDUEL_SIMULATED
-  constexpr cudaDeviceProp simulated;
-  return {.name = simulated.name, .kind = DeviceKind::simulator, .memory_bytes = simulated.totalGlobalMem};
-#else
-  std::size_t unused = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&unused, &total), "cudaMemGetInfo");
-  return {.name = "the GPU", .kind = DeviceKind::gpu, .memory_bytes = static_cast<Index>(total)};
-#endif
 }
 
 /// Removes the scope that `name` ends with: `cuda`, `Sum<float>`, or a compiler's word for an unnamed one.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "algorithms/matmul/half_tiles.cuh"
+#include "runtime/current_device.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::matmul::halves {
 
@@ -94,11 +95,7 @@ class HalfProduct {
 
   /// Goes by the total and not by what is free, so that other programs do not change the product's bits.
   static bool has_room_for(Index floats) {
-    int device = 0;
-    cudaDeviceProp properties{};
-    check(cudaGetDevice(&device), "cudaGetDevice");
-    check(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
-    return floats * sizeof(float) <= properties.totalGlobalMem / 4 * 3;
+    return floats * Index{sizeof(float)} <= current_device().memory_bytes / 4 * 3;
   }
 
   Workspace& gpu_;
