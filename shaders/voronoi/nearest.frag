@@ -3,6 +3,10 @@
 
 #include "voronoi/scene.glsl"
 
+// The sites of this pass. There may be too many for the loops of one.
+uniform uint first_site;
+uniform uint end_site;
+
 uniform isampler2D labels_so_far;
 uniform sampler2D squared_so_far;
 layout(location = 0) out int label;

@@ -8,10 +8,6 @@ uniform sampler2D xs;
 uniform sampler2D ys;
 uniform ivec2 size;
 
-// The sites of this pass. There may be too many for the loops of one.
-uniform uint first_site;
-uniform uint end_site;
-
 vec2 site_at(uint site) { return fetch(sites, site).xy; }
 
 vec2 centre_of(ivec2 cell) {

@@ -5,13 +5,12 @@
 #include "voronoi/tile.glsl"
 
 uniform sampler2D limits;
-uniform int masks_per_tile;
 out uvec4 mask;
 
 uint mark_32(Box box, float limit, uint first) {
   uint bits = 0u;
-  for (uint site = first; site < min(first + 32u, end_site); ++site) {
-    if (nearest(box, site_at(site)) <= limit) bits |= 1u << (site - first);
+  for (uint site = first; site < min(first + 32u, site_count); ++site) {
+    if (squared_to_nearest(box, site_at(site)) <= limit) bits |= 1u << (site - first);
   }
   return bits;
 }
@@ -21,7 +20,7 @@ void main() {
   ivec2 tile = ivec2(texel.x / masks_per_tile, texel.y);
   Box box = box_of(tile);
   float limit = texelFetch(limits, tile, 0).r;
-  uint first = first_site + 128u * uint(texel.x % masks_per_tile);
+  uint first = 128u * uint(texel.x % masks_per_tile);
   mask = uvec4(mark_32(box, limit, first), mark_32(box, limit, first + 32u), mark_32(box, limit, first + 64u),
                mark_32(box, limit, first + 96u));
 }

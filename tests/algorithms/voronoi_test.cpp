@@ -77,7 +77,12 @@ void check_tuned(const char* backend, const std::vector<Case>& cases) {
 }
 
 GPUDUEL_TEST("voronoi: a tile keeps its nearest sites from one batch to the next", "[voronoi][cuda-sim]") {
-  check_tuned("cuda-sim", {{"4099", "cocircular", ElementType::f32, {{"grid", "34x3"}}}});
+  check_tuned("cuda-sim", {{"2050", "uniform", ElementType::f32, {{"grid", "515x513"}}}});
+}
+
+GPUDUEL_TEST("voronoi: the masks of a row of tiles need not fit a row of a texture", "[voronoi][gl]") {
+  check_tuned("gl",
+              {{"4200", "uniform", ElementType::f32, {{"grid", "16384x17"}, {"bounds", "0,0,1,0.001"}}}});
 }
 
 GPUDUEL_TEST("voronoi: sorting many sites changes no label on GL", "[voronoi][gl]") {
@@ -90,7 +95,7 @@ GPUDUEL_TEST("voronoi: sorting many sites changes no label on the simulator", "[
 }
 
 GPUDUEL_TEST("voronoi: sorting many sites changes no label on a GPU", "[voronoi][cuda]") {
-  check_tuned("cuda", awkward_sites("16384"));  // The most that are not sorted.
+  check_tuned("cuda", awkward_sites("512"));  // The most that are not sorted.
   check_tuned("cuda", awkward_sites("65537"));
   check_tuned("cuda", awkward_sites("1048577"));
 }

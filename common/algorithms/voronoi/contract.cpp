@@ -111,6 +111,9 @@ TestPlan test_plan() {
                   {{"grid", "65x40"}, {"bounds", "0.9,0.9,1.1,0.95"}}},
       .cases = {{.size = "40", .options = on("257x131")},
                 {.size = "9", .options = on("16384x2")},
+                // Several wide tiles in both directions, and several narrow ones.
+                {.size = "300", .options = on("270x19")},
+                {.size = "300", .pattern = "clustered", .options = on("19x270")},
                 {.size = "16411", .pattern = "cocircular", .options = on("34x3")},
                 {.size = "32771", .options = on("5x7")},
                 {.size = "70001", .pattern = "duplicates", .options = on("3x2")}},

@@ -4,6 +4,7 @@
 #include <gpuduel/algorithms/voronoi.hpp>
 #include <gpuduel/cuda.cuh>
 
+#include "algorithms/voronoi/tiles.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::voronoi {
@@ -40,6 +41,7 @@ class VoronoiJob : public Job<Voronoi> {
     xs_.upload(placed.xs);
     ys_.upload(placed.ys);
     unscale_ = placed.unscale;
+    tile_width_ = tile_width_for(placed);
   }
 
   Output download() override { return {.labels = labels_.download(), .distance = distance_.download()}; }
@@ -48,6 +50,7 @@ class VoronoiJob : public Job<Voronoi> {
   Diagram diagram() const { return {sites_.span().as<float2>(), xs_, ys_, unscale_, labels_, distance_}; }
 
   Workspace& gpu_;
+  int tile_width_ = square_tile;
 
  private:
   Buffer<float> sites_;

@@ -9,9 +9,8 @@
 namespace gpuduel::cuda::inline GPUDUEL_TARGET::voronoi {
 namespace {
 
-constexpr int tile_side = 32;
 constexpr int tile_threads = 128;
-constexpr int cells_per_thread = tile_side * tile_side / tile_threads;
+constexpr int cells_per_thread = cells_in_tile / tile_threads;
 constexpr int batch_size = 2048;
 
 /// The box around a tile's cell centres. Rounding keeps order, so these two bound every cell's rounded
@@ -43,21 +42,23 @@ __device__ float worst_distance(const Box& box, Span<const float2> sites) {
   return reduce_block(Least{}, least);
 }
 
+template <int width>
 __global__ void __launch_bounds__(tile_threads) label_tiles(Diagram diagram, int tiles_across) {
+  constexpr int height = cells_in_tile / width;
   __shared__ int candidates[batch_size];
   __shared__ int candidate_count;
 
-  const int left = blockIdx.x % tiles_across * tile_side;
-  const int top = blockIdx.x / tiles_across * tile_side;
+  const int left = blockIdx.x % tiles_across * width;
+  const int top = blockIdx.x / tiles_across * height;
   const auto x_of = [&](int column) { return diagram.xs[min(column, diagram.labels.width - 1)]; };
   const auto y_of = [&](int row) { return diagram.ys[min(row, diagram.labels.height - 1)]; };
-  const Box box{{x_of(left), y_of(top)}, {x_of(left + tile_side - 1), y_of(top + tile_side - 1)}};
+  const Box box{{x_of(left), y_of(top)}, {x_of(left + width - 1), y_of(top + height - 1)}};
   const float limit = worst_distance(box, diagram.sites);
 
   // A thread has a short column of cells. The distance's bits lie above the site's number, so one comparison
   // also settles ties, whatever order the candidates come in.
-  const int column = left + lane_index();
-  const int first_row = top + warp_index() * cells_per_thread;
+  const int column = left + threadIdx.x % width;
+  const int first_row = top + threadIdx.x / width * cells_per_thread;
   const float x = x_of(column);
   float ys[cells_per_thread];
   std::uint64_t best[cells_per_thread];
@@ -103,10 +104,20 @@ class Tuned final : public VoronoiJob {
   using VoronoiJob::VoronoiJob;
 
   void compute() override {
+    switch (tile_width_) {
+      case narrow_tile: label<narrow_tile>(); break;
+      case wide_tile: label<wide_tile>(); break;
+      default: label<square_tile>();
+    }
+  }
+
+ private:
+  template <int width>
+  void label() const {
     const Diagram whole = diagram();
-    const Index across = ceil_div(whole.xs.size, tile_side);
-    gpu_.launch<label_tiles>({.blocks = across * ceil_div(whole.ys.size, tile_side), .threads = tile_threads},
-                             whole, across);
+    const Index across = ceil_div(whole.xs.size, width);
+    const Index down = ceil_div(whole.ys.size, cells_in_tile / width);
+    gpu_.launch<label_tiles<width>>({.blocks = across * down, .threads = tile_threads}, whole, across);
   }
 };
 
@@ -116,9 +127,8 @@ Variant tuned() {
   return variant.prepared_by<Voronoi>(
       {.name = "tuned", .idea = "each tile culls the sites into shared memory"},
       [](Workspace& gpu, const Voronoi::Input& shapes) -> std::unique_ptr<AnyJob> {
-        // About here, every tile reading every site takes as long as sorting and searching.
-        constexpr Index most_unsorted = 16384;
-        if (shapes.points.rows() > most_unsorted) return std::make_unique<ManySites>(gpu, shapes);
+        if (shapes.points.rows() > most_unsorted_sites(shapes.grid))
+          return std::make_unique<ManySites>(gpu, shapes);
         return std::make_unique<Tuned>(gpu, shapes);
       });
 }

@@ -16,7 +16,7 @@ class ByDepthTest final : public VoronoiJob {
 
   void compute() override {
     squared_.fill(1);
-    draw(cone_, 0, site_count_, {.into = labels_, .instances = site_count_, .depth = DepthTest{squared_}});
+    cone_.draw(with_scene({.into = labels_, .instances = site_count_, .depth = DepthTest{squared_}}));
     roots_.draw(
         {.into = distance_, .textures = {{"squared", squared_}}, .uniforms = {{"unscale", unscale_}}});
   }

@@ -1,12 +1,10 @@
 // What every variant uploads: the inputs of shaders/voronoi/scene.glsl.
 #pragma once
 
-#include <algorithm>
-#include <utility>
-
 #include <gpuduel/algorithms/voronoi.hpp>
 #include <gpuduel/gl.hpp>
 
+#include "algorithms/voronoi/tiles.hpp"
 #include "geometry/frame.hpp"
 
 namespace gpuduel::gl::voronoi {
@@ -26,6 +24,7 @@ class VoronoiJob : public Job<Voronoi> {
     xs_.upload(placed.xs);
     ys_.upload(placed.ys);
     unscale_ = placed.unscale;
+    tile_width_ = tile_width_for(placed);
   }
 
  protected:
@@ -36,15 +35,9 @@ class VoronoiJob : public Job<Voronoi> {
     return pass;
   }
 
-  /// Draws with the cell centres, and with up to `batch` sites from `first` on.
-  void draw(const Program& program, Index first, Index batch, Pass pass) const {
-    pass.uniforms.insert(pass.uniforms.end(),
-                         {{"first_site", first}, {"end_site", std::min(first + batch, site_count_)}});
-    program.draw(with_scene(std::move(pass)));
-  }
-
   Index site_count_;
   float unscale_ = 1;
+  int tile_width_ = square_tile;
 
  private:
   glm::ivec2 size_;

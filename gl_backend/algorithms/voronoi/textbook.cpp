@@ -21,10 +21,11 @@ class Textbook final : public VoronoiJob {
     // A shader's loops are limited, so a pass takes one batch of sites.
     const Index batch = std::min(site_count_, max_turns);
     for (Index first = 0; first < site_count_; first += batch) {
-      draw(nearest_, first, batch,
-           {.into = {labels_.back(), squared_.back()},
-            .textures = {{"labels_so_far", labels_.front()}, {"squared_so_far", squared_.front()}},
-            .turns = batch});
+      nearest_.draw(
+          with_scene({.into = {labels_.back(), squared_.back()},
+                      .textures = {{"labels_so_far", labels_.front()}, {"squared_so_far", squared_.front()}},
+                      .uniforms = {{"first_site", first}, {"end_site", std::min(first + batch, site_count_)}},
+                      .turns = batch}));
       labels_.swap();
       squared_.swap();
     }
