@@ -71,7 +71,7 @@ GPUDUEL_VARIANT_TEST(Envelope, "QuickSelect takes about log n passes, and peelin
     CHECK(check<Envelope>(input, output).describe() == "identical");
     return output.passes;
   };
-  for (const Index bits : peels ? std::vector<Index>{4, 6, 8} : std::vector<Index>{4, 8, 12}) {
+  for (const Index bits : peels ? std::vector<Index>{4, 6, 8} : std::vector<Index>{5, 8, 12}) {
     const Index count = Index{1} << bits;
     const Index passes = passes_for(count);
     CAPTURE(count, passes);

@@ -189,6 +189,10 @@ TestPlan test_plan() {
                   on("5x5", "plane", "level"), on("7x3", "plane", "level", {{"k", "1"}})},
       .cases = {{.size = "3", .options = on("521x509", "distance", "level", {{"k", "3"}})},
                 {.size = "5", .options = on("16385x17", "plane", "extent")},
+                // Too many functions, on too few cells, for the tuned variants to cull.
+                {.size = "257",
+                 .pattern = "lattice",
+                 .options = on("9x9", "distance", "level", {{"bounds", "0,0,9,9"}})},
                 {.size = "700", .options = on("5x3", "plane", "level", {{"k", "9"}})},
                 {.size = "16411",
                  .pattern = "cocircular",

@@ -30,12 +30,12 @@ Family family_of(const Envelope::Input& input) {
 Index rank_of(const Envelope::Input& input) { return input.k.value_or(ceil_div(input.functions.rows(), 2)); }
 
 bool repays_culling(const Envelope::Input& input) {
-  // A tile must be a small part of the grid in both directions, and the tiles enough to fill a device.
-  const bool has_many_tiles = std::min(input.grid.width, input.grid.height) >= 256 &&
-                              element_count(input.grid.shape()) >= Index{512} * 512;
+  // Without culling, a device is filled by slicing the functions, which needs many of them.
+  const bool has_many_tiles = element_count(input.grid.shape()) >= Index{1} << 15;
+  const bool is_level_of_few = input.side == Envelope::Side::level && input.functions.rows() <= 256;
   // GL counts a level's candidates in floats.
   constexpr Index most_functions = Index{1} << 24;
-  return has_many_tiles && input.functions.rows() >= 256 && input.functions.rows() <= most_functions;
+  return (has_many_tiles || is_level_of_few) && input.functions.rows() <= most_functions;
 }
 
 Bounds bounds_of(const Envelope::Input& input) {

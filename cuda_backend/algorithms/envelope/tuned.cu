@@ -47,10 +47,9 @@ class Tuned final : public EnvelopeJob {
 /// Several times as many as run at once. A large grid in one launch could trip a desktop's watchdog.
 constexpr Index tiles_per_multiprocessor = 256;
 
-/// The tree takes seven launches or more, and a cell's way down it as long as trying about a hundred
-/// functions.
+/// The tree takes seven launches or more. The bands take as long as about a hundred more functions would.
 bool repays_sorting(const Envelope::Input& shapes) {
-  return shapes.functions.rows() * element_count(shapes.grid.shape()) >= Index{1} << 27;
+  return (shapes.functions.rows() + 128) * element_count(shapes.grid.shape()) >= Index{1} << 26;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "algorithms/envelope/counted_level.hpp"
 #include "algorithms/envelope/culled.hpp"
 #include "algorithms/envelope/job.hpp"
 #include "primitives/envelope_engine.hpp"
@@ -56,6 +57,8 @@ Variant tuned() {
       {.name = "tuned",
        .idea = "tiles cull many functions into bit masks; else 8 cells a fragment share each fetch"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
+        if (shapes.side == Envelope::Side::level && shapes.functions.rows() <= CountedLevel::most_functions)
+          return std::make_unique<CountedLevel>(gpu, shapes);
         const bool fits_a_texture = std::max(shapes.grid.width, shapes.grid.height) <= gpu.max_side();
         if (repays_culling(shapes) && fits_a_texture) return culled_job(gpu, shapes);
         return std::make_unique<Tuned>(gpu, shapes);
