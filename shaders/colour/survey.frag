@@ -1,9 +1,9 @@
 #version 410 core
 // Looks at one share of a node's neighbours: which colours they have taken, and whether it must wait for one.
 
+#include "colour/neighbours.glsl"
 #include "colour/survey.glsl"
 
-uniform usampler2D indices;
 uniform usampler2D states;
 uniform usampler2D progress;
 uniform uint batch;
@@ -22,11 +22,7 @@ void main() {
   uint awaited = 0u;
   uint start = word_at(starts, node), end = word_at(starts, node + 1u);
   for (uint texel = start / 4u + OWN_INDEX % shares; 4u * texel < end; texel += shares) {
-    // At either end of the list a neighbour is seen twice, which changes nothing.
-    uvec4 entries = clamp(4u * texel + uvec4(0u, 1u, 2u, 3u), start, end - 1u);
-    uvec4 four = fetch(indices, texel);
-    uvec4 neighbours = uvec4(channel_of(four, entries.x), channel_of(four, entries.y), channel_of(four, entries.z),
-                             channel_of(four, entries.w));
+    uvec4 neighbours = neighbours_in(texel, entries_in(texel, start, end));
     uvec4 theirs = uvec4(fetch(states, neighbours.x).x, fetch(states, neighbours.y).x, fetch(states, neighbours.z).x,
                          fetch(states, neighbours.w).x);
     if (all(greaterThan(theirs, uvec4(own_state)))) continue;  // Most of a hub's neighbours come later.

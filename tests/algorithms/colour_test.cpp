@@ -25,7 +25,7 @@ GPUDUEL_VARIANT_TEST(Colouring, "a ring of five, whatever its directions and sel
 
 GPUDUEL_VARIANT_TEST(Colouring, "nodes that are all joined take a colour each", "") {
   // More colours than a word has bits, with and without hubs.
-  const std::int32_t nodes = GENERATE(41, 70);
+  const std::int32_t nodes = GENERATE(41, 128, 129);
   std::vector<SparseMatrix::Entry> edges;
   for (std::int32_t from = 0; from < nodes; ++from) {
     for (std::int32_t to = 0; to < from; ++to) edges.push_back({from, to});

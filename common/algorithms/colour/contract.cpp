@@ -91,8 +91,11 @@ TestPlan test_plan() {
   TestPlan plan = sparse::graph_test_plan({{{"degree", "3"}}, {{"degree", "5"}, {"order", "random"}}});
   // Nearly all pairs are joined, so the colours fill more than two words of 32 bits.
   plan.cases.push_back({.size = "80", .options = {{"degree", "300"}}});
+  // Long lists with no hub, and enough nodes that some tie in the top bits of their random words.
+  plan.cases.push_back({.size = "3001", .options = {{"degree", "16"}}});
   plan.cases.push_back({.size = "70001", .pattern = "star", .options = {{"order", "random"}}});
   plan.cases.push_back({.size = "257", .pattern = "grid", .options = {{"seed", "81985529216486895"}}});
+  plan.large_cases.push_back({.size = "262147", .options = {{"degree", "16"}}});
   plan.large_cases.push_back({.size = "1100", .options = {{"degree", "5000"}}});
   plan.large_cases.push_back({.size = "70001", .pattern = "rmat", .options = {{"order", "random"}}});
   return plan;

@@ -1,4 +1,5 @@
-// Rounds of "colour/pick_four.frag" cover all nodes, four to a fragment, for as long as they make progress.
+// Rounds cover all nodes, four to a fragment, for as long as they make progress: "colour/pick_four.frag" for
+// a mesh, and "colour/pick_earliest.frag" for longer lists.
 // Hubs, and the long chains of nodes that wait for them, are left to rounds over lists.
 #include <cstdint>
 #include <variant>
@@ -12,7 +13,9 @@ namespace gpuduel::gl::colour {
 struct Tuned final : PlainJob<Colouring, Workspace> {
   using PlainJob::PlainJob;
 
-  static constexpr Index hub_degree = 64;
+  /// Past WAIT_BITS in "colour/state.glsl".
+  static constexpr Index hub_degree = 128;
+  static constexpr Index most_mean_degree_of_a_mesh = 6;
 
   Index nodes = shapes.graph.rows();
   SparseRows neighbours{gpu, shapes.neighbours(), SparseRows::Values::ones, rgba};
@@ -20,7 +23,8 @@ struct Tuned final : PlainJob<Colouring, Workspace> {
       {.name = "colours", .type = ElementType::i32, .shape = {nodes}, .packing = rgba, .as_bits = true},
       Role::output);
   Program start = gpu.program("colour/start_four.frag");
-  Program pick = gpu.program("colour/pick_four.frag", {{"HUB_DEGREE", hub_degree}});
+  Program pick_four = gpu.program("colour/pick_four.frag", {{"HUB_DEGREE", hub_degree}});
+  Program pick_earliest = gpu.program("colour/pick_earliest.frag");
   Program uncoloured = gpu.program("colour/uncoloured.frag");
   ListedRounds listed_rounds{gpu, neighbours, shapes};
   TreeReduction highest{gpu, ElementType::i32, nodes, Reduce::Op::max};
@@ -33,7 +37,7 @@ struct Tuned final : PlainJob<Colouring, Workspace> {
   }
 
   /// Returns how many texels still have an uncoloured node.
-  Index run_three_rounds() {
+  Index run_three_rounds(const Program& pick) {
     for (int round = 0; round < 3; ++round) {
       pick.draw({.into = states.back(),
                  .textures = neighbours.textures({{"states", states.front()}}),
@@ -51,10 +55,13 @@ struct Tuned final : PlainJob<Colouring, Workspace> {
                 .uniforms = with_order(shapes, {{"rows", nodes}})});
     Index left = ceil_div(nodes, 4);
     const bool has_hubs = neighbours.longest() >= hub_degree;
-    for (bool goes_on = true; goes_on && left > 0;) {
+    const bool tries_all_four = has_hubs || neighbours.entries() <= most_mean_degree_of_a_mesh * nodes;
+    bool goes_on = true;
+    for (Index round = 3; goes_on && left > 0; round += 3) {
       const Index before = left;
-      left = run_three_rounds();
-      goes_on = has_hubs ? 8 * left <= 7 * before : left < before;
+      left = run_three_rounds(tries_all_four ? pick_four : pick_earliest);
+      // With many neighbours each, it takes some rounds before all four nodes of any texel have a colour.
+      goes_on = has_hubs ? 8 * left <= 7 * before : left < before || round < neighbours.longest();
     }
     if (left > 0) listed_rounds.finish(states.front());
     highest.run(states.front());
