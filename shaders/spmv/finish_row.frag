@@ -14,5 +14,11 @@ void main() {
   uint end = channel_of(four_starts, row + 1u);
   if (row % 4u == 3u) end = fetch(starts, min(row + 1u, rows) / 4u).x;
   uint start = channel_of(four_starts, row);
-  sum = row_total(start, row < rows ? end : start);
+  if (row == rows) end = start;
+  // A short row gets a copy of the code with no loops.
+  if (end - start <= 8u) {
+    sum = total_of_entries(start, min(end - start, 8u));
+  } else {
+    sum = row_total(start, end);
+  }
 }
