@@ -139,7 +139,7 @@ GPUDUEL_TEST("sort: the sample sort merges the tiles of a bucket", "[sort][cuda-
   CHECK(largest_bucket_of("cuda-sim", "sample", {.size = "400009", .type = ElementType::u32}) > 2048);
 }
 
-/// Most conformance cases are short enough to be ranked, and never reach the radix sort's sweeps.
+/// Most conformance cases are short enough to be ranked or merged, and never reach the radix sort's sweeps.
 void check_sweeps(const char* backend, Index count) {
   std::vector<Case> cases = testing::conformance_cases(Sort::contract(), testing::Sizes::normal);
   for (Case& recipe : cases) recipe.size = std::to_string(count += 7);
@@ -158,10 +158,10 @@ void check_sweeps(const char* backend, Index count) {
 }
 
 GPUDUEL_TEST("sort: the simulator's sweeps take every type and pattern", "[sort][cuda-sim]") {
-  check_sweeps("cuda-sim", 2048);
+  check_sweeps("cuda-sim", 6200);
 }
 GPUDUEL_TEST("sort: a GPU's sweeps take every type and pattern", "[sort][cuda]") {
-  check_sweeps("cuda", 40000);
+  check_sweeps("cuda", 60000);
 }
 
 GPUDUEL_TEST("sort: a long list with indices is swept in large tiles", "[sort][cuda-sim]") {

@@ -70,6 +70,9 @@ TestPlan test_plan() {
                           {.size = "0", .type = i32, .options = indices},
                           {.size = "16385", .pattern = "special", .options = indices},
                           {.size = "15001", .pattern = "few", .options = indices},
+                          // cuda/tuned merges the first on the simulator, and the second on a large GPU.
+                          {.size = "3001", .pattern = "special"},
+                          {.size = "9001", .pattern = "special"},
                           {.size = "37001", .type = u32}},
                 .large_cases = {{.size = "131101", .pattern = "few", .type = i32, .options = indices},
                                 {.size = "2^20", .pattern = "special"},

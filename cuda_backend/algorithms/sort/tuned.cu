@@ -26,10 +26,18 @@ std::unique_ptr<AnyJob> prepare_radix(Workspace& gpu, const Sort::Input& shapes)
 
 }  // namespace
 
+Variant merge();  // NOLINT(readability-redundant-declaration)
+
 Variant tuned() {
+  const auto prepare = [](Workspace& gpu, const Sort::Input& shapes) {
+    // Too many to rank, and so few that the sweeps would leave most multiprocessors without a tile.
+    const Index most_ranked = rank_sort::longest_list(gpu);
+    const bool is_merged =
+        !shapes.indices && shapes.keys.size() > most_ranked && shapes.keys.size() <= 4 * most_ranked;
+    return is_merged ? merge().prepare(gpu, shapes) : prepare_radix(gpu, shapes);
+  };
   return variant.prepared_by<Sort>(
-      {"tuned", "radix sort with one sweep for each 8-bit digit; a short list is ranked in one launch"},
-      prepare_radix);
+      {"tuned", "radix sort with one sweep for each 8-bit digit; a short list is ranked or merged"}, prepare);
 }
 
 }  // namespace gpuduel::cuda::inline GPUDUEL_TARGET::sort
