@@ -8,8 +8,8 @@ namespace {
 
 class SlicesJob final : public HistogramJob {
  public:
-  /// The work grows with the number of bins, and beyond this many points are about as quick.
-  static constexpr int most_bins = 2048;
+  /// A bin's number has twelve bits, and the last number means none. The work grows with the bins.
+  static constexpr int most_bins = 4095;
 
   SlicesJob(Workspace& gpu, const Input& shapes)
       : HistogramJob(gpu, shapes),
@@ -18,7 +18,7 @@ class SlicesJob final : public HistogramJob {
                              .type = ElementType::u32,
                              .shape = {12 * slice_count_},
                              .packing = {.channels = 4, .planes = 3}})),
-        counters_(gpu, ceil_div(slice_count_, slices_per_fragment), ceil_div(bins(), cell_size)),
+        counters_(gpu, ceil_div(slice_count_, slices_per_fragment()), ceil_div(bins(), cell_size)),
         slice_(gpu.program("histogram/slice.frag", {type_define(shapes.values.type())})),
         tally_(gpu.program("histogram/tally.frag")) {}
 
@@ -27,7 +27,8 @@ class SlicesJob final : public HistogramJob {
   }
 
  private:
-  static constexpr Index slices_per_fragment = 64;
+  /// Enough that the counters take no more memory than the values.
+  Index slices_per_fragment() const { return bins() > 2048 ? 128 : 64; }
 
   void count_values() override {
     slice_.draw(with_bins({.into = slices_,
@@ -41,7 +42,7 @@ class SlicesJob final : public HistogramJob {
                  .uniforms = {{"slice_count", slice_count_},
                               {"rows", counters_.rows()},
                               {"columns", counters_.columns()}},
-                 .turns = 5 * slices_per_fragment});
+                 .turns = 5 * slices_per_fragment()});
     counters_.add_rows();
   }
 
