@@ -146,7 +146,8 @@ Array<double> filled(const Array<double>& corners, Index count) {
 void require_inner_points_ignored(const Tested& variant) {
   const int dimensions = GENERATE(2, 3);
   const bool sifts = variant.info.name == "tuned";
-  const Index sifted = dimensions == 2 && variant.backend.name().starts_with("gl") ? 131101 : 16411;
+  const bool is_short_search = dimensions == 2 || variant.info.algorithm == Diameter::name;
+  const Index sifted = is_short_search && variant.backend.name().starts_with("gl") ? 131101 : 16411;
   const Index count = sifts ? sifted : 307;
   CAPTURE(dimensions, count);
   const auto corners = [&](std::uint64_t seed) {

@@ -7,6 +7,7 @@
 
 #include <glm/vec3.hpp>
 
+#include "algorithms/measures/measure.hpp"
 #include "geometry/two_sets.hpp"
 #include "primitives/pyramid_scan.hpp"
 #include "primitives/sample_lists.hpp"
@@ -16,8 +17,11 @@ namespace gpuduel::gl::measures {
 
 class OuterPoints {
  public:
-  /// Fewer points are evaluated sooner than they are sifted. A search in 3D evaluates them far more often.
-  static bool suits(Index points, int dimensions) { return points >= (dimensions == 3 ? 16384 : 131072); }
+  /// Fewer points are evaluated sooner than they are sifted. A search for a least value in 3D evaluates them
+  /// far more often than any other.
+  static bool suits(const measure::Description& measure, Index points, int dimensions) {
+    return measure.needs_only_hull && points >= (dimensions == 3 && !measure.seeks_largest ? 16384 : 131072);
+  }
 
   OuterPoints(Workspace& gpu, Index points, int dimensions)
       : dimensions_(dimensions),

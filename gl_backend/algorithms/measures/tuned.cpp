@@ -16,8 +16,7 @@ class Tuned final : public MeasureJob {
         engine_(gpu, measure.family(), measure.combines, measure.point_count(shapes), capacity(),
                 dimensions()) {
     const Index points = measure.point_count(shapes);
-    if (measure.needs_only_hull && OuterPoints::suits(points, dimensions()))
-      outer_.emplace(gpu, points, dimensions());
+    if (OuterPoints::suits(measure, points, dimensions())) outer_.emplace(gpu, points, dimensions());
   }
 
  private:
