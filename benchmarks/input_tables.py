@@ -50,7 +50,7 @@ AWKWARD = [
     Inputs("sort", "70001,1000003", VALUES, "--type u32", CUB),
     Inputs("sort", "1001,4001,16001,70001", "signed", "--indices", CUB, about="short"),
     Inputs("histogram", LENGTHS, VALUES, "--range=-2,2", CUB),
-    Inputs("histogram", LENGTH, "uniform", "--range 0,1 --bins 3,1001,10007,20011,65521", CUB, about="bins"),
+    Inputs("histogram", LENGTH, "uniform", "--range 0,1 --bins 3,1001,4001,10007,20011,65521", CUB, about="bins"),
     Inputs("convolve", LENGTHS, options=f"--taps {TAPS}"),
     Inputs("matmul", "257,1001,2049", variants=CUBLAS),
     Inputs("matmul", THIN_PRODUCTS, variants=CUBLAS, about="thin"),
@@ -76,6 +76,7 @@ AWKWARD = [
     Inputs("pagerank", "70001", GRAPHS, "--iterations 5 --tolerance 0"),
     Inputs("bfs", "70001", GRAPHS),
     Inputs("colour", "70001", GRAPHS),
+    Inputs("colour", "70001", options="--degree 2,3,4,11,29", about="degree"),
     Inputs("list-rank", "70001,1000003", "shuffled,path,forest"),
     Inputs("tree", "300007", POINTS, "--dimensions 2,3", CUB),
     Inputs("nbody", "20011", "uniform,clustered", "--terms 4,13"),
@@ -98,6 +99,10 @@ def on_cuda(
     algorithm: str, size: str, options: str = "", pattern: str = "uniform", about: str = ""
 ) -> Inputs:
     return Inputs(algorithm, size, pattern, options, "cuda/tuned", about)
+
+
+def twice_gl_textbook(algorithm: str, size: str, pattern: str, options: str = "") -> Goal:
+    return Goal(Inputs(algorithm, size, pattern, options, "gl/tuned,gl/textbook", f"gl-{pattern}"), ratio=2)
 
 
 AGAINST_CUB = "cuda/tuned,peer/cub"
@@ -128,4 +133,12 @@ GOALS = [
     Goal(Inputs("sort", "2^11", "uniform", "--type u32", AGAINST_CUB, about="short"), ratio=1),
     Goal(Inputs("sort", "2^26", "uniform", "--type u32 --indices", AGAINST_CUB, about="indices"), ratio=1.1),
     Goal(on_cuda("heat", "8192x8192", "--steps 256"), 5.7),
+    twice_gl_textbook("spmv", "2^24", "grid"),
+    twice_gl_textbook("spmv", "2^22", "rmat"),
+    twice_gl_textbook("bfs", "2^22", "rmat"),
+    twice_gl_textbook("colour", "2^24", "grid"),
+    # The textbook form declines the next two at the headline's sizes, as too slow.
+    twice_gl_textbook("bfs", "2^20", "grid"),
+    twice_gl_textbook("colour", "2^18", "rmat", "--degree 4"),
+    twice_gl_textbook("colour", "2^20", "uniform", "--degree 16"),
 ]
