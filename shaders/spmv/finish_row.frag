@@ -15,7 +15,7 @@ void main() {
   if (row % 4u == 3u) end = fetch(starts, min(row + 1u, rows) / 4u).x;
   uint start = channel_of(four_starts, row);
   if (row == rows) end = start;
-  // A short row gets a copy of the code with no loops.
+  // A short row gets its own copy of the code, from which `min` lets the compiler drop the loop.
   if (end - start <= 8u) {
     sum = total_of_entries(start, min(end - start, 8u));
   } else {

@@ -30,12 +30,13 @@ Family family_of(const Envelope::Input& input) {
 Index rank_of(const Envelope::Input& input) { return input.k.value_or(ceil_div(input.functions.rows(), 2)); }
 
 bool repays_culling(const Envelope::Input& input) {
-  // Without culling, a device is filled by slicing the functions, which needs many of them.
-  const bool has_many_tiles = element_count(input.grid.shape()) >= Index{1} << 15;
-  const bool is_level_of_few = input.side == Envelope::Side::level && input.functions.rows() <= 256;
   // GL counts a level's candidates in floats.
-  constexpr Index most_functions = Index{1} << 24;
-  return (has_many_tiles || is_level_of_few) && input.functions.rows() <= most_functions;
+  if (input.functions.rows() > Index{1} << 24) return false;
+  // A small grid has too few tiles to fill a device. It needs slices of the functions, if there are enough.
+  if (element_count(input.grid.shape()) < Index{1} << 15)
+    return input.side == Envelope::Side::level && input.functions.rows() <= 256;
+  // A tile that spans the grid's shorter side would drop few functions.
+  return std::min(input.grid.width, input.grid.height) >= 32;
 }
 
 Bounds bounds_of(const Envelope::Input& input) {

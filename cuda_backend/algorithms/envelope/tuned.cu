@@ -1,4 +1,4 @@
-// A thread takes four cells, which share each load of a function. Large inputs are culled instead.
+// A thread takes four cells, which share each load of a function. Most grids are culled instead.
 #include <memory>
 
 #include "algorithms/envelope/culled.cuh"
@@ -47,7 +47,7 @@ class Tuned final : public EnvelopeJob {
 /// Several times as many as run at once. A large grid in one launch could trip a desktop's watchdog.
 constexpr Index tiles_per_multiprocessor = 256;
 
-/// The tree takes seven launches or more. The bands take as long as about a hundred more functions would.
+/// The tree takes seven launches or more. `Tuned`'s further kernels cost about as much as 128 functions.
 bool repays_sorting(const Envelope::Input& shapes) {
   return (shapes.functions.rows() + 128) * element_count(shapes.grid.shape()) >= Index{1} << 26;
 }
@@ -56,7 +56,7 @@ bool repays_sorting(const Envelope::Input& shapes) {
 
 Variant tuned() {
   return variant.prepared_by<Envelope>(
-      {.name = "tuned", .idea = "tiles cull many functions; else 4 cells a thread share each load"},
+      {.name = "tuned", .idea = "tiles cull the functions; else 4 cells a thread share each load"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
         if (repays_culling(shapes) && (shapes.side == Side::level || repays_sorting(shapes)))
           return culled_job(gpu, shapes, tiles_per_multiprocessor * gpu.multiprocessors());

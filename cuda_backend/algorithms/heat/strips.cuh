@@ -52,8 +52,8 @@ using Batch = Cells[batch_rows][strip_threads];
 
 /// Walks along rows or columns, and gives for each the one inside the grid that stands in for it. An
 /// insulated edge is a mirror: the grid and its mirror image stay alike through any number of steps, so only
-/// loads need to know about edges. The two repeat as a periodic grid does, so a step of the walk needs no
-/// branch.
+/// loads need to know about edges. The grid and its mirror image repeat as a periodic grid does, so a step of
+/// the walk needs no branch.
 class Fold {
  public:
   __device__ Fold(int index, int size, Heat::Boundary boundary)

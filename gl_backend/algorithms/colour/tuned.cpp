@@ -13,7 +13,7 @@ namespace gpuduel::gl::colour {
 struct Tuned final : PlainJob<Colouring, Workspace> {
   using PlainJob::PlainJob;
 
-  /// Past WAIT_BITS in "colour/state.glsl".
+  /// A place in any shorter list fits WAIT_BITS in "colour/state.glsl".
   static constexpr Index hub_degree = 128;
   static constexpr Index most_mean_degree_of_a_mesh = 6;
 

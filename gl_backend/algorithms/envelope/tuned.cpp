@@ -1,5 +1,6 @@
-// A fragment takes eight cells, which share each fetch of a function. Large inputs are culled instead.
-// The main pass is "envelope/sweep.frag", which the envelope engine draws.
+// A fragment takes eight cells, which share each fetch of a function. The main pass is
+// "envelope/sweep.frag", which the envelope engine draws. Most grids are culled instead, and a level of a few
+// functions is counted.
 #include <algorithm>
 #include <memory>
 
@@ -55,7 +56,7 @@ class Tuned final : public EnvelopeJob {
 Variant tuned() {
   return variant.prepared_by<Envelope>(
       {.name = "tuned",
-       .idea = "tiles cull many functions into bit masks; else 8 cells a fragment share each fetch"},
+       .idea = "tiles cull the functions into bit masks; else 8 cells a fragment share each fetch"},
       [](Workspace& gpu, const Envelope::Input& shapes) -> std::unique_ptr<AnyJob> {
         if (shapes.side == Envelope::Side::level && shapes.functions.rows() <= CountedLevel::most_functions)
           return std::make_unique<CountedLevel>(gpu, shapes);
