@@ -76,8 +76,15 @@ void check_tuned(const char* backend, const std::vector<Case>& cases) {
   CHECK(result.passed == std::ssize(cases));
 }
 
-GPUDUEL_TEST("voronoi: a tile keeps its nearest sites from one batch to the next", "[voronoi][cuda-sim]") {
-  check_tuned("cuda-sim", {{"2050", "uniform", ElementType::f32, {{"grid", "515x513"}}}});
+Case two_batches() { return {"2050", "uniform", ElementType::f32, {{"grid", "515x513"}}}; }
+
+GPUDUEL_TEST("voronoi: the simulator's tiles keep their nearest sites between batches",
+             "[voronoi][cuda-sim]") {
+  check_tuned("cuda-sim", {two_batches()});
+}
+
+GPUDUEL_TEST("voronoi: a GPU's tiles keep their nearest sites between batches", "[voronoi][cuda]") {
+  check_tuned("cuda", {two_batches()});
 }
 
 GPUDUEL_TEST("voronoi: the masks of a row of tiles need not fit a row of a texture", "[voronoi][gl]") {
