@@ -37,6 +37,7 @@ POINTS = "uniform,clustered,cocircular"
 GRAPHS = "uniform,rmat,grid"
 GIVEN = "given-centres"
 TAPS = ";".join(",".join("1" * count) for count in (3, 9, 17, 65, 255))
+BINS = "3,1001,4001,10007,20011,65521"
 THIN_PRODUCTS = "1x2049x2047,5x2049x2047,17x2049x2047,67x2049x2047,2047x2049x1,2047x5x2049,61x70001x59"
 FEW_STEPS = "--iterations 3 --restarts 1"
 MEASURES = "diameter width bounding-box enclosing-ball one-median annulus fit-circle penetration-depth"
@@ -50,7 +51,7 @@ AWKWARD = [
     Inputs("sort", "70001,1000003", VALUES, "--type u32", CUB),
     Inputs("sort", "1001,4001,16001,70001", "signed", "--indices", CUB, about="short"),
     Inputs("histogram", LENGTHS, VALUES, "--range=-2,2", CUB),
-    Inputs("histogram", LENGTH, "uniform", "--range 0,1 --bins 3,1001,4001,10007,20011,65521", CUB, about="bins"),
+    Inputs("histogram", LENGTH, "uniform", f"--range 0,1 --bins {BINS}", CUB, about="bins"),
     Inputs("convolve", LENGTHS, options=f"--taps {TAPS}"),
     Inputs("matmul", "257,1001,2049", variants=CUBLAS),
     Inputs("matmul", THIN_PRODUCTS, variants=CUBLAS, about="thin"),
