@@ -38,7 +38,8 @@ template <int threads, class Op, class Partial>
 __device__ Scanned<Partial> exclusive_scan_across_warps(const Op& op, Partial of_my_warp) {
   static_assert(threads % warp_size == 0);
   constexpr int warps = threads / warp_size;
-  __shared__ Partial of_warps[warps];
+  // Aligned, or the assembler's 16-byte loads take in a neighbouring variable, which racecheck reports.
+  alignas(16) __shared__ Partial of_warps[warps];
   if (lane_index() == 0) of_warps[warp_index()] = of_my_warp;
   __syncthreads();
 
