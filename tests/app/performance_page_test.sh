@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Every measured row that targets.py makes from the saved runs must stand in docs/performance.md.
+# Every row that targets.py makes from the saved runs must stand in docs/performance.md.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 saved=benchmarks/results
 
 page_shows() {
   local rows
-  rows=$("$@" | grep '^|' | grep -v 'not measured') || true # Exit code 1 only says that a row misses its target.
+  rows=$("$@" | grep '^|') || true # Exit code 1 only says that a row misses its target.
   [[ -n $rows ]] || { echo "no table from: $*"; exit 1; }
   if grep -vxF -f docs/performance.md <<<"$rows"; then
     echo "docs/performance.md lacks these rows from: $*"
@@ -38,12 +38,12 @@ refuses benchmarks/targets.py goals missing
 refuses benchmarks/awkward_inputs.py check false map
 
 prints benchmarks/awkward_inputs.py list "$saved"/awkward/*.json <<'END'
-| list-rank | 70001 | shuffled | cuda/tuned | 0.0945 | cuda/textbook | 0.0606 | 1.56 |
-Misses: 32. Pairs of times compared: 447.
+| list-rank | 70001 | shuffled | cuda/tuned | 0.0968 | cuda/textbook | 0.073 | 1.33 |
+Misses: 19. Pairs of times compared: 460.
 END
 prints benchmarks/awkward_inputs.py cliffs "$saved"/awkward/*.json <<'END'
-| width | 30011 | cocircular | cuda/tuned | 5.92 | pattern clustered | 0.365 | 16.2 |
-Cliffs: 55. Pairs of neighbours compared: 416.
+| width | 30011 | cocircular | cuda/tuned | 6.94 | pattern clustered | 0.398 | 17.4 |
+Cliffs: 30. Pairs of neighbours compared: 426.
 END
 
 scratch=$(mktemp -d)
