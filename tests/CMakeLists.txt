@@ -1,8 +1,9 @@
 gpuduel_algorithm_files(algorithm_tests algorithms/NAME_test.cpp)
 gpuduel_algorithm_files(tests_in_3d algorithms/NAME_3d_test.cpp)
 gpuduel_algorithm_files(check_tests algorithms/NAME_checks_test.cpp)
+gpuduel_algorithm_files(search_tests algorithms/NAME_search_test.cpp)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-add_executable(gpuduel_tests main.cpp ${support} ${algorithm_tests} ${tests_in_3d} ${check_tests})
+add_executable(gpuduel_tests main.cpp ${support} ${algorithm_tests} ${tests_in_3d} ${check_tests} ${search_tests})
 target_include_directories(gpuduel_tests PRIVATE . "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app")
 target_link_libraries(gpuduel_tests PRIVATE
   gpuduel::gpuduel gpuduel::gl gpuduel::commands gpuduel::testing gpuduel_internals nlohmann_json::nlohmann_json)

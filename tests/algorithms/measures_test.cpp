@@ -1,3 +1,4 @@
+// What the measures answer in 2D, against exact methods and real maps, and which inputs they refuse.
 #include <gpuduel/algorithms/measures.hpp>
 #include <gpuduel/check.hpp>
 #include <gpuduel/testing.hpp>
@@ -5,12 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <tuple>
 
-#include "algorithms/measures/reference.hpp"
 #include "geometry/point_sets.hpp"
 #include "support/exact_geometry.hpp"
-#include "support/half_precision.hpp"
 #include "support/maps.hpp"
 #include "support/measure_testing.hpp"
 
@@ -125,71 +123,6 @@ GPUDUEL_VARIANT_TEST(PenetrationDepth, "encloses the depth in the hull of differ
   }
 }
 
-/// The rows of `corners`, scattered among points that crowd just inside each of them.
-Array<double> filled(const Array<double>& corners, Index count) {
-  std::vector<double> words;
-  const Index gap = count / corners.rows();
-  for (Index row = 0; row < count; ++row) {
-    const bool is_corner = row % gap == 0 && row / gap < corners.rows();
-    const auto any_corner = [&](std::uint64_t seed) {
-      return Point3::of_row(corners, static_cast<Index>(random_bits(seed, row) % corners.rows()));
-    };
-    const double step = 0.001 + 0.9 * std::pow(random_fraction(3, row), 4);
-    const Point3 inside = (1 - step) * any_corner(1) + step * any_corner(2);
-    const Point3 point = is_corner ? Point3::of_row(corners, row / gap) : 0.9999 * inside;
-    for (Index axis = 0; axis < corners.columns(); ++axis) words.push_back(point[axis]);
-  }
-  return {{count, corners.columns()}, std::move(words)};
-}
-
-/// Only the tuned variants sift, and only large sets.
-void require_inner_points_ignored(const Tested& variant) {
-  const int dimensions = GENERATE(2, 3);
-  const bool sifts = variant.info.name == "tuned";
-  const bool is_short_search = dimensions == 2 || variant.info.algorithm == Diameter::name;
-  const Index sifted = is_short_search && variant.backend.name().starts_with("gl") ? 131101 : 16411;
-  const Index count = sifts ? sifted : 307;
-  CAPTURE(dimensions, count);
-  const auto corners = [&](std::uint64_t seed) {
-    return generate_point_set({.pattern = "cocircular", .seed = seed}, 40, dimensions);
-  };
-  Input bare{.points = corners(1), .work_limit = 1000, .dimensions = dimensions};
-  Input full = bare;
-  full.points = filled(bare.points, count);
-  if (variant.info.algorithm == PenetrationDepth::name) {
-    bare.others = corners(2);
-    full.others = filled(bare.others, 1021);
-  }
-  Run run = variant.backend.prepare(variant.info.algorithm, full, variant.info.name);
-  Index kept = 0;
-  run.observe([&](const Dispatch& dispatch) {
-    for (const DeviceArray* array : dispatch.written) {
-      if (array->info().name != "outer points") continue;
-      const auto is_written = [](float word) { return !std::isnan(word); };
-      kept = std::ranges::count_if(array->download().as<float>(), is_written) / words_of_point(dimensions);
-    }
-  });
-  run.upload(full);
-  run.poison();
-  run.compute();
-  const auto numbers = [](const Output& output) {
-    return std::tuple(output.value, output.lower, output.upper, output.where.to_vector(), output.cells);
-  };
-  CHECK(numbers(std::any_cast<Output>(run.download())) == numbers(variant.run(bare)));
-  CHECK((kept > 0) == sifts);
-  CHECK(kept < count * 4 / 5);
-}
-
-GPUDUEL_VARIANT_TEST(Diameter, "points inside the hull change no bit", "") {
-  require_inner_points_ignored(variant);
-}
-GPUDUEL_VARIANT_TEST(EnclosingBall, "points inside the hull change no bit", "") {
-  require_inner_points_ignored(variant);
-}
-GPUDUEL_VARIANT_TEST(PenetrationDepth, "points inside the hull change no bit", "") {
-  require_inner_points_ignored(variant);
-}
-
 GPUDUEL_VARIANT_TEST(Diameter, "real maps", "[data]") { require_maps(variant, 1716.0492, 324.46435); }
 GPUDUEL_VARIANT_TEST(Width, "real maps", "[data]") { require_maps(variant, 1101.6999, 84.412273); }
 GPUDUEL_VARIANT_TEST(BoundingBox, "real maps", "[data]") { require_maps(variant, 1874082.5, 26945.236); }
@@ -223,51 +156,6 @@ GPUDUEL_VARIANT_TEST(EnclosingBall, "a centre on the edge of the bounds gets a w
   CHECK(warnings_of(EnclosingBall::name, {rectangle()}, variant.run({rectangle()})).empty());
 }
 
-TEST_CASE("measures: planted faults break the bound", "[measures]") {
-  const double shift = GENERATE(-1.13, 3.0);
-  for (const measure::Description& measure : measure::descriptions()) {
-    CAPTURE(measure.name, shift);
-    const auto moved = [&](const Array<double>& points) {
-      return changed(points, [&](double value, Index) { return value + shift; });
-    };
-    // Every point of this set matters to every measure.
-    Input input{
-        .points =
-            moved({{5, 2}, {1.4003, 1.7007, 0.3001, 0.1003, 0.9007, 0.0101, 0.0203, 0.8009, 0.5501, 0.6103}}),
-        .tolerance = 2e-5};
-    if (measure.takes_two_sets)
-      input.others = moved({{3, 2}, {0.7003, 1.1001, 2.1007, 0.9003, 0.9001, 2.5009}});
-    Checker checker(algorithm_of(measure.name), input);
-    const auto passes_with = [&](const Array<double>& points) {
-      Input faulty = input;
-      faulty.points = points;
-      return checker.check(reference(measure.name, faulty)).ok();
-    };
-    const Output right = reference(measure.name, input);
-    CHECK(passes_with(input.points));
-    CHECK(!passes_with({{4, 2}, {input.points.begin() + 2, input.points.end()}}));
-    CHECK(!passes_with(changed(input.points, [&](double, Index i) { return input.points[(i + 1) % 10]; })));
-    CHECK(!passes_with(changed(
-        input.points, [](double value, Index) { return to_half_precision(static_cast<float>(value)); })));
-    CHECK(!checker.check(Output{.where = right.where}).ok());
-    CHECK(!checker.check(Output{NAN, NAN, NAN, right.where}).ok());
-    CHECK(!checker.check(Output{right.value, 0, 2 * right.upper, right.where}).ok());
-    CHECK(!checker.check(Output{right.value, right.lower, right.upper, {0.28, 0.96}}).ok());
-    CHECK(algorithm_of(measure.name).check_part(input, right).ok());
-    CHECK(!algorithm_of(measure.name).check_part(input, Output{.where = right.where}).ok());
-  }
-}
-
-TEST_CASE("measures: the partial check sees a centre that is not the best", "[measures]") {
-  const Input input{.points = {{2, 2}, {0, 0, 4, 0}}};
-  Input confined = input;
-  confined.bounds = Bounds{.x0 = 1, .y0 = 2, .x1 = 3, .y1 = 3};
-  const Output worse = reference(EnclosingBall::name, confined);
-  CHECK(algorithm_of(EnclosingBall::name).check_part(confined, worse).ok());
-  CHECK_THAT(algorithm_of(EnclosingBall::name).check_part(input, worse).describe(),
-             testing::contains("lower: expected at most 2"));
-}
-
 TEST_CASE("measures: pictures show the figure that was found", "[measures]") {
   // The picture is 6 wide, around the rectangle's centre.
   const auto shows = [](std::string_view name, double x, double y) {
@@ -288,74 +176,6 @@ TEST_CASE("measures: pictures show the figure that was found", "[measures]") {
 TEST_CASE("measures: wide bounds do not put a central optimum on their edge", "[measures]") {
   const Input input{.points = rectangle(), .bounds = Bounds{0, 0, 1000, 1000}};
   CHECK(algorithm_of(EnclosingBall::name).warnings(input, reference(EnclosingBall::name, input)).empty());
-}
-
-GPUDUEL_TEST("measures: both textbook forms slice the points alike", "[measures]") {
-  constexpr Index cells = 64;
-  constexpr Index slices = 5;
-  const auto input = std::any_cast<Diameter::Input>(Diameter::contract().make_input(
-      {.size = "65537", .options = {{"work-limit", std::to_string(2 * cells)}}}));
-  for (const char* const name : {"gl", "cuda-sim"}) {
-    CAPTURE(name);
-    Run run = testing::backend(name).prepare<Diameter>(input, "textbook");
-    Index workers = 0;
-    run.observe([&](const Dispatch& dispatch) {
-      workers = std::max(workers, dispatch.extent[0] * dispatch.extent[1]);
-    });
-    run.upload(input);
-    run.compute();
-    CHECK(workers >= cells * slices);
-    CHECK(workers < cells * slices + 256);  // A launch is rounded up to whole blocks.
-  }
-}
-
-/// Counts the samples that it passes on.
-struct CountingEvaluator final : measure::Evaluator {
-  explicit CountingEvaluator(Evaluator& to) : inner(to) {}
-
-  std::vector<measure::Answer> evaluate(Evaluation evaluation,
-                                        const std::vector<measure::Sample>& samples) override {
-    count += std::ssize(samples);
-    return inner.evaluate(evaluation, samples);
-  }
-
-  Evaluator& inner;
-  Index count = 0;
-};
-
-const measure::Description& fit_circle() {
-  return *std::ranges::find(measure::descriptions(), FitCircle::name, &measure::Description::name);
-}
-
-/// Reads the cells with no parents, with wrong ones, and as they are.
-std::vector<measure::Reading> read_three_ways(measure::Evaluator& evaluator, const measure::Frame& frame,
-                                              const measure::Cells& cells) {
-  const auto read_with = [&](const std::vector<measure::Parent>& parents) {
-    CountingEvaluator counting(evaluator);
-    auto readings = fit_circle().read(counting, frame, {cells.centres, cells.half, parents});
-    return std::pair(std::move(readings), counting.count);
-  };
-  const auto [alone, samples_alone] = read_with({});
-  const auto [misled, samples_misled] =
-      read_with({{.centre = cells.centres.front(), .low = 0.01, .high = 0.01}});
-  const auto [guided, samples_guided] = read_with(cells.parents);
-  const auto disagree = [](const measure::Reading& a, const measure::Reading& b) {
-    return a.low > b.high || b.low > a.high;
-  };
-  Index faults = 0;
-  for (std::size_t i = 0; i < alone.size(); ++i)
-    faults += disagree(alone[i], misled[i]) || disagree(alone[i], guided[i]) ? 1 : 0;
-  CHECK(faults == 0);
-  const bool is_small = length(cells.half) < 0.01 * frame.box.longest_side();
-  if (is_small) CHECK(samples_guided < samples_alone);
-  return guided;
-}
-
-TEST_CASE("measures: a parent's median saves counts, and a wrong one moves no bracket", "[measures]") {
-  measure::Description watched = fit_circle();
-  watched.read = read_three_ways;
-  const Input input{.points = generate_points({.pattern = GENERATE("uniform", "clustered")}, 301)};
-  CHECK(check<FitCircle>(input, measure::Reference(watched, input).solve()).ok());
 }
 
 TEST_CASE("measures: the box, and any value that is not finite, are found on any thread", "[measures]") {
