@@ -71,17 +71,25 @@ GPUDUEL_VARIANT_TEST(Envelope, "QuickSelect takes about log n passes, and peelin
     CHECK(check<Envelope>(input, output).describe() == "identical");
     return output.passes;
   };
-  for (const Index bits : peels ? std::vector<Index>{4, 6, 8} : std::vector<Index>{5, 8, 12}) {
+  for (const Index bits : peels ? std::vector<Index>{4, 6, 8} : std::vector<Index>{4, 5, 8, 12}) {
     const Index count = Index{1} << bits;
     const Index passes = passes_for(count);
     CAPTURE(count, passes);
     if (peels) {
       CHECK(passes == count / 2);
+    } else if (count == 16 && variant.info.name == "tuned" && variant.backend.name().starts_with("gl")) {
+      CHECK(passes == 1);  // So few are counted.
     } else if (variant.info.backend != "cpu") {
       CHECK(passes >= bits / 2);
       CHECK(passes <= 3 * bits + 2);
     }
   }
+}
+
+GPUDUEL_VARIANT_TEST(Envelope, "a level that is neither culled nor counted takes two bands", "") {
+  const Envelope::Input input{
+      .functions = generate_points({}, 25), .side = level, .k = 3, .grid = {8501, 31}};
+  CHECK(check<Envelope>(input, variant.run(input)).describe() == "identical");
 }
 
 GPUDUEL_VARIANT_TEST(Envelope, "the levels of a real map agree with distances in double", "[data]") {

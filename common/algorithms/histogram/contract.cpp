@@ -138,6 +138,7 @@ TestPlan test_plan() {
                 {.size = "999", .pattern = "special", .type = u32, .options = {{"range", "-9,-1"}}},
                 {.size = "999", .pattern = "special", .type = u32, .options = {{"range", "5e9,6e9"}}},
                 {.size = "999", .pattern = "few", .type = i32, .options = {{"range", "0.25,0.75"}}},
+                {.size = "4099", .pattern = "signed", .options = {{"bins", "2048"}}},
                 {.size = "4099", .pattern = "signed", .options = {{"bins", "4095"}, {"range", "-0.9,0.9"}}},
                 {.size = "4099", .pattern = "signed", .options = {{"bins", "4096"}, {"range", "-0.9,0.9"}}},
                 {.size = "4099", .pattern = "signed", .options = {{"bins", "70001"}}},
